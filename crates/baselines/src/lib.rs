@@ -1,0 +1,1 @@
+//! Baselines for homomorphic signatures: a plain signature, and signed power sums.

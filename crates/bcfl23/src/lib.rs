@@ -1,0 +1,1 @@
+//! The BCFL23 homomorphic signature for circuits of any depth.

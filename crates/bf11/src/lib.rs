@@ -1,0 +1,1 @@
+//! The BF11 homomorphic signature for polynomials (insecure at every size).

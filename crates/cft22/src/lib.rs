@@ -1,0 +1,1 @@
+//! The CFT22 homomorphic signature for polynomials.

@@ -1,0 +1,1 @@
+//! Verifiable statistics on CSV files with homomorphic signatures.

@@ -1,0 +1,1 @@
+//! Batched BLS12-381 kernels for homomorphic signatures.

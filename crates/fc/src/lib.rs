@@ -1,0 +1,1 @@
+//! Homomorphic signatures from additive functional commitments.

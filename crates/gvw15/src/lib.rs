@@ -1,0 +1,1 @@
+//! The GVW15 leveled fully homomorphic signature.

@@ -1,0 +1,1 @@
+//! Conformance tests and measurement for any homomorphic signature scheme.

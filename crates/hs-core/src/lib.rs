@@ -1,0 +1,1 @@
+//! The trait, programs and file format shared by homomorphic signature schemes.

@@ -1,0 +1,1 @@
+//! Discrete Gaussians, the negacyclic FFT, bit packing and hardness estimates.

@@ -1,0 +1,1 @@
+//! A linearly homomorphic signature on vectors of BLS12-381 points.

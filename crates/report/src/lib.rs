@@ -1,0 +1,1 @@
+//! Tables, plots and regression checks from homomorphic signature benchmarks.

@@ -1,1 +1,60 @@
-//! The trait, programs and file format shared by homomorphic signature schemes.
+//! One trait for homomorphic signatures.
+//!
+//! A signer signs a dataset of integers once. An untrusted server evaluates a [`Program`] on it and
+//! derives a [`Proof`]. Anyone with the verifying key checks the result without the data.
+//!
+//! ```
+//! use hs_core::{DatasetId, Error, Program, Scheme, rng};
+//!
+//! /// All three parties, for any scheme.
+//! fn proved_sum<S: Scheme>(scheme: &S, values: &[i64]) -> Result<hs_core::BigInt, Error> {
+//!     let program = Program::weighted_sum(&vec![1; values.len()])?;
+//!     let limits = scheme.limits_for(&program, 0..=255)?;
+//!     let keys = scheme.keygen(&limits, &mut rng::system())?;
+//!     let signed = scheme.sign(&keys.signing, b"readings", values, &mut rng::system())?;
+//!
+//!     let (result, proof) = scheme.eval(&keys.evaluation, &signed, &program)?;
+//!
+//!     let dataset = DatasetId::new("readings", values.len());
+//!     scheme.verify(&keys.verifying, &dataset, &program, &result, &proof)?;
+//!     Ok(result[0].clone())
+//! }
+//!
+//! assert_eq!(Program::variance(3)?.evaluate(&[1, 2, 3])?, [14.into(), 36.into()]);
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! **No scheme hides the data.** Proofs hold deterministic functions of the values, so a verifier
+//! can test guesses of them.
+//!
+//! To implement a scheme, see [`Scheme`] and [`implement`].
+#![forbid(unsafe_code)]
+
+mod dataset;
+mod description;
+pub mod envelope;
+mod error;
+mod fingerprint;
+pub mod implement;
+mod keys;
+mod limits;
+mod open;
+pub mod program;
+pub mod progress;
+mod proof;
+pub mod rng;
+mod scheme;
+pub mod wire;
+
+pub use dataset::{DatasetId, SignedDataset};
+pub use description::{Description, FunctionClass, Security};
+pub use envelope::Encoding;
+pub use error::{Error, Rejection};
+pub use fingerprint::Fingerprint;
+pub use keys::{EvaluationKey, KeyInfo, Keys, SigningKey, VerifyingKey};
+pub use limits::{Limit, Limits};
+pub use num_bigint::BigInt;
+pub use open::{OpenDataset, SignedValue};
+pub use program::Program;
+pub use proof::{Prepared, Proof};
+pub use scheme::Scheme;

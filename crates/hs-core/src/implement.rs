@@ -1,0 +1,96 @@
+//! The types that only the implementer of a [`Scheme`] meets.
+//!
+//! [`Signing`] and [`Statement`] are made by the trait's provided methods alone, so no caller can
+//! reach a hook that signs or accepts without the common checks.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    DatasetId, Program, Scheme, Security, SigningKey, VerifyingKey,
+    rng::{CryptoRng, Seed},
+};
+
+/// A scheme's part of a key, a signed dataset or a proof. It must serialise without error, and
+/// the same way every time. Use the types of [`wire`](crate::wire) for bytes and large integers.
+pub trait Part: Serialize + DeserializeOwned + Send + Sync + 'static {}
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Part for T {}
+
+/// What [`Scheme::generate`] returns.
+pub struct KeyMaterial<S: Scheme> {
+    pub(crate) signing: S::Signing,
+    pub(crate) evaluation: S::Evaluation,
+    pub(crate) verifying: S::Verifying,
+    pub(crate) security: Security,
+    pub(crate) modulus: Option<BigInt>,
+}
+
+impl<S: Scheme> KeyMaterial<S> {
+    /// `security` is the estimate for these very keys. `modulus` is the number modulo which the
+    /// verifier's equations fix a result; give `None` only if they fix it exactly.
+    pub fn new(
+        signing: S::Signing,
+        evaluation: S::Evaluation,
+        verifying: S::Verifying,
+        security: Security,
+        modulus: Option<BigInt>,
+    ) -> Self {
+        Self { signing, evaluation, verifying, security, modulus }
+    }
+}
+
+impl<S: Scheme> fmt::Debug for KeyMaterial<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("KeyMaterial").field("security", &self.security).finish_non_exhaustive()
+    }
+}
+
+/// One signing of one dataset.
+#[derive(Debug)]
+pub struct Signing {
+    dataset: DatasetId,
+    seed: Seed,
+}
+
+impl Signing {
+    pub(crate) fn new<S: Scheme, R: CryptoRng + ?Sized>(
+        key: &SigningKey<S>,
+        dataset: DatasetId,
+        values: &[i64],
+        rng: &mut R,
+    ) -> Self {
+        let identity = dataset.digest(S::NAME, key.fingerprint());
+        let values: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        let seed = Seed::fresh("hs 1 signing", rng, &[key.derivation_key(), &identity, &values]);
+        Self { dataset, seed }
+    }
+
+    /// The identity to authenticate; see [`DatasetId::digest`].
+    pub fn dataset(&self) -> &DatasetId {
+        &self.dataset
+    }
+
+    /// The source of every dataset key, salt and sample of this signing. It is hashed from a secret
+    /// of the signing key, fresh random bytes, the identity and the values.
+    pub fn seed(&self) -> &Seed {
+        &self.seed
+    }
+}
+
+/// What a proof must show. The result has one number per output, each within its interval, and
+/// the program is within the common limits and the dataset's length.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Statement<'a, S: Scheme> {
+    /// The verifier's key.
+    pub key: &'a VerifyingKey<S>,
+    /// The dataset that the verifier asks about.
+    pub dataset: &'a DatasetId,
+    /// The program that the verifier asks about.
+    pub program: &'a Program,
+    /// The claimed outputs.
+    pub result: &'a [BigInt],
+}

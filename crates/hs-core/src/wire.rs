@@ -1,0 +1,89 @@
+//! Serde types that become CBOR byte strings. A plain `Vec<u8>` would become an array of integers.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use zeroize::Zeroize;
+
+/// A byte string of any length. Decoding allocates only as the bytes arrive.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Zeroize)]
+pub struct Bytes(pub Vec<u8>);
+
+/// A byte string of exactly `N` bytes, for `N` up to 4,096.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Zeroize)]
+pub struct ByteArray<const N: usize>(pub [u8; N]);
+
+/// An integer of any size, as its shortest big-endian two's complement bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Integer(pub BigInt);
+
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor;
+
+        impl de::Visitor<'_> for Visitor {
+            type Value = Bytes;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a byte string")
+            }
+
+            fn visit_bytes<E>(self, bytes: &[u8]) -> Result<Bytes, E> {
+                Ok(Bytes(bytes.to_vec()))
+            }
+
+            fn visit_byte_buf<E>(self, bytes: Vec<u8>) -> Result<Bytes, E> {
+                Ok(Bytes(bytes))
+            }
+        }
+
+        // ciborium's `deserialize_bytes` fails above 4,096 bytes.
+        deserializer.deserialize_byte_buf(Visitor)
+    }
+}
+
+impl<const N: usize> Serialize for ByteArray<N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0)
+    }
+}
+
+impl<'de, const N: usize> Deserialize<'de> for ByteArray<N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Visitor<const N: usize>;
+
+        impl<const N: usize> de::Visitor<'_> for Visitor<N> {
+            type Value = ByteArray<N>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                write!(f, "{N} bytes")
+            }
+
+            fn visit_bytes<E: de::Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
+                bytes.try_into().map(ByteArray).map_err(|_| E::invalid_length(bytes.len(), &self))
+            }
+        }
+
+        const { assert!(N <= 4096, "ciborium borrows at most 4,096 bytes; use `Bytes`") };
+        deserializer.deserialize_bytes(Visitor)
+    }
+}
+
+impl Serialize for Integer {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(&self.0.to_signed_bytes_be())
+    }
+}
+
+impl<'de> Deserialize<'de> for Integer {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(Self(BigInt::from_signed_bytes_be(&Bytes::deserialize(deserializer)?.0)))
+    }
+}

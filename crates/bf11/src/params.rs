@@ -1,0 +1,68 @@
+//! The ring degree, and every parameter that follows from it.
+
+use hs_core::Error;
+use hs_lattice::{ETA, Fft};
+use serde::{Deserialize, Serialize};
+
+/// The ring degrees of the presets.
+pub(crate) const DEGREES: [usize; 6] = [16, 32, 64, 128, 256, 512];
+
+/// The ring `Z[X]/(X^N + 1)`, for a supported `N`. It is all that evaluation needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "usize", into = "usize")]
+pub struct Ring(usize);
+
+impl Ring {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
+        DEGREES.into_iter().map(Self)
+    }
+
+    /// `N`.
+    pub(crate) fn degree(self) -> usize {
+        self.0
+    }
+
+    pub(crate) fn fft(self) -> Fft {
+        Fft::new(self.0).expect("the degrees are powers of two")
+    }
+
+    /// `L = N·√(N·(ln N + 2)/3)`, the largest slot that a generator may have. A slot's mean square
+    /// is `N³/3`, and the largest of `N/2` is rarely `ln N + 2` times that.
+    pub(crate) fn slot_limit(self) -> f64 {
+        let n = self.0 as f64;
+        n * (n * (libm::log(n) + 2.0) / 3.0).sqrt()
+    }
+
+    /// `σ = 1.05·η·L²`, the width of a signature. No slot of `g` is above `L²`, so `s/g` is wider
+    /// than `η` in every direction.
+    pub(crate) fn sigma(self) -> f64 {
+        1.05 * ETA * self.slot_limit() * self.slot_limit()
+    }
+
+    /// `⌊1.5·σ·√N⌋`, the largest norm of a fresh signature.
+    pub(crate) fn fresh_bound(self) -> u64 {
+        (1.5 * self.sigma() * (self.0 as f64).sqrt()) as u64
+    }
+
+    /// The most bits in `p` or `q`, each of which is the product of a generator's `N` slots.
+    pub(crate) fn max_prime_bits(self) -> u64 {
+        (self.0 as f64 * libm::log2(self.slot_limit())) as u64 + 1
+    }
+}
+
+impl TryFrom<usize> for Ring {
+    type Error = Error;
+
+    fn try_from(degree: usize) -> Result<Self, Error> {
+        Self::all().find(|ring| ring.0 == degree).ok_or_else(|| Error::Unsupported {
+            scheme: crate::NAME,
+            reason: format!("the ring degree must be one of {DEGREES:?}, not {degree}"),
+        })
+    }
+}
+
+impl From<Ring> for usize {
+    fn from(ring: Ring) -> Self {
+        ring.0
+    }
+}

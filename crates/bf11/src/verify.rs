@@ -1,0 +1,62 @@
+//! Verification: the norm, the value and the label.
+
+use hs_core::{
+    Error, Proof, Rejection, SignedDataset, VerifyingKey, implement::Statement, progress::Stage,
+};
+use rayon::prelude::*;
+
+use crate::{
+    Bf11, Ideals, NormBounds, Signature, circuit,
+    flint::{Integer, Poly, Z},
+    labels::Labels,
+};
+
+impl Ideals {
+    /// Checks that `‖s‖ ≤ bound`, `s(a) ≡ value (mod p)` and `s(b) ≡ label (mod q)`.
+    pub(crate) fn check(&self, s: &Poly, value: &Z, label: &Z, bound: &Z) -> Result<(), Error> {
+        Rejection::Norm.unless(s.dot(s) <= bound * bound)?;
+        Rejection::Equation.unless(self.values.has_residue(s, value))?;
+        Rejection::Equation.unless(self.labels.has_residue(s, label))
+    }
+
+    fn unpack(&self, signature: &Signature, bound: &Z) -> Result<Poly, Error> {
+        signature.unpack(self.ring, bound.bits())
+    }
+}
+
+pub(crate) fn check_proof(
+    statement: &Statement<'_, Bf11>,
+    NormBounds(bounds): &NormBounds,
+    proof: &Proof<Bf11>,
+) -> Result<(), Error> {
+    let &Statement { key, dataset, program, result, .. } = statement;
+    let ideals = key.material();
+    Rejection::Shape.unless(proof.witness().len() == result.len())?;
+    let labels = Labels::new(ideals, key.fingerprint(), dataset, proof.certificate());
+    let labels = circuit::run(&labels, program, ideals.ring, "verifying")?;
+    for (i, signature) in proof.witness().iter().enumerate() {
+        let s = ideals.unpack(signature, &bounds[i])?;
+        ideals.check(&s, &Z::from_big(&result[i]), &labels[i], &bounds[i])?;
+    }
+    Ok(())
+}
+
+pub(crate) fn check_signatures(
+    key: &VerifyingKey<Bf11>,
+    signed: &SignedDataset<Bf11>,
+) -> Result<(), Error> {
+    let ideals = key.material();
+    ideals.check_modulus(key.info())?;
+    // None is ever signed, and an empty one would have no signature to fail.
+    Rejection::Certificate.unless(signed.id().length().is_some())?;
+    let labels = Labels::new(ideals, key.fingerprint(), signed.id(), signed.certificate());
+    let bound = ideals.ring.fresh_bound().into();
+    let stage = Stage::start("checking signatures", signed.values().len() as u64);
+    let entries = signed.signatures().par_iter().zip(signed.values()).enumerate();
+    let first_fault = entries.find_map_first(|(slot, (signature, &value))| {
+        stage.advance(1);
+        let s = ideals.unpack(signature, &bound);
+        s.and_then(|s| ideals.check(&s, &value.into(), &labels.at(slot), &bound)).err()
+    });
+    first_fault.map_or(Ok(()), Err)
+}

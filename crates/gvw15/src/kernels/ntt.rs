@@ -1,0 +1,260 @@
+//! The number-theoretic transform of `Z_q[X]/(X^N + 1)`, with Harvey's lazy butterflies.
+
+use super::modulus::Field;
+use super::simd::{Lanes, kernel};
+use super::{Modulus, Simd};
+
+/// Products of residues that a double word can add up: each adds under `2^word_bits/16` to its
+/// high word.
+const LAZY_TERMS: usize = 15;
+
+/// Vectors that one step of a dot product handles, to hide the multiplier's latency.
+const UNROLL: usize = 4;
+
+/// Powers of a `2N`-th root of unity in bit-reversed order, as multipliers.
+#[derive(Debug)]
+struct Twiddles {
+    powers: Vec<i64>,
+    ratios: Vec<i64>,
+}
+
+impl Twiddles {
+    fn new(modulus: &Modulus, root: i64, degree: usize) -> Self {
+        let (mut powers, mut ratios) = (vec![0; degree], vec![0; degree]);
+        for (exponent, power) in modulus.powers(root).take(degree).enumerate() {
+            let at = exponent.reverse_bits() >> (usize::BITS - degree.ilog2());
+            [powers[at], ratios[at]] = modulus.multiplier(power);
+        }
+        Self { powers, ratios }
+    }
+
+    /// Twiddles `at·count..(at + 1)·count`, repeated to fill a vector.
+    #[inline(always)]
+    fn get<L: Lanes>(&self, lanes: L, at: usize, count: usize) -> [L::Vector; 2] {
+        if count == 1 {
+            return [lanes.splat(self.powers[at]), lanes.splat(self.ratios[at])];
+        }
+        let start = at * count;
+        [lanes.repeat(&self.powers[start..][..count]), lanes.repeat(&self.ratios[start..][..count])]
+    }
+}
+
+/// The transform for one degree and modulus. The order of its slots depends on the instruction set.
+#[derive(Debug)]
+pub struct Ntt {
+    modulus: Modulus,
+    degree: usize,
+    forward: Twiddles,
+    inverse: Twiddles,
+    /// `1/N`.
+    scale: [i64; 2],
+    /// The weights of a double word's halves: 1 and `2^word_bits`.
+    weights: [[i64; 2]; 2],
+}
+
+impl Ntt {
+    /// Returns `None` unless `degree` is a power of two, at least 4, and `q ≡ 1 (mod 2·degree)`.
+    pub fn new(degree: usize, mut modulus: Modulus) -> Option<Self> {
+        let (q, order) = (modulus.q as u64, 2 * degree as u64);
+        if degree < 4 || !degree.is_power_of_two() || q % order != 1 {
+            return None;
+        }
+        if degree < UNROLL * modulus.simd.width() {
+            modulus.simd = Simd::PORTABLE;
+        }
+        let root = (2..modulus.q)
+            .map(|base| modulus.pow(base, q / order))
+            .find(|&root| modulus.pow(root, order / 2) == -1)?;
+        let word = modulus.centre(1 << modulus.simd.word_bits());
+        Some(Self {
+            modulus,
+            degree,
+            forward: Twiddles::new(&modulus, root, degree),
+            inverse: Twiddles::new(&modulus, modulus.pow(root, order - 1), degree),
+            scale: modulus.multiplier(modulus.pow(degree as i64, q - 2)),
+            weights: [modulus.multiplier(1), modulus.multiplier(word)],
+        })
+    }
+
+    /// Writes the slots, in `[0, q)`, of a polynomial whose coefficients lie in `(−q, q)`.
+    pub fn forward(&self, coefficients: &[i64], slots: &mut [i64]) {
+        assert!(coefficients.len() == self.degree && slots.len() == self.degree);
+        forward(self.modulus.simd, self, coefficients, slots);
+    }
+
+    /// Turns slots in `[0, 2q)` into centred coefficients.
+    pub fn inverse(&self, slots: &mut [i64]) {
+        assert_eq!(slots.len(), self.degree);
+        inverse(self.modulus.simd, self, slots);
+    }
+
+    /// Writes the slots, in `[0, 2q)`, of `Σ leftᵢ·rightᵢ` for two runs of transformed polynomials.
+    pub fn dot(&self, left: &[i64], right: &[i64], sum: &mut [i64]) {
+        assert!(left.len() == right.len() && sum.len() == self.degree);
+        dot(self.modulus.simd, self, left, right, sum);
+    }
+}
+
+/// A forward butterfly keeps residues below `4q`, an inverse one below `2q`.
+#[inline(always)]
+fn butterfly<L: Lanes, const FORWARD: bool>(
+    field: Field<L>,
+    [x, y]: [L::Vector; 2],
+    w: [L::Vector; 2],
+) -> [L::Vector; 2] {
+    let lanes = field.lanes;
+    if FORWARD {
+        let (x, y) = (lanes.reduce(x, field.twice), field.mul(y, w));
+        [lanes.add(x, y), lanes.sub(lanes.add(x, field.twice), y)]
+    } else {
+        [field.add(x, y), field.mul(lanes.sub(lanes.add(x, field.twice), y), w)]
+    }
+}
+
+/// The stage that splits the whole polynomial in two.
+#[inline(always)]
+fn outer_stage<L: Lanes, const FORWARD: bool>(field: Field<L>, table: &Twiddles, data: &mut [i64]) {
+    let (lanes, w) = (field.lanes, table.get(field.lanes, 1, 1));
+    let (low, high) = data.split_at_mut(data.len() / 2);
+    for (a, b) in low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH)) {
+        let [x, y] = butterfly::<L, FORWARD>(field, [lanes.load(a), lanes.load(b)], w);
+        lanes.store(a, x);
+        lanes.store(b, y);
+    }
+}
+
+/// The two stages that split each of `blocks` blocks in four.
+#[inline(always)]
+fn double_stage<L: Lanes, const FORWARD: bool>(
+    field: Field<L>,
+    table: &Twiddles,
+    data: &mut [i64],
+    blocks: usize,
+) {
+    let (lanes, size) = (field.lanes, data.len() / blocks);
+    for (block, at) in data.chunks_exact_mut(size).zip(blocks..) {
+        let outer = table.get(lanes, at, 1);
+        let inner = [table.get(lanes, 2 * at, 1), table.get(lanes, 2 * at + 1, 1)];
+        let (low, high) = block.split_at_mut(size / 2);
+        let ((a, b), (c, d)) = (low.split_at_mut(size / 4), high.split_at_mut(size / 4));
+        let low = a.chunks_exact_mut(L::WIDTH).zip(b.chunks_exact_mut(L::WIDTH));
+        let high = c.chunks_exact_mut(L::WIDTH).zip(d.chunks_exact_mut(L::WIDTH));
+        for ((a, b), (c, d)) in low.zip(high) {
+            let mut v = [lanes.load(a), lanes.load(b), lanes.load(c), lanes.load(d)];
+            if FORWARD {
+                [v[0], v[2]] = butterfly::<L, true>(field, [v[0], v[2]], outer);
+                [v[1], v[3]] = butterfly::<L, true>(field, [v[1], v[3]], outer);
+            }
+            [v[0], v[1]] = butterfly::<L, FORWARD>(field, [v[0], v[1]], inner[0]);
+            [v[2], v[3]] = butterfly::<L, FORWARD>(field, [v[2], v[3]], inner[1]);
+            if !FORWARD {
+                [v[0], v[2]] = butterfly::<L, false>(field, [v[0], v[2]], outer);
+                [v[1], v[3]] = butterfly::<L, false>(field, [v[1], v[3]], outer);
+            }
+            lanes.store(a, v[0]);
+            lanes.store(b, v[1]);
+            lanes.store(c, v[2]);
+            lanes.store(d, v[3]);
+        }
+    }
+}
+
+/// The stages within blocks of two vectors, on two blocks at once.
+///
+/// A perfect shuffle before each stage brings partners into the same lane. It is not undone after
+/// the last, which only permutes the slots.
+#[inline(always)]
+fn inner_stages<L: Lanes, const FORWARD: bool>(
+    field: Field<L>,
+    table: &Twiddles,
+    data: &mut [i64],
+) {
+    let (lanes, width, last) = (field.lanes, L::WIDTH, L::WIDTH.ilog2());
+    let blocks = data.len() / (2 * width);
+    for (words, at) in data.chunks_exact_mut(4 * width).zip((blocks..).step_by(2)) {
+        let mut pairs = [
+            [lanes.load(words), lanes.load(&words[width..])],
+            [lanes.load(&words[2 * width..]), lanes.load(&words[3 * width..])],
+        ];
+        for step in 0..last + 1 {
+            let stage = if FORWARD { step } else { last - step };
+            for (offset, pair) in pairs.iter_mut().enumerate() {
+                if step > 0 {
+                    let [x, y] = *pair;
+                    *pair = if FORWARD { lanes.zip(x, y) } else { lanes.unzip(x, y) };
+                }
+                let w = table.get(lanes, at + offset, 1 << stage);
+                *pair = butterfly::<L, FORWARD>(field, *pair, w);
+            }
+        }
+        for (words, &x) in words.chunks_exact_mut(width).zip(pairs.as_flattened()) {
+            let x = if FORWARD { lanes.reduce(lanes.reduce(x, field.twice), field.q) } else { x };
+            lanes.store(words, x);
+        }
+    }
+}
+
+kernel! {
+    fn forward(lanes: L, ntt: &Ntt, coefficients: &[i64], slots: &mut [i64]) {
+        let field = Field::new(lanes, ntt.modulus.q);
+        for (to, from) in slots.chunks_exact_mut(L::WIDTH).zip(coefficients.chunks_exact(L::WIDTH)) {
+            lanes.store(to, field.lift(from));
+        }
+        let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
+        if stages % 2 == 1 {
+            outer_stage::<L, true>(field, &ntt.forward, slots);
+        }
+        for stage in (stages % 2..stages).step_by(2) {
+            double_stage::<L, true>(field, &ntt.forward, slots, 1 << stage);
+        }
+        inner_stages::<L, true>(field, &ntt.forward, slots);
+    }
+}
+
+kernel! {
+    fn inverse(lanes: L, ntt: &Ntt, slots: &mut [i64]) {
+        let field = Field::new(lanes, ntt.modulus.q);
+        inner_stages::<L, false>(field, &ntt.inverse, slots);
+        let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
+        for stage in (stages % 2..stages).step_by(2).rev() {
+            double_stage::<L, false>(field, &ntt.inverse, slots, 1 << stage);
+        }
+        if stages % 2 == 1 {
+            outer_stage::<L, false>(field, &ntt.inverse, slots);
+        }
+        let scale = field.splat(ntt.scale);
+        for words in slots.chunks_exact_mut(L::WIDTH) {
+            lanes.store(words, field.centre(field.mul(lanes.load(words), scale)));
+        }
+    }
+}
+
+kernel! {
+    fn dot(lanes: L, ntt: &Ntt, left: &[i64], right: &[i64], sum: &mut [i64]) {
+        let (field, zero) = (Field::new(lanes, ntt.modulus.q), lanes.splat(0));
+        let weights = [field.splat(ntt.weights[0]), field.splat(ntt.weights[1])];
+        let (step, terms) = (UNROLL * L::WIDTH, left.len() / ntt.degree);
+        for (index, sum) in sum.chunks_exact_mut(step).enumerate() {
+            let mut totals = [zero; UNROLL];
+            for first in (0..terms).step_by(LAZY_TERMS) {
+                let mut wide = [[zero; 2]; UNROLL];
+                for term in first..terms.min(first + LAZY_TERMS) {
+                    let at = term * ntt.degree + index * step;
+                    let (left, right) = (&left[at..][..step], &right[at..][..step]);
+                    for (vector, wide) in wide.iter_mut().enumerate() {
+                        let at = vector * L::WIDTH;
+                        *wide = lanes.mul_add(*wide, lanes.load(&left[at..]), lanes.load(&right[at..]));
+                    }
+                }
+                for (total, wide) in totals.iter_mut().zip(wide) {
+                    let [low, high] = lanes.carry(wide);
+                    let part = field.add(field.mul(low, weights[0]), field.mul(high, weights[1]));
+                    *total = field.add(*total, part);
+                }
+            }
+            for (words, total) in sum.chunks_exact_mut(L::WIDTH).zip(totals) {
+                lanes.store(words, total);
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Single passes over coefficients, which the compiler vectorises.
+
+use super::simd::kernel;
+
+kernel! {
+    /// Divides each of `rest` by `2^log_base`, rounding to the nearest integer and a tie to the
+    /// even one, and writes the remainders to `digits`.
+    pub(crate) fn split_digit(_lanes: L, log_base: u32, rest: &mut [i64], digits: &mut [i64]) {
+        let below_half = (1 << (log_base - 1)) - 1;
+        for (rest, digit) in rest.iter_mut().zip(digits) {
+            let quotient = (*rest + below_half + (*rest >> log_base & 1)) >> log_base;
+            (*rest, *digit) = (quotient, *rest - (quotient << log_base));
+        }
+    }
+}
+
+kernel! {
+    /// The least and the greatest of zero and `values`.
+    pub(crate) fn extremes(_lanes: L, values: &[i64]) -> [i64; 2] {
+        let (mut least, mut greatest) = (0, 0);
+        for &value in values {
+            (least, greatest) = (value.min(least), value.max(greatest));
+        }
+        [least, greatest]
+    }
+}
+
+/// `sum + Σ valuesᵢ²`, or `u128::MAX` if that is larger.
+#[inline]
+pub(crate) fn squared_norm(sum: u128, values: &[i64]) -> u128 {
+    values.iter().fold(sum, |sum, value| {
+        let magnitude = u128::from(value.unsigned_abs());
+        sum.saturating_add(magnitude * magnitude)
+    })
+}

@@ -1,0 +1,107 @@
+//! Answers "which scheme should I use?" from the measurements.
+
+use std::cmp::Reverse;
+
+use crate::record::{Case, Preset};
+use crate::table::{Cell, Facets, Table};
+use crate::units;
+use crate::view::View;
+
+const ONE_PASS: &[&str] = &["sign", "eval", "verify"];
+
+/// Something that a reader may need, and how to find the preset that serves it best.
+struct Need {
+    wording: &'static str,
+    /// The first of these that a candidate was measured on decides.
+    workloads: &'static [&'static str],
+    qualifies: fn(&Preset) -> bool,
+    /// The operations whose total time ranks the candidates.
+    cost: &'static [&'static str],
+    /// Whether to judge at the largest n that any candidate reached, not at the reference n.
+    at_largest_n: bool,
+}
+
+const STATISTIC: Need = Need {
+    wording: "A short proof of a sum, a mean or a variance",
+    workloads: &["variance", "weighted-sum"],
+    qualifies: Preset::is_succinct,
+    cost: ONE_PASS,
+    at_largest_n: false,
+};
+
+const NEEDS: [Need; 7] = [
+    Need {
+        wording: "Least work, if the verifier can fetch all the data",
+        qualifies: |_| true,
+        ..STATISTIC
+    },
+    STATISTIC,
+    Need { wording: "A short proof over the largest table", at_largest_n: true, ..STATISTIC },
+    Need {
+        wording: "A short proof with products across columns",
+        workloads: &["covariance"],
+        ..STATISTIC
+    },
+    Need {
+        wording: "A short proof of a deep circuit",
+        workloads: &["deep"],
+        at_largest_n: true,
+        ..STATISTIC
+    },
+    Need {
+        wording: "Short proofs of one function over many datasets",
+        qualifies: |preset| preset.is_succinct() && preset.amortised == Some(true),
+        cost: &["verify_prepared"],
+        ..STATISTIC
+    },
+    Need {
+        wording: "A proof that resists quantum attacks",
+        qualifies: |preset| preset.is_succinct() && preset.post_quantum == Some(true),
+        ..STATISTIC
+    },
+];
+
+/// One row for each need that a secure, unmarked preset met in this run.
+pub(crate) fn advice(view: &View) -> Table {
+    let columns = ["if you need", "use", "time", "proof", "keygen", "next best"];
+    let mut table = Table::new("", Facets::default(), &[&columns]);
+    for need in &NEEDS {
+        let row = need.workloads.iter().find_map(|workload| answer(view, need, workload));
+        table.rows.extend(row.map(|cells| (Facets::default(), cells)));
+    }
+    table
+}
+
+fn answer(view: &View, need: &Need, workload: &str) -> Option<Vec<Cell>> {
+    let mut cases = view.cases(workload);
+    cases.retain(|case| view.preset(case).mark().is_none() && (need.qualifies)(view.preset(case)));
+    let reference = view.reference_n(workload).filter(|_| !need.at_largest_n);
+    let n = cases.iter().map(|case| case.n).min_by_key(|&n| (Some(n) != reference, Reverse(n)))?;
+    cases.retain(|case| case.n == n);
+    let threads = view.usual_threads(&cases)?;
+
+    // Ranked in P, since merged shards may come from different machines.
+    let priced = |case: &Case| {
+        need.cost.iter().try_fold((0.0, 0.0), |(pairings, ns), operation| {
+            let row = view.time(case, threads, operation)?;
+            Some((pairings + view.pairings(row), ns + row.median_ns))
+        })
+    };
+    let mut ranked: Vec<_> = cases.iter().filter_map(|&case| Some((case, priced(case)?))).collect();
+    ranked.sort_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
+    let &(best, (best_pairings, best_ns)) = ranked.first()?;
+    let next = ranked.get(1).map(|&(case, (pairings, _))| {
+        let ratio = units::number(pairings / best_pairings);
+        Cell::preset(view.preset(case)).aside(format!("{ratio}× the time"))
+    });
+
+    let judged = format!("{workload}, n = {}, {}", units::count(n), units::threads(threads));
+    Some(vec![
+        Cell::text(need.wording).aside(judged),
+        Cell::preset(view.preset(best)),
+        Cell::duration(best_ns).aside(need.cost.join(" + ")),
+        Cell::or_missing(view.bytes(best, "proof").map(Cell::bytes)),
+        Cell::or_missing(view.time(best, threads, "keygen").map(Cell::median)),
+        Cell::or_missing(next),
+    ])
+}

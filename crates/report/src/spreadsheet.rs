@@ -1,0 +1,72 @@
+//! One run as CSV, with a row for each time, size and refusal.
+
+use serde::Serialize;
+
+use crate::record::Case;
+use crate::text::spreadsheet as escaped;
+use crate::view::View;
+
+#[derive(Default, Serialize)]
+struct Row {
+    scheme: String,
+    preset: String,
+    security_bits: u32,
+    warning: Option<&'static str>,
+    workload: String,
+    n: u64,
+    /// An operation, an object, `peak_memory` or `skipped`.
+    measure: String,
+    threads: Option<u32>,
+    median_ns: Option<String>,
+    min_ns: Option<String>,
+    max_ns: Option<String>,
+    samples: Option<u64>,
+    median_pairings: Option<String>,
+    over_floor: Option<String>,
+    bytes: Option<u64>,
+    note: Option<String>,
+}
+
+pub(crate) fn csv(view: &View) -> String {
+    let row = |case: &Case, measure: &str| Row {
+        scheme: escaped(&case.scheme),
+        preset: escaped(&case.preset),
+        security_bits: view.preset(case).security_bits,
+        warning: view.preset(case).mark(),
+        workload: escaped(&case.workload),
+        n: case.n,
+        measure: escaped(measure),
+        note: view.details(case).and_then(|details| details.note.as_deref()).map(escaped),
+        ..Row::default()
+    };
+    let results = view.results;
+    let times = results.times.iter().map(|time| Row {
+        threads: Some(time.threads),
+        median_ns: Some(time.median_ns.to_string()),
+        min_ns: Some(time.min_ns.to_string()),
+        max_ns: Some(time.max_ns.to_string()),
+        samples: Some(time.samples),
+        median_pairings: Some(format!("{:.6}", view.pairings(time))),
+        over_floor: view.over_floor(time).map(|ratio| format!("{ratio:.3}")),
+        ..row(&time.case, &time.operation)
+    });
+    let sizes =
+        results.sizes.iter().map(|s| Row { bytes: Some(s.bytes), ..row(&s.case, &s.object) });
+    let memory =
+        view.workloads.iter().flat_map(|workload| view.cases(workload)).filter_map(|case| {
+            Some(Row {
+                bytes: Some(view.details(case)?.peak_memory_bytes?),
+                ..row(case, "peak_memory")
+            })
+        });
+    let skipped = results.skipped.iter();
+    let skipped =
+        skipped.map(|s| Row { note: Some(escaped(&s.reason)), ..row(&s.case, "skipped") });
+
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in times.chain(sizes).chain(memory).chain(skipped) {
+        writer.serialize(row).expect("flat rows of one type always fit in memory");
+    }
+    let bytes = writer.into_inner().expect("a vector takes any write");
+    String::from_utf8(bytes).expect("every field is text")
+}

@@ -1,0 +1,75 @@
+//! Keeps names from a results file as text in every output.
+
+/// Replaces control characters, text direction marks and code points that XML forbids.
+pub(crate) fn printable(text: &str) -> String {
+    let is_unsafe = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+            || matches!(c, '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let replace = |c: char| match c {
+        '\n' | '\t' => ' ',
+        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        c => c,
+    };
+    text.chars().map(replace).collect()
+}
+
+/// Escapes text for the content or the quoted attributes of HTML and SVG.
+pub(crate) fn xml(text: &str) -> String {
+    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
+    entities.iter().fold(printable(text), |text, &(c, entity)| text.replace(c, entity))
+}
+
+/// Escapes text for a Markdown table cell, or for any place after the start of a line.
+pub(crate) fn markdown(text: &str) -> String {
+    let chars: Vec<char> = printable(text).chars().collect();
+    let mut out = String::with_capacity(text.len());
+    for (i, &c) in chars.iter().enumerate() {
+        let (before, after) = (&chars[..i], &chars[i + 1..]);
+        let inside_word = || [before.last(), after.first()].iter().all(is_alphanumeric);
+        match c {
+            '<' => out.push_str("&lt;"),
+            '>' => out.push_str("&gt;"),
+            '&' => out.push_str("&amp;"),
+            '\\' | '`' | '*' | '[' | ']' | '|' | '~' | '#' | '$' | '@' => out.extend(['\\', c]),
+            '_' if !inside_word() => out.push_str("\\_"),
+            // These two would start a bare link.
+            ':' if after.first() == Some(&'/') => out.push_str("\\:"),
+            '.' if before.ends_with(&['w'; 3]) => out.push_str("\\."),
+            c => out.push(c),
+        }
+    }
+    out
+}
+
+fn is_alphanumeric(c: &Option<&char>) -> bool {
+    c.is_some_and(|c| c.is_alphanumeric())
+}
+
+/// Keeps a spreadsheet from reading a CSV field as a formula.
+pub(crate) fn spreadsheet(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+/// A part of a file name. Any name but a plain one gets a hash, so that two never share a file.
+pub(crate) fn slug(name: &str) -> String {
+    let is_plain = |c: &char| c.is_ascii_lowercase() || c.is_ascii_digit() || *c == '-';
+    let plain: String = name.chars().filter(is_plain).take(40).collect();
+    if plain == name { plain } else { format!("{plain}_{:016x}", stable_hash(name)) }
+}
+
+/// FNV-1a, which is the same in every build.
+pub(crate) fn stable_hash(text: &str) -> u64 {
+    let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
+}
+
+/// Shortens text to at most `limit` characters.
+pub(crate) fn clipped(text: &str, limit: usize) -> String {
+    if text.chars().count() <= limit {
+        return text.into();
+    }
+    text.chars().take(limit.saturating_sub(1)).chain(['…']).collect()
+}

@@ -1,0 +1,198 @@
+//! One run, indexed and ordered for drawing.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Results;
+use crate::plot::scheme_rank;
+use crate::record::{Case, Details, Floor, Preset, Size, Time};
+
+const WORKLOADS: [&str; 5] = ["variance", "weighted-sum", "covariance", "third-moment", "deep"];
+const OPERATIONS: [&str; 6] = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
+const OBJECTS: [&str; 5] =
+    ["signing_key", "evaluation_key", "verifying_key", "signed_dataset", "proof"];
+/// The size at which the schemes have published figures.
+const REFERENCE_N: u64 = 20;
+
+/// The cases of one preset on one workload, by rising n.
+pub(crate) type Sweep<'a> = Vec<&'a Case>;
+
+pub(crate) struct View<'a> {
+    pub results: &'a Results,
+    /// Every preset, with the schemes in their usual order.
+    pub presets: Vec<Preset>,
+    pub workloads: Vec<&'a str>,
+    pub operations: Vec<&'a str>,
+    pub objects: Vec<&'a str>,
+    /// Rising.
+    pub threads: Vec<u32>,
+    positions: BTreeMap<(&'a str, &'a str), usize>,
+    sweeps: BTreeMap<&'a str, BTreeMap<usize, Sweep<'a>>>,
+    times: BTreeMap<&'a Case, Vec<&'a Time>>,
+    sizes: BTreeMap<&'a Case, Vec<&'a Size>>,
+    details: BTreeMap<&'a Case, &'a Details>,
+    floors: BTreeMap<&'a Case, Vec<&'a Floor>>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let described: BTreeMap<_, _> = results.presets.iter().map(|p| (p.name(), p)).collect();
+        let names = results.presets.iter().map(Preset::name);
+        let mut names = distinct(names.chain(results.cases().map(Case::preset_name)));
+        names.sort_by_key(|&(scheme, preset)| (scheme_rank(scheme), scheme, rung(preset)));
+        let describe = |name: &(&str, &str)| match described.get(name) {
+            Some(&preset) => preset.clone(),
+            None => undescribed(name.0, name.1),
+        };
+        let positions: BTreeMap<_, _> = names.iter().copied().zip(0..).collect();
+
+        let timed = results.times.iter().map(|row| &row.case);
+        let measured: BTreeSet<_> = timed.chain(results.sizes.iter().map(|s| &s.case)).collect();
+        let mut sweeps = BTreeMap::<_, BTreeMap<_, Sweep>>::new();
+        for case in measured {
+            let of_workload = sweeps.entry(case.workload.as_str()).or_default();
+            of_workload.entry(positions[&case.preset_name()]).or_default().push(case);
+        }
+        let threads: BTreeSet<_> = results.times.iter().map(|row| row.threads).collect();
+
+        Self {
+            results,
+            presets: names.iter().map(describe).collect(),
+            workloads: ordered(&WORKLOADS, results.cases().map(|case| &case.workload)),
+            operations: ordered(&OPERATIONS, results.times.iter().map(|row| &row.operation)),
+            objects: ordered(&OBJECTS, results.sizes.iter().map(|row| &row.object)),
+            threads: threads.into_iter().collect(),
+            positions,
+            sweeps,
+            times: by_case(&results.times, |row| &row.case),
+            sizes: by_case(&results.sizes, |row| &row.case),
+            details: results.details.iter().map(|row| (&row.case, row)).collect(),
+            floors: by_case(&results.floors, |row| &row.case),
+        }
+    }
+
+    /// The place in `presets` of the preset of one of this run's cases.
+    pub fn position(&self, case: &Case) -> usize {
+        self.positions[&case.preset_name()]
+    }
+
+    pub fn preset(&self, case: &Case) -> &Preset {
+        &self.presets[self.position(case)]
+    }
+
+    /// One sweep for each preset that was measured on `workload`. None is empty.
+    pub fn sweeps(&self, workload: &str) -> impl Iterator<Item = &Sweep<'a>> + use<'_, 'a> {
+        self.sweeps.get(workload).into_iter().flat_map(BTreeMap::values)
+    }
+
+    /// The measured cases of `workload`, by n and then by preset.
+    pub fn cases(&self, workload: &str) -> Vec<&'a Case> {
+        let mut cases: Vec<_> = self.sweeps(workload).flatten().copied().collect();
+        cases.sort_by_key(|case| case.n);
+        cases
+    }
+
+    pub fn time(&self, case: &Case, threads: u32, operation: &str) -> Option<&'a Time> {
+        self.times(case).find(|row| row.threads == threads && row.operation == operation)
+    }
+
+    pub fn times(&self, case: &Case) -> impl Iterator<Item = &'a Time> + use<'_, 'a> {
+        self.times.get(case).into_iter().flatten().copied()
+    }
+
+    pub fn bytes(&self, case: &Case, object: &str) -> Option<u64> {
+        self.sizes.get(case)?.iter().find(|row| row.object == object).map(|row| row.bytes)
+    }
+
+    pub fn details(&self, case: &Case) -> Option<&'a Details> {
+        self.details.get(case).copied()
+    }
+
+    pub fn floor(&self, case: &Case, operation: &str) -> Option<&'a Floor> {
+        self.floors.get(case)?.iter().copied().find(|row| row.operation == operation)
+    }
+
+    /// The fewest threads that any operation of `case` was measured on.
+    pub fn fewest_threads(&self, case: &Case) -> Option<u32> {
+        self.times(case).map(|row| row.threads).min()
+    }
+
+    /// The median of `row` in P.
+    pub fn pairings(&self, row: &Time) -> f64 {
+        row.median_ns / self.results.pairing_ns_of(row)
+    }
+
+    /// The median of `row` over its floor, with the floor split evenly among the threads.
+    pub fn over_floor(&self, row: &Time) -> Option<f64> {
+        let floor = self.floor(&row.case, &row.operation)?.total_ns();
+        (floor > 0.0).then(|| row.median_ns * f64::from(row.threads) / floor)
+    }
+
+    /// The bytes of the unsigned data, with each value in as few whole bytes as hold it.
+    pub fn raw_bytes(&self, case: &Case) -> f64 {
+        let recorded = |d: &Details| d.values as f64 * f64::from(d.value_bits.div_ceil(8));
+        self.details(case).map_or(case.n as f64, recorded).max(1.0)
+    }
+
+    /// The n at which to compare presets on `workload`: 20 if it was measured, or else the
+    /// largest of those with the most presets.
+    pub fn reference_n(&self, workload: &str) -> Option<u64> {
+        let mut presets_at = BTreeMap::<u64, usize>::new();
+        for case in self.sweeps(workload).flatten() {
+            *presets_at.entry(case.n).or_default() += 1;
+        }
+        let best = presets_at.into_iter().max_by_key(|&(n, count)| (n == REFERENCE_N, count, n));
+        best.map(|(n, _)| n)
+    }
+
+    /// The workload, n and thread count that a summary shows.
+    pub fn reference(&self) -> Option<(&'a str, u64, u32)> {
+        self.workloads.iter().find_map(|&workload| {
+            let n = self.reference_n(workload)?;
+            let cases = self.cases(workload).into_iter().filter(|case| case.n == n);
+            Some((workload, n, cases.filter_map(|case| self.fewest_threads(case)).min()?))
+        })
+    }
+
+    /// The thread count on which most of `cases` were timed; of equals, the lowest.
+    pub fn usual_threads(&self, cases: &[&Case]) -> Option<u32> {
+        let rows = |threads: u32| {
+            let all = cases.iter().flat_map(|case| self.times(case));
+            all.filter(|row| row.threads == threads).count()
+        };
+        self.threads.iter().copied().max_by_key(|&threads| (rows(threads), Reverse(threads)))
+    }
+}
+
+/// The ring degree N of a preset named `n64`, `n128` and so on.
+pub(crate) fn rung(preset: &str) -> Option<u32> {
+    preset.strip_prefix('n')?.parse().ok().filter(|&degree| degree > 0)
+}
+
+/// A preset that has rows and no description claims no security.
+fn undescribed(scheme: &str, preset: &str) -> Preset {
+    let mut preset = Preset::new(scheme, preset, 0, "not stated");
+    preset.insecure_reason = Some("the results file does not describe it".into());
+    preset
+}
+
+fn by_case<T>(rows: &[T], case: fn(&T) -> &Case) -> BTreeMap<&Case, Vec<&T>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for row in rows {
+        groups.entry(case(row)).or_default().push(row);
+    }
+    groups
+}
+
+/// Drops repeats and keeps the order.
+fn distinct<T: Ord + Copy>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.filter(|&item| seen.insert(item)).collect()
+}
+
+/// The distinct `names`: first those in `usual`, in that order, and then the rest.
+fn ordered<'a>(usual: &[&str], names: impl Iterator<Item = &'a String>) -> Vec<&'a str> {
+    let mut names = distinct(names.map(String::as_str));
+    names.sort_by_key(|name| usual.iter().position(|usual| usual == name).unwrap_or(usual.len()));
+    names
+}

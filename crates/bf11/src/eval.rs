@@ -3,7 +3,7 @@
 use hs_core::{Error, EvaluationKey, Program, SignedDataset};
 
 use crate::{
-    Bf11, NormBounds, Ring, Signature,
+    Bf11, NormBounds, Ring, Signature, Witness,
     circuit::{self, Arithmetic},
     flint::Poly,
 };
@@ -40,11 +40,11 @@ pub(crate) fn prove(
     key: &EvaluationKey<Bf11>,
     signed: &SignedDataset<Bf11>,
     program: &Program,
-) -> Result<Vec<Signature>, Error> {
+) -> Result<Witness, Error> {
     let ring = *key.material();
     NormBounds::new(ring, key.info().limits(), program)?;
     let fresh_bits = u64::from(ring.fresh_bound().ilog2()) + 1;
     let signatures = Signatures { ring, fresh_bits, signatures: signed.signatures() };
     let outputs = circuit::run(&signatures, program, ring, "evaluating")?;
-    Ok(outputs.iter().map(Signature::pack).collect())
+    Ok(Witness(outputs.iter().map(Signature::pack).collect()))
 }

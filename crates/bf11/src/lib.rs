@@ -53,6 +53,7 @@ mod signature;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod witness;
 
 use hs_core::{
     Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program, Proof, Scheme,
@@ -65,8 +66,9 @@ pub use labels::Salt;
 pub use norms::NormBounds;
 pub use params::Ring;
 pub use signature::Signature;
+pub use witness::Witness;
 
-use crate::{flint::Integer, norms::MAX_DEGREE};
+use crate::{flint::Integer, norms::MAX_DEGREE, witness::MAX_OUTPUTS};
 
 const NAME: &str = "bf11";
 
@@ -105,7 +107,7 @@ impl Scheme for Bf11 {
     type Verifying = Ideals;
     type Certificate = Salt;
     type Signature = Signature;
-    type Witness = Vec<Signature>;
+    type Witness = Witness;
     type Precomputed = NormBounds;
 
     fn describe(&self) -> Description {
@@ -122,6 +124,10 @@ impl Scheme for Bf11 {
         if limits.degree() > MAX_DEGREE {
             let reason = format!("{NAME} serves degrees up to {MAX_DEGREE}");
             return Err(Error::Unattainable { limit: Limit::Degree, reason });
+        }
+        if limits.outputs() > MAX_OUTPUTS {
+            let reason = format!("{NAME} serves up to {MAX_OUTPUTS} outputs");
+            return Err(Error::Unattainable { limit: Limit::Outputs, reason });
         }
         let trapdoor = Trapdoor::generate(self.ring, seed);
         let ideals = trapdoor.ideals.clone();
@@ -151,7 +157,7 @@ impl Scheme for Bf11 {
         key: &EvaluationKey<Self>,
         signed: &SignedDataset<Self>,
         program: &Program,
-    ) -> Result<Vec<Signature>, Error> {
+    ) -> Result<Witness, Error> {
         eval::prove(key, signed, program)
     }
 

@@ -5,6 +5,7 @@ use hs_core::{Error, Limit, Limits, Program, program::Algebra};
 use crate::{
     flint::{Integer, Z},
     params::Ring,
+    witness::MAX_OUTPUTS,
 };
 
 /// The most bits in the norm of any wire. This bounds the size of every integer in evaluation.
@@ -22,6 +23,7 @@ impl NormBounds {
     /// Refuses a program above the key's degree, or whose signatures would be too large.
     pub(crate) fn new(ring: Ring, limits: &Limits, program: &Program) -> Result<Self, Error> {
         Limit::Degree.check(program.degree().into(), limits.degree().into())?;
+        Limit::Outputs.check(program.outputs().len() as u64, MAX_OUTPUTS as u64)?;
         let mut norms = Norms { degree: ring.degree() as u64, fresh: ring.fresh_bound() };
         program.run(&mut norms).map(Self)
     }

@@ -2,7 +2,7 @@
 
 use hs_core::{Error, Rejection, wire::Bytes};
 use hs_lattice::packing;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{flint::Poly, params::Ring};
 
@@ -10,9 +10,24 @@ use crate::{flint::Poly, params::Ring};
 ///
 /// Its `N` coefficients are in two's complement, at the fewest bits that hold them all. The whole
 /// 64-bit limbs below each coefficient's top 1 to 64 bits come first, then those top bits, packed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
-pub struct Signature(Bytes);
+pub struct Signature(pub(crate) Bytes);
+
+/// Eight bits a coefficient in the smallest ring, where `σ` has over 13. Refusing less keeps a
+/// file of empty signatures from taking many times its size in memory.
+const MIN_FRESH_BYTES: usize = 16;
+
+/// Reads the signature on one value. A [`Witness`](crate::Witness) reads its own.
+impl<'de> Deserialize<'de> for Signature {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let bytes = Bytes::deserialize(deserializer)?;
+        if bytes.0.len() < MIN_FRESH_BYTES {
+            return Err(de::Error::custom("a signature is too short for any ring"));
+        }
+        Ok(Self(bytes))
+    }
+}
 
 impl Signature {
     pub(crate) fn pack(s: &Poly) -> Self {

@@ -6,7 +6,7 @@ use hs_core::{
 use rayon::prelude::*;
 
 use crate::{
-    Bf11, Ideals, NormBounds, Signature, circuit,
+    Bf11, Ideals, NormBounds, Signature, Witness, circuit,
     flint::{Integer, Poly, Z},
     labels::Labels,
 };
@@ -30,11 +30,11 @@ pub(crate) fn check_proof(
     proof: &Proof<Bf11>,
 ) -> Result<(), Error> {
     let &Statement { key, dataset, program, result, .. } = statement;
-    let ideals = key.material();
-    Rejection::Shape.unless(proof.witness().len() == result.len())?;
+    let (ideals, Witness(signatures)) = (key.material(), proof.witness());
+    Rejection::Shape.unless(signatures.len() == result.len())?;
     let labels = Labels::new(ideals, key.fingerprint(), dataset, proof.certificate());
     let labels = circuit::run(&labels, program, ideals.ring, "verifying")?;
-    for (i, signature) in proof.witness().iter().enumerate() {
+    for (i, signature) in signatures.iter().enumerate() {
         let s = ideals.unpack(signature, &bounds[i])?;
         ideals.check(&s, &Z::from_big(&result[i]), &labels[i], &bounds[i])?;
     }

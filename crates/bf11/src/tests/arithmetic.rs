@@ -142,7 +142,7 @@ fn long_sums_split_across_threads_give_the_plain_sum() {
     (1..700).for_each(|i| expected.add_multiple(i as i64 - 350, &s[i - 1].product(&s[i])));
 
     let (result, proof) = scheme.eval(&keys.evaluation, &signed, &program).unwrap();
-    assert_eq!(*proof.witness(), [Signature::pack(&expected)]);
+    assert_eq!(proof.witness().0, [Signature::pack(&expected)]);
     scheme.verify(&keys.verifying, signed.id(), &program, &result, &proof).unwrap();
 }
 

@@ -8,7 +8,7 @@ mod shape;
 use hs_core::{BigInt, DatasetId, Error, Keys, Limits, Program, Proof, Scheme, SignedDataset, rng};
 
 use crate::{
-    Bf11, Signature,
+    Bf11, Signature, Witness,
     flint::{Integer, Poly, Z},
 };
 
@@ -35,12 +35,12 @@ impl Fixture {
 
     fn eval(&self, program: &Program) -> Result<(Vec<BigInt>, Vec<Signature>), Error> {
         let (result, proof) = self.scheme.eval(&self.keys.evaluation, &self.signed, program)?;
-        Ok((result, proof.witness().clone()))
+        Ok((result, proof.witness().0.clone()))
     }
 
     fn proof(&self, witness: &[Signature]) -> Proof<Bf11> {
         let salt = self.signed.certificate().clone();
-        Proof::from_parts(self.keys.verifying.fingerprint(), salt, witness.to_vec())
+        Proof::from_parts(self.keys.verifying.fingerprint(), salt, Witness(witness.to_vec()))
     }
 
     fn verify(&self, program: &Program, y: &[BigInt], witness: &[Signature]) -> Result<(), Error> {

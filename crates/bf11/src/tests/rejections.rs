@@ -14,7 +14,7 @@ use qfall_math::{
 
 use super::{Fixture, VALUES, coefficients, recode};
 use crate::{
-    Bf11, Signature,
+    Bf11, Signature, Witness,
     flint::{Integer, Poly, Z},
 };
 
@@ -24,7 +24,7 @@ fn assert_rejected(outcome: Result<(), Error>, expected: Rejection) {
 }
 
 fn from_bytes(bytes: Vec<u8>) -> Signature {
-    recode(&Bytes(bytes)).unwrap()
+    Signature(Bytes(bytes))
 }
 
 fn first_value() -> Program {
@@ -158,7 +158,15 @@ fn programs_over_the_degree_or_the_size_limit_are_refused() {
         assert!(error.to_string().contains("16384 bits a coefficient"), "{error}");
     }
 
+    let mut b = Builder::new();
+    let x = b.input(0);
+    for error in refusals(b.build(vec![x; (1 << 20) + 1]).unwrap()) {
+        assert!(matches!(error, Error::OverLimit { limit: Limit::Outputs, .. }), "{error}");
+    }
+
     let limits = Limits::new(4, 0..=1).allow_insecure();
+    let outcome = fixture.scheme.keygen(&limits.clone().with_outputs(1 << 21), &mut rng::seeded(1));
+    assert!(matches!(outcome, Err(Error::Unattainable { limit: Limit::Outputs, .. })));
     let keygen = |d| fixture.scheme.keygen(&limits.clone().with_degree(d), &mut rng::seeded(1));
     assert!(keygen(256).is_ok());
     assert!(matches!(keygen(257), Err(Error::Unattainable { limit: Limit::Degree, .. })));
@@ -183,6 +191,15 @@ fn a_witness_of_the_wrong_shape_or_size_is_refused() {
         let witness = [from_bytes(bytes), witness[1].clone()];
         assert_rejected(fixture.verify(&program, &result, &witness), rejection);
     }
+}
+
+#[test]
+fn decoding_bounds_what_a_small_file_can_allocate() {
+    let empties = |count| recode::<Witness>(&vec![Bytes::default(); count]);
+    assert_eq!(empties(1 << 20).unwrap().0.len(), 1 << 20);
+    assert!(empties((1 << 20) + 1).unwrap_err().contains("more than 1048576 outputs"));
+    assert!(recode::<Signature>(&Bytes(vec![1; 16])).is_ok());
+    assert!(recode::<Signature>(&Bytes(vec![1; 15])).unwrap_err().contains("too short"));
 }
 
 #[test]
@@ -259,7 +276,7 @@ fn arbitrary_bytes_as_a_signature_are_refused_without_a_panic() {
         match fixture.scheme.eval(&fixture.keys.evaluation, &signed, &program) {
             Ok((_, proof)) => {
                 assert!(len <= 2 * 18, "a fresh signature has at most 18 bits");
-                assert!(fixture.verify(&program, &result, proof.witness()).is_err());
+                assert!(fixture.verify(&program, &result, &proof.witness().0).is_err());
             }
             Err(error) => assert!(error.to_string().contains("slot 2"), "{error}"),
         }

@@ -1,0 +1,68 @@
+//! Which cases each built-in preset runs, beyond or in place of the standard ones.
+
+use hs_core::Scheme;
+use hs_harness::measure::Suite::{Default, Scale, Smoke};
+use hs_harness::measure::Workload::{Covariance, ThirdMoment, Variance, WeightedSum};
+use hs_harness::measure::{Benchmark, Entry};
+
+use crate::floors;
+
+/// Every built-in preset, in every suite.
+pub fn benchmark() -> Benchmark {
+    let mut benchmark = Benchmark::new(crate::root());
+    for scheme in hs_gvw15::Gvw15::presets() {
+        benchmark.add(entry(scheme));
+    }
+    #[cfg(feature = "flint")]
+    for scheme in hs_bf11::Bf11::presets() {
+        benchmark.add(entry(scheme));
+    }
+    benchmark
+}
+
+fn entry<S: Scheme>(scheme: S) -> Entry {
+    let preset = scheme.describe().preset;
+    let entry = Entry::new(scheme).floors(floors::state);
+    match S::NAME {
+        "plain" | "power-sums" => baseline(entry),
+        "cft22" => entry.sizes(Scale, Variance, &[100, 300]).giant(Variance, 1000),
+        "bcfl23" if preset == "powers" => entry.sizes(Scale, Variance, &[100]).giant(Variance, 500),
+        "gvw15" => gvw15(entry, &preset),
+        "bf11" => bf11(entry, &preset),
+        _ => entry,
+    }
+}
+
+fn baseline(entry: Entry) -> Entry {
+    let sizes = [100, 1000, 10_000, 100_000];
+    entry.sizes(Smoke, Covariance, &[5]).sizes(Scale, Variance, &sizes)
+}
+
+fn gvw15(entry: Entry, preset: &str) -> Entry {
+    let entry = entry.without(Smoke).sizes(Smoke, Variance, &[5]);
+    match preset {
+        // The variance of 8-bit values would wrap around this modulus.
+        "toy" => entry.value_bits(Variance, 4),
+        "ring-128" => entry.giant(Variance, 100).giant(Variance, 400),
+        _ => entry.sizes(Scale, ThirdMoment, &[20]),
+    }
+}
+
+/// Two presets run at every n, and the whole ladder at n = 20.
+fn bf11(entry: Entry, preset: &str) -> Entry {
+    let degree: u32 = preset.trim_start_matches('n').parse().expect("presets are named for N");
+    let mut entry = entry.keygen_seeds(if degree <= 128 { 30 } else { 3 });
+    if degree != 16 {
+        entry = entry.without(Smoke);
+    }
+    if degree != 64 {
+        entry = entry.without(Scale);
+    }
+    if !matches!(degree, 64 | 256) {
+        entry = entry.without(Default);
+    }
+    match degree {
+        512 => entry.giant(WeightedSum, 20).giant(Variance, 20),
+        _ => entry.sizes(Scale, WeightedSum, &[20]).sizes(Scale, Variance, &[20]),
+    }
+}

@@ -1,0 +1,136 @@
+//! One preset's place in a benchmark.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use hs_core::{Description, FunctionClass, Scheme, Security};
+use hs_report::record::Preset;
+
+use super::worker::{self, Outcome, Task};
+use super::{Case, Failure, Floor, Operation, Suite, Workload};
+
+const SIZES: [usize; 4] = [5, 10, 20, 40];
+const STANDARD: [(Suite, Workload, &[usize]); 7] = [
+    (Suite::Smoke, Workload::WeightedSum, &[5]),
+    (Suite::Smoke, Workload::Variance, &[5, 10]),
+    (Suite::Default, Workload::WeightedSum, &SIZES),
+    (Suite::Default, Workload::Variance, &SIZES),
+    (Suite::Default, Workload::Covariance, &SIZES),
+    (Suite::Scale, Workload::ThirdMoment, &[5, 10, 20]),
+    (Suite::Scale, Workload::Deep, &[2, 4, 8]),
+];
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Planned {
+    pub suite: Suite,
+    pub workload: Workload,
+    pub n: usize,
+    pub giant: bool,
+}
+
+type Measure = dyn Fn(&Task) -> Result<Outcome, Failure>;
+
+/// A preset, and the cases to measure it on.
+#[must_use]
+pub struct Entry {
+    pub(super) scheme: &'static str,
+    pub(super) description: Description,
+    pub(super) plan: Vec<Planned>,
+    pub(super) keygen_seeds: Option<u32>,
+    pub(super) floors: fn(&Case, Operation, &mut Floor<'_>),
+    pub(super) measure: Box<Measure>,
+    value_bits: Vec<(Workload, u32)>,
+}
+
+impl Entry {
+    /// The standard cases of every suite. A case that the scheme refuses becomes a row with the
+    /// reason, so a scheme need not serve them all.
+    pub fn new<S: Scheme>(scheme: S) -> Self {
+        let entry = Self {
+            scheme: S::NAME,
+            description: scheme.describe(),
+            plan: Vec::new(),
+            keygen_seeds: None,
+            floors: |_, _, _| {},
+            measure: Box::new(move |task| worker::measure(&scheme, task)),
+            value_bits: Vec::new(),
+        };
+        STANDARD
+            .into_iter()
+            .fold(entry, |entry, (suite, workload, n)| entry.sizes(suite, workload, n))
+    }
+
+    /// Replaces the sizes at which `suite` runs `workload`.
+    pub fn sizes(mut self, suite: Suite, workload: Workload, sizes: &[usize]) -> Self {
+        self.plan.retain(|case| (case.suite, case.workload) != (suite, workload));
+        self.plan.extend(sizes.iter().map(|&n| Planned { suite, workload, n, giant: false }));
+        self
+    }
+
+    /// Adds to the scale suite a case so slow that by default it runs only on all cores.
+    pub fn giant(mut self, workload: Workload, n: usize) -> Self {
+        self.plan.push(Planned { suite: Suite::Scale, workload, n, giant: true });
+        self
+    }
+
+    /// Drops the cases that `suite` has so far.
+    pub fn without(mut self, suite: Suite) -> Self {
+        self.plan.retain(|case| case.suite != suite);
+        self
+    }
+
+    /// Runs `workload` on unsigned values of only `bits` bits, from 1 to 8. The report says so.
+    pub fn value_bits(mut self, workload: Workload, bits: u32) -> Self {
+        self.value_bits.push((workload, bits.clamp(1, 8)));
+        self
+    }
+
+    /// Says that key generation is a random search, to be timed over at least `seeds` seeds.
+    pub fn keygen_seeds(self, seeds: u32) -> Self {
+        Self { keygen_seeds: Some(seeds), ..self }
+    }
+
+    /// Gives the function that states each operation's [`Floor`]. It runs on one thread.
+    pub fn floors(self, floors: fn(&Case, Operation, &mut Floor<'_>)) -> Self {
+        Self { floors, ..self }
+    }
+
+    pub(super) fn name(&self) -> String {
+        format!("{}/{}", self.scheme, self.description.preset)
+    }
+
+    pub(super) fn range(&self, workload: Workload) -> RangeInclusive<i64> {
+        let narrowed = self.value_bits.iter().rfind(|(narrowed, _)| *narrowed == workload);
+        narrowed.map_or(workload.range(), |(_, bits)| 0..=(1 << bits) - 1)
+    }
+
+    pub(super) fn is_giant(&self, workload: Workload, n: usize) -> bool {
+        self.plan.iter().any(|case| case.giant && (case.workload, case.n) == (workload, n))
+    }
+
+    /// The description as a results file holds it.
+    pub(super) fn record(&self) -> Preset {
+        let Description { preset, class, security, assumption, .. } = &self.description;
+        let mut record = Preset::new(self.scheme, preset, security.bits(), assumption);
+        if let Security::Insecure(reason) = security {
+            record.insecure_reason = Some(reason.clone());
+        }
+        record.notion = Some(self.description.notion.clone());
+        record.function_class = Some(class.to_string());
+        record.unreviewed.clone_from(&self.description.caveat);
+        // Only a scheme that hands over the data serves every program with one key.
+        record.succinct = Some(*class != FunctionClass::Any);
+        record.amortised = Some(self.description.amortised);
+        // The trait demands it: `sign` takes a dataset's name.
+        record.many_datasets = Some(true);
+        record.composable = Some(self.description.composable);
+        record.post_quantum = Some(self.description.post_quantum);
+        record
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

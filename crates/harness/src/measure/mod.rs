@@ -1,0 +1,43 @@
+//! Measures any [`Scheme`](hs_core::Scheme) with divan, and writes the report.
+//!
+//! This is the whole of a benchmark target with `harness = false`:
+//!
+//! ```no_run
+//! use hs_harness::measure::{Benchmark, Entry, Suite, Workload};
+//!
+//! fn run(scheme: impl hs_core::Scheme) -> std::process::ExitCode {
+//!     let mut benchmark = Benchmark::new(env!("CARGO_MANIFEST_DIR"));
+//!     benchmark.add(Entry::new(scheme).sizes(Suite::Scale, Workload::Variance, &[100, 1000]));
+//!     benchmark.main()
+//! }
+//! ```
+//!
+//! | variable | meaning |
+//! |---|---|
+//! | `HS_BENCH_SUITE` | `smoke`, `default` or `scale` |
+//! | `HS_BENCH_ONLY` | Comma-separated cases `scheme/preset/workload/n`; `*` matches any part |
+//! | `HS_BENCH_THREADS` | Comma-separated thread counts; by default 1 and all cores |
+//! | `HS_BENCH_MIN_TIME` | Seconds to sample each operation for |
+//! | `HS_BENCH_OUT` | The output folder |
+
+mod benchmark;
+mod entry;
+mod floor;
+mod host;
+mod output;
+mod selection;
+mod settings;
+mod stopwatch;
+mod worker;
+mod workload;
+
+pub use benchmark::Benchmark;
+pub use entry::Entry;
+pub use floor::{Case, Floor, Operation};
+pub use host::{blank_results, is_cargo_bench};
+pub use settings::Suite;
+pub use stopwatch::time_each;
+pub use workload::Workload;
+
+/// Why a run stopped, in words for the person who started it.
+type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -1,0 +1,58 @@
+//! Where a run's report goes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use hs_report::{Report, Results, replace_files};
+
+use super::settings::Settings;
+use super::{Failure, Suite};
+
+const README: &str = "README.md";
+
+pub(super) struct Output<'a> {
+    root: &'a Path,
+    folder: PathBuf,
+    /// The suite, if this run is one of the two that `results/` keeps.
+    published: Option<Suite>,
+}
+
+impl<'a> Output<'a> {
+    /// Chooses the folder, and checks that it can be written before any time is spent.
+    pub fn open(root: &'a Path, settings: &Settings) -> Result<Self, Failure> {
+        let suite = settings.suite.unwrap_or(Suite::Default);
+        let is_published =
+            settings.out.is_none() && settings.is_complete() && suite != Suite::Smoke;
+        let usual = Path::new(if is_published { "results" } else { "target/bench" });
+        let folder = root.join(settings.out.as_deref().unwrap_or(usual));
+        replace_files(&folder, &[])?;
+        Ok(Self { root, folder, published: is_published.then_some(suite) })
+    }
+
+    /// Writes the report, and returns the path of its page.
+    pub fn write(&self, results: Results) -> Result<PathBuf, Failure> {
+        let (other_suite, folder_if_alone) = match self.published {
+            Some(Suite::Scale) => (self.earlier("results.json"), self.folder.join("scale")),
+            Some(_) => (self.earlier("scale/results.json"), self.folder.clone()),
+            None => (None, self.folder.clone()),
+        };
+        let folder = if other_suite.is_some() { &self.folder } else { &folder_if_alone };
+        let report = Report::new([results].into_iter().chain(other_suite).collect())?;
+        report.write(folder)?;
+
+        if self.published == Some(Suite::Default) {
+            // A README that is missing, or has no headline block, is not ours to change.
+            let readme = fs::read_to_string(self.root.join(README)).unwrap_or_default();
+            if let Ok(readme) = report.with_headline(&readme) {
+                replace_files(self.root, &[(README.into(), readme)])?;
+            }
+        }
+        Ok(folder.join("index.html"))
+    }
+
+    /// The other suite's results. A damaged file must not cost the run that has just ended.
+    fn earlier(&self, name: &str) -> Option<Results> {
+        let path = Some(self.folder.join(name)).filter(|path| path.exists())?;
+        Results::read(path).inspect_err(|error| eprintln!("warning: not drawn: {error}")).ok()
+    }
+}

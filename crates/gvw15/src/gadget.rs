@@ -31,7 +31,7 @@ impl Parameters {
     /// the sign that leaves an even quotient, and the top digit takes the rest.
     pub(crate) fn decompose(&self, v: &Matrix) -> Matrix {
         let (k, len) = (self.digits(), v.row_len());
-        let mut digits = self.ring().zeros(v.rows * k, v.columns);
+        let mut digits = self.ring().scratch(v.rows * k, v.columns);
         let blocks = digits.coefficients.chunks_mut(k * len).zip(v.iter_rows());
         let mut strips = Vec::new();
         for (block, row) in blocks {

@@ -1,4 +1,4 @@
 //! Parts of the scheme for this project's benchmarks and oracle tests. They are not a stable API.
 
-pub use crate::kernels::{Aligned, Modulus, Ntt, Simd};
+pub use crate::kernels::{Modulus, Ntt, Simd, Words};
 pub use crate::matrix::Matrix;

@@ -7,7 +7,7 @@ use hs_lattice::packing;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroize;
 
-use crate::kernels::{extremes, squared_norm};
+use crate::kernels::{Words, extremes, squared_norm, unpack};
 use crate::ring::Ring;
 
 /// A row-major matrix over `R_q`, with centred coefficients, lowest degree first.
@@ -15,7 +15,7 @@ use crate::ring::Ring;
 pub struct Matrix {
     pub(crate) rows: usize,
     pub(crate) columns: usize,
-    pub(crate) coefficients: Vec<i64>,
+    pub(crate) coefficients: Words,
 }
 
 impl Matrix {
@@ -56,7 +56,7 @@ impl Matrix {
     pub(crate) fn select_columns(&self, columns: Range<usize>) -> Self {
         let span = columns.start * self.degree()..columns.end * self.degree();
         let rows: Vec<_> = self.iter_rows().map(|row| &row[span.clone()]).collect();
-        Self { rows: self.rows, columns: columns.len(), coefficients: rows.concat() }
+        Self { rows: self.rows, columns: columns.len(), coefficients: Words::concat(&rows) }
     }
 
     /// The matrices side by side.
@@ -66,7 +66,7 @@ impl Matrix {
             .flat_map(|row| blocks.iter().filter_map(move |block| block.iter_rows().nth(row)))
             .collect();
         let columns = blocks.iter().map(|block| block.columns).sum();
-        Self { rows, columns, coefficients: pieces.concat() }
+        Self { rows, columns, coefficients: Words::concat(&pieces) }
     }
 
     /// Whether every column has a Euclidean norm of at most `bound`. Sums saturate.
@@ -106,10 +106,9 @@ impl Packed {
 
     /// The matrix, if this is the one encoding of a matrix of this shape.
     pub fn unpack(&self, ring: &Ring, rows: usize, columns: usize) -> Result<Matrix, Error> {
-        let (bits, mut matrix) = (u32::from(self.0), ring.zeros(rows, columns));
-        packing::unpack_into(&self.1.0, bits, &mut matrix.coefficients)
-            .map_err(|_| Rejection::Shape)?;
-        let [least, greatest] = extremes(ring.simd(), &matrix.coefficients);
+        let (bits, mut matrix) = (u32::from(self.0), ring.scratch(rows, columns));
+        let [least, greatest] = unpack(ring.simd(), &self.1.0, bits, &mut matrix.coefficients)
+            .ok_or(Rejection::Shape)?;
         let half = (ring.q() / 2) as i64;
         Rejection::Element.unless(-half <= least && greatest <= half)?;
         Rejection::Element.unless(bits == packing::bits_needed(&[least, greatest]))?;

@@ -4,7 +4,7 @@ use hs_core::rng::Rng;
 use rayon::prelude::*;
 use zeroize::Zeroize;
 
-use crate::kernels::{Aligned, Modulus, Ntt, Simd, integer_product};
+use crate::kernels::{Modulus, Ntt, Simd, Words, integer_product};
 use crate::matrix::Matrix;
 
 /// The fewest transforms worth handing to another thread.
@@ -27,14 +27,14 @@ pub(crate) struct Ring {
 #[derive(Debug, Zeroize)]
 pub(crate) struct Left {
     rows: usize,
-    words: Aligned,
+    words: Words,
 }
 
 /// A matrix made ready to be the right factor. Over a ring it holds slots, column by column.
 #[derive(Debug, Zeroize)]
 pub(crate) struct Right {
     columns: usize,
-    words: Aligned,
+    words: Words,
 }
 
 impl Ring {
@@ -63,18 +63,24 @@ impl Ring {
     }
 
     pub fn zeros(&self, rows: usize, columns: usize) -> Matrix {
-        Matrix { rows, columns, coefficients: vec![0; rows * columns * self.degree] }
+        Matrix { rows, columns, coefficients: Words::zeros(rows * columns * self.degree) }
+    }
+
+    /// A matrix that the caller must overwrite.
+    pub fn scratch(&self, rows: usize, columns: usize) -> Matrix {
+        Matrix { rows, columns, coefficients: Words::scratch(rows * columns * self.degree) }
     }
 
     /// A uniform matrix. Each coefficient is `w − (q − 1)/2`, for the next little-endian 64-bit
     /// word `w` of `stream` that is below `q` once cut to the bit length of `q`.
     pub fn uniform(&self, rows: usize, columns: usize, mut stream: impl Rng) -> Matrix {
-        let (mut matrix, mut bytes) = (self.zeros(rows, columns), [0; 4096]);
+        let (mut matrix, mut bytes) = (self.scratch(rows, columns), [0; 4096]);
         let (mask, mut filled) = (u64::MAX >> self.q.leading_zeros(), 0);
+        let coefficients = &mut matrix.coefficients[..];
         loop {
             stream.fill_bytes(&mut bytes);
             for &word in bytes.as_chunks().0 {
-                let Some(coefficient) = matrix.coefficients.get_mut(filled) else { return matrix };
+                let Some(coefficient) = coefficients.get_mut(filled) else { return matrix };
                 let word = u64::from_le_bytes(word) & mask;
                 *coefficient = word as i64 - (self.q / 2) as i64;
                 filled += usize::from(word < self.q);
@@ -101,8 +107,8 @@ impl Ring {
         Right { columns: matrix.columns, words }
     }
 
-    fn transform<'a>(&self, matrix: &Matrix, entry: impl Fn(usize) -> &'a [i64] + Sync) -> Aligned {
-        let mut words = Aligned::zeros(matrix.coefficients.len());
+    fn transform<'a>(&self, matrix: &Matrix, entry: impl Fn(usize) -> &'a [i64] + Sync) -> Words {
+        let mut words = Words::scratch(matrix.coefficients.len());
         match &self.ntt {
             None => words.copy_from_slice(&matrix.coefficients),
             Some(ntt) => (words.par_chunks_mut(self.degree).enumerate())
@@ -114,7 +120,7 @@ impl Ring {
 
     /// `left·right`, for a left factor that is used again.
     pub fn apply(&self, left: &Left, right: &Right) -> Matrix {
-        let mut product = self.zeros(left.rows, right.columns);
+        let mut product = self.scratch(left.rows, right.columns);
         let Some(ntt) = &self.ntt else {
             return self.plain_product(&left.words, right, product);
         };
@@ -128,13 +134,13 @@ impl Ring {
 
     /// `left·right`. Each row of `left` is transformed as it is needed, and stays in cache.
     pub fn mul(&self, left: &Matrix, right: &Right) -> Matrix {
-        let mut product = self.zeros(left.rows, right.columns);
+        let mut product = self.scratch(left.rows, right.columns);
         let Some(ntt) = &self.ntt else {
             return self.plain_product(&left.coefficients, right, product);
         };
         let rows = product.coefficients.par_chunks_mut(right.columns * self.degree);
         rows.zip(left.coefficients.par_chunks(left.row_len())).for_each_init(
-            || Aligned::zeros(left.row_len()),
+            || Words::scratch(left.row_len()),
             |slots, (out, row)| {
                 for (entry, slots) in row.chunks(self.degree).zip(slots.chunks_mut(self.degree)) {
                     ntt.forward(entry, slots);

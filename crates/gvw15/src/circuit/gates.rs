@@ -11,6 +11,7 @@
 //! products multiply that column into `G⁻¹(V₁)` first.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hs_core::{Error, progress::Stage};
 use rayon::prelude::*;
@@ -115,10 +116,13 @@ impl<'a, Inputs: Fn(usize, Sides) -> Result<Wire, Error> + Sync + Send> Machine<
     fn sum(&self, sum: &Sum, sides: Sides, column: Option<&Right>) -> Result<Wire, Error> {
         let ring = self.parameters.ring();
         // One running total for each thread, since a total is as large as a signature.
-        let share = sum.terms.len().div_ceil(rayon::current_num_threads()).max(1);
-        let partials = sum.terms.par_chunks(share).map(|terms| {
+        let (workers, next) =
+            (rayon::current_num_threads().min(sum.terms.len()), AtomicUsize::new(0));
+        let partials = (0..workers).into_par_iter().map(|_| {
             let mut partial = Partial::default();
-            terms.iter().try_for_each(|term| self.add_term(&mut partial, term, sides, column))?;
+            while let Some(term) = sum.terms.get(next.fetch_add(1, Ordering::Relaxed)) {
+                self.add_term(&mut partial, term, sides, column)?;
+            }
             Ok(partial)
         });
         let Partial { mut before, mut after } =

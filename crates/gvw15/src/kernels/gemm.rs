@@ -7,7 +7,7 @@ use hs_lattice::round;
 use rayon::prelude::*;
 
 use super::simd::{Lanes, kernel};
-use super::{Aligned, Modulus, Simd, extremes};
+use super::{Modulus, Simd, Words, extremes};
 
 /// An integer product is exact while every sum stays below `2^EXACT_BITS`.
 pub(crate) const EXACT_BITS: u32 = 51;
@@ -60,8 +60,10 @@ pub(crate) fn integer_product(
     let short = (a | b) >> 15 == 0 && largest_sum >> 31 == 0;
     let format = if short { Format::Shorts } else { Format::Real };
 
+    let reduce_by = Some(modulus.q).filter(|&q| largest_sum > q as u128 / 2);
+
     let (depth, width) = (inner.div_ceil(format.span()), PANEL * format.span());
-    let mut panels = Aligned::zeros(columns.div_ceil(width) * depth * PANEL);
+    let mut panels = Words::zeros(columns.div_ceil(width) * depth * PANEL);
     panels.par_chunks_mut(depth * PANEL).enumerate().for_each(|(index, panel)| {
         pack_panel(simd, format, &right[index * width..], columns, panel);
     });
@@ -73,7 +75,7 @@ pub(crate) fn integer_product(
             let block = multiply(simd, format, &band, panel);
             let span = index * width..columns.min((index + 1) * width);
             for (row, sums) in product.chunks_mut(columns).zip(&block) {
-                read_sums(simd, format, modulus.q, sums, &mut row[span.clone()]);
+                read_sums(simd, format, reduce_by, sums, &mut row[span.clone()]);
             }
         }
     });
@@ -91,7 +93,7 @@ pub(crate) fn lower_triangular_product(
     let copy_bits = |to: &mut [i64], from: &[f64]| {
         to.iter_mut().zip(from).for_each(|(to, from)| *to = from.to_bits() as i64);
     };
-    let mut panels = Aligned::zeros(columns.div_ceil(PANEL) * inner * PANEL);
+    let mut panels = Words::zeros(columns.div_ceil(PANEL) * inner * PANEL);
     for (index, panel) in panels.chunks_mut(inner * PANEL).enumerate() {
         for (to, row) in panel.chunks_mut(PANEL).zip(right.chunks(columns)) {
             copy_bits(to, &row[index * PANEL..]);
@@ -163,21 +165,25 @@ kernel! {
 }
 
 kernel! {
-    fn read_sums(_lanes: L, format: Format, q: i64, sums: &[i64; PANEL], row: &mut [i64]) {
-        let mut reals = [0.0; 2 * PANEL];
+    fn read_sums(_lanes: L, format: Format, q: Option<i64>, sums: &[i64; PANEL], row: &mut [i64]) {
         if format == Format::Real {
-            for (real, &sum) in reals.iter_mut().zip(sums) {
-                *real = f64::from_bits(sum as u64);
+            for (entry, &sum) in row.iter_mut().zip(sums) {
+                *entry = round(f64::from_bits(sum as u64));
             }
         } else {
-            for (reals, &sum) in reals.as_chunks_mut().0.iter_mut().zip(sums) {
-                *reals = [f64::from(sum as i32), f64::from((sum >> 32) as i32)];
+            let mut halves = [[0; 2]; PANEL];
+            for (halves, &sum) in halves.iter_mut().zip(sums) {
+                *halves = [sum as i32, (sum >> 32) as i32];
+            }
+            for (entry, &half) in row.iter_mut().zip(halves.as_flattened()) {
+                *entry = half.into();
             }
         }
+        let Some(q) = q else { return };
         let inverse = 1.0 / q as f64;
-        for (entry, real) in row.iter_mut().zip(reals) {
+        for entry in row {
             // The quotient may be one off where it is nearly a half.
-            let rest = round(real) - q * round(real * inverse);
+            let rest = *entry - q * round(*entry as f64 * inverse);
             *entry = if rest > q / 2 { rest - q } else if rest < -(q / 2) { rest + q } else { rest };
         }
     }

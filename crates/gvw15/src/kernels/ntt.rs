@@ -111,15 +111,22 @@ fn butterfly<L: Lanes, const FORWARD: bool>(
     }
 }
 
-/// The stage that splits the whole polynomial in two.
+/// The stage that splits each of `blocks` blocks in two.
 #[inline(always)]
-fn outer_stage<L: Lanes, const FORWARD: bool>(field: Field<L>, table: &Twiddles, data: &mut [i64]) {
-    let (lanes, w) = (field.lanes, table.get(field.lanes, 1, 1));
-    let (low, high) = data.split_at_mut(data.len() / 2);
-    for (a, b) in low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH)) {
-        let [x, y] = butterfly::<L, FORWARD>(field, [lanes.load(a), lanes.load(b)], w);
-        lanes.store(a, x);
-        lanes.store(b, y);
+fn single_stage<L: Lanes, const FORWARD: bool>(
+    field: Field<L>,
+    table: &Twiddles,
+    data: &mut [i64],
+    blocks: usize,
+) {
+    let (lanes, size) = (field.lanes, data.len() / blocks);
+    for (block, at) in data.chunks_exact_mut(size).zip(blocks..) {
+        let (w, (low, high)) = (table.get(lanes, at, 1), block.split_at_mut(size / 2));
+        for (a, b) in low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH)) {
+            let [x, y] = butterfly::<L, FORWARD>(field, [lanes.load(a), lanes.load(b)], w);
+            lanes.store(a, x);
+            lanes.store(b, y);
+        }
     }
 }
 
@@ -197,14 +204,21 @@ fn inner_stages<L: Lanes, const FORWARD: bool>(
 kernel! {
     fn forward(lanes: L, ntt: &Ntt, coefficients: &[i64], slots: &mut [i64]) {
         let field = Field::new(lanes, ntt.modulus.q);
-        for (to, from) in slots.chunks_exact_mut(L::WIDTH).zip(coefficients.chunks_exact(L::WIDTH)) {
-            lanes.store(to, field.lift(from));
+        // The first stage reads the input, so that its arithmetic hides the wait for memory.
+        let w = ntt.forward.get(lanes, 1, 1);
+        let (low, high) = slots.split_at_mut(ntt.degree / 2);
+        let (first, second) = coefficients.split_at(ntt.degree / 2);
+        let to = low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH));
+        for ((a, b), (x, y)) in to.zip(first.chunks_exact(L::WIDTH).zip(second.chunks_exact(L::WIDTH))) {
+            let [x, y] = butterfly::<L, true>(field, [field.lift(x), field.lift(y)], w);
+            lanes.store(a, x);
+            lanes.store(b, y);
         }
         let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
-        if stages % 2 == 1 {
-            outer_stage::<L, true>(field, &ntt.forward, slots);
+        if stages % 2 == 0 {
+            single_stage::<L, true>(field, &ntt.forward, slots, 2);
         }
-        for stage in (stages % 2..stages).step_by(2) {
+        for stage in (2 - stages % 2..stages).step_by(2) {
             double_stage::<L, true>(field, &ntt.forward, slots, 1 << stage);
         }
         inner_stages::<L, true>(field, &ntt.forward, slots);
@@ -220,7 +234,7 @@ kernel! {
             double_stage::<L, false>(field, &ntt.inverse, slots, 1 << stage);
         }
         if stages % 2 == 1 {
-            outer_stage::<L, false>(field, &ntt.inverse, slots);
+            single_stage::<L, false>(field, &ntt.inverse, slots, 1);
         }
         let scale = field.splat(ntt.scale);
         for words in slots.chunks_exact_mut(L::WIDTH) {

@@ -1,6 +1,18 @@
-//! Single passes over coefficients, which the compiler vectorises.
+//! Single passes over coefficients.
+
+use hs_lattice::packing;
 
 use super::simd::kernel;
+
+kernel! {
+    /// Does what [`packing::unpack_into`] does, and returns the [`extremes`] of `values`.
+    pub(crate) fn unpack(lanes: L, bytes: &[u8], bits: u32, values: &mut [i64]) -> Option<[i64; 2]> {
+        let (done, [least, greatest]) = lanes.unpack_front(bytes, bits, values);
+        let rest = &mut values[done..];
+        packing::unpack_into(&bytes[done / 8 * bits as usize..], bits, rest).ok()?;
+        Some(widen([least, greatest], rest))
+    }
+}
 
 kernel! {
     /// Divides each of `rest` by `2^log_base`, rounding to the nearest integer and a tie to the
@@ -17,12 +29,16 @@ kernel! {
 kernel! {
     /// The least and the greatest of zero and `values`.
     pub(crate) fn extremes(_lanes: L, values: &[i64]) -> [i64; 2] {
-        let (mut least, mut greatest) = (0, 0);
-        for &value in values {
-            (least, greatest) = (value.min(least), value.max(greatest));
-        }
-        [least, greatest]
+        widen([0, 0], values)
     }
+}
+
+#[inline(always)]
+fn widen([mut least, mut greatest]: [i64; 2], values: &[i64]) -> [i64; 2] {
+    for &value in values {
+        (least, greatest) = (value.min(least), value.max(greatest));
+    }
+    [least, greatest]
 }
 
 /// `sum + Σ valuesᵢ²`, or `u128::MAX` if that is larger.

@@ -120,6 +120,12 @@ pub(super) trait Lanes: Copy {
     fn mul_add_reals(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// Adds `a₀b₀ + a₁b₁` to each signed 32-bit half of `sum`, from the 16-bit parts of that half.
     fn mul_add_shorts(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Unpacks any number of leading groups of eight values. Returns the count of values, and the
+    /// least and the greatest of them and zero.
+    #[inline(always)]
+    fn unpack_front(self, _bytes: &[u8], _bits: u32, _values: &mut [i64]) -> (usize, [i64; 2]) {
+        (0, [0, 0])
+    }
 }
 
 /// One word at a time, on any processor.

@@ -158,3 +158,32 @@ fn unusable_moduli_and_degrees_are_refused() {
         assert!(Ntt::new(degree, Modulus::new(12289, Simd::best()).unwrap()).is_none(), "{degree}");
     }
 }
+
+#[test]
+fn unpacking_matches_the_plain_reader_at_every_width() {
+    let mut rng = stream(6);
+    for (bits, count) in (1..=63).flat_map(|bits| [(bits, 5), (bits, 1003)]) {
+        let mut values = entries(&mut rng, count, (1 << (bits - 1)) - 1);
+        values[count / 2] = -1 << (bits - 1);
+        let mut bytes = Vec::new();
+        hs_lattice::packing::pack(&values, bits, &mut bytes).unwrap();
+        for simd in Simd::available() {
+            let mut found = vec![7; count];
+            let ends = unpack(simd, &bytes, bits, &mut found);
+            assert_eq!((ends, &found), (Some(extremes(Simd::PORTABLE, &values)), &values));
+            assert_eq!(unpack(simd, &bytes[1..], bits, &mut found), None);
+            assert_eq!(unpack(simd, &[&bytes[..], &[0; 70]].concat(), bits, &mut found), None);
+            for bits in [0, 65, 255] {
+                assert_eq!(unpack(simd, &bytes, bits, &mut found), None);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_reused_buffer_is_aligned_and_can_be_zeroed() {
+    Words::scratch(100_000).fill(7);
+    let words = Words::zeros(90_000);
+    assert_eq!((words.len(), words.as_ptr().align_offset(64)), (90_000, 0));
+    assert!(words.iter().all(|&word| word == 0));
+}

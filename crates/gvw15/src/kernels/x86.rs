@@ -209,6 +209,25 @@ impl<const IFMA: bool> Lanes for Avx512<IFMA> {
         fn mul_add_shorts(self, sum: __m512i, a: __m512i, b: __m512i) -> __m512i {
             _mm512_add_epi32(sum, _mm512_madd_epi16(a, b))
         }
+        fn unpack_front(self, bytes: &[u8], bits: u32, values: &mut [i64]) -> (usize, [i64; 2]) {
+            // Each lane gathers the four 16-bit pieces around its value, which hold up to 49 bits.
+            if !(1..=49).contains(&bits) {
+                return (0, [0, 0]);
+            }
+            let starts = [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * i64::from(bits));
+            let pieces = self.load(&starts.map(|at| at / 16 * 0x1_0001_0001_0001 + 0x3_0002_0001_0000));
+            let up = self.load(&starts.map(|at| 64 - i64::from(bits) - at % 16));
+            let down = self.splat(64 - i64::from(bits));
+            let (mut done, mut least, mut greatest) = (0, self.splat(0), self.splat(0));
+            for (group, window) in values.chunks_exact_mut(8).zip(bytes.windows(64).step_by(bits as usize)) {
+                let words = _mm512_permutexvar_epi16(pieces, _mm512_loadu_epi8(window.as_ptr().cast()));
+                let words = _mm512_srav_epi64(_mm512_sllv_epi64(words, up), down);
+                (least, greatest) = (_mm512_min_epi64(least, words), _mm512_max_epi64(greatest, words));
+                self.store(group, words);
+                done += 8;
+            }
+            (done, [_mm512_reduce_min_epi64(least), _mm512_reduce_max_epi64(greatest)])
+        }
     }
 
     #[inline(always)]

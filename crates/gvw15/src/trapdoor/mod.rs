@@ -15,6 +15,7 @@ use self::klein::Klein;
 pub(crate) use self::public::{PackedPublic, PublicMatrix};
 use self::spread::{Gram, Spread};
 use crate::Parameters;
+use crate::kernels::Words;
 use crate::matrix::Matrix;
 use crate::ring::Left;
 
@@ -125,16 +126,16 @@ impl Trapdoor {
         let (shape, ring) = (self.parameters.shape(), self.parameters.ring());
         let (columns, mut rest) = (target.columns, Zeroizing::new(target));
 
-        let mut lower = ring.zeros(shape.width(), columns);
+        let mut lower = ring.scratch(shape.width(), columns);
         self.lower.fill(coins, &mut lower.coefficients);
         let lower_factor = Zeroizing::new(ring.right(&lower));
 
         let mut centres = self.spread.sample(coins, columns);
         let through_t = Zeroizing::new(ring.apply(&self.t, &lower_factor));
-        for (centre, &shift) in centres.iter_mut().zip(&through_t.coefficients) {
+        for (centre, &shift) in centres.iter_mut().zip(through_t.coefficients()) {
             *centre += self.mean_factor * shift as f64;
         }
-        let mut upper = ring.zeros(shape.trapdoor_height(), columns);
+        let mut upper = ring.scratch(shape.trapdoor_height(), columns);
         self.rounding.fill_around(coins, &centres, &mut upper.coefficients).expect(SMALL_CENTRE);
         let upper_factor = Zeroizing::new(ring.right(&upper));
 
@@ -147,7 +148,7 @@ impl Trapdoor {
         let through_t = Zeroizing::new(ring.apply(&self.t, &Zeroizing::new(ring.right(&z))));
         ring.add_scaled(&mut upper, 1, &through_t);
         ring.add_scaled(&mut lower, 1, &z);
-        let coefficients = [upper.coefficients, lower.coefficients].concat();
+        let coefficients = Words::concat(&[&upper.coefficients, &lower.coefficients]);
         Matrix { rows: shape.height(), columns, coefficients }
     }
 }

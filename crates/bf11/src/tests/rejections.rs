@@ -148,14 +148,18 @@ fn programs_over_the_degree_or_the_size_limit_are_refused() {
         assert!(matches!(error, Error::OverLimit { limit: Limit::Degree, needed: 4, allowed: 3 }));
     }
 
-    // Its value is x, but its norm bound doubles in length at each squaring.
-    let mut b = Builder::new();
-    let (x, big) = (b.input(0), b.constant(i64::MAX));
-    let zero = b.sub(big, big);
-    let still_zero = b.pow(zero, 1 << 9);
-    let y = b.add(x, still_zero);
-    for error in refusals(b.build([y]).unwrap()) {
-        assert!(error.to_string().contains("16384 bits a coefficient"), "{error}");
+    // The second output is zero, but its norm bound grows with each product or scaling.
+    for by_products in [true, false] {
+        let mut b = Builder::new();
+        let (x, big) = (b.input(0), b.constant(i64::MAX));
+        let zero = b.sub(big, big);
+        let grown = match by_products {
+            true => b.pow(zero, 1 << 9),
+            false => (0..300).fold(zero, |wire, _| b.mul(wire, big)),
+        };
+        for error in refusals(b.build([x, grown]).unwrap()) {
+            assert!(error.to_string().contains("16384 bits a coefficient"), "{error}");
+        }
     }
 
     let mut b = Builder::new();

@@ -1,5 +1,6 @@
 //! Signatures must be spherical and centred whatever the key and the coset, or they leak `g`.
 
+use hs_core::{Limits, Scheme, rng};
 use hs_lattice::Complex;
 
 use super::{Fixture, coefficients};
@@ -43,4 +44,16 @@ fn every_slot_has_the_same_width() {
             assert!((variance - 1.0).abs() < 4.5 / (count as f64).sqrt(), "N = {n}: {variance}");
         }
     }
+}
+
+/// Two signatures from one sampler stream would differ by far less than `σ`, and give away `g`.
+#[test]
+fn the_signatures_of_a_dataset_are_uncorrelated() {
+    let fixture = Fixture::with_limits(64, Limits::new(200, -255..=255));
+    let Fixture { scheme, keys, .. } = &fixture;
+    let signed = scheme.sign(&keys.signing, b"same", &[1; 200], &mut rng::seeded(2)).unwrap();
+    let s: Vec<_> = signed.signatures().iter().map(|s| fixture.unpack(s)).collect();
+    let products = s.windows(2).map(|pair| i64::try_from(pair[0].dot(&pair[1])).unwrap() as f64);
+    let score = products.sum::<f64>() / scheme.ring.sigma().powi(2) / (199.0 * 64f64).sqrt();
+    assert!(score.abs() < 4.5, "{score}");
 }

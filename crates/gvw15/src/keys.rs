@@ -17,7 +17,7 @@ use crate::{Gvw15, Parameters, parameters};
 #[serde(try_from = "(Parameters, StoredSecret)")]
 pub struct Secret {
     pub(crate) parameters: Parameters,
-    stored: StoredSecret,
+    pub(crate) stored: StoredSecret,
     pub(crate) signer: Signer,
 }
 

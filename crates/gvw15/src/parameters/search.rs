@@ -70,7 +70,7 @@ pub(crate) fn limits_for(
 
 /// Time and size both follow the size of a signature. Wide moduli multiply more slowly.
 fn cost(shape: &Shape) -> u64 {
-    shape.signature_bytes() * if shape.modulus_bits() > NARROW_BITS { 4 } else { 3 }
+    shape.signature_bytes() * if shape.modulus_bits() > NARROW_BITS { 5 } else { 4 }
 }
 
 /// The largest prime of this many bits that has an NTT of this degree.

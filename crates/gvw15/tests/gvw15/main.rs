@@ -1,0 +1,3 @@
+//! The scheme through its public API.
+
+mod circuits;

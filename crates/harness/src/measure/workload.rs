@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use hs_core::program::{Builder, Wire};
-use hs_core::rng::Seed;
+use hs_core::rng::{Rng, Seed};
 use hs_core::{Error, Program};
 
 /// A family of programs, one for each size n.
@@ -104,7 +104,7 @@ fn third_moment(b: &mut Builder, x: &[Wire]) -> Vec<Wire> {
 pub(super) fn seeded(label: &str, count: usize, range: &RangeInclusive<i64>) -> Vec<i64> {
     let seed = Seed::derive("hs 1 benchmark workload", &[label.as_bytes()]);
     let mut bytes = vec![0; count];
-    rand_core::Rng::fill_bytes(&mut seed.stream("bytes", 0), &mut bytes);
+    seed.stream("bytes", 0).fill_bytes(&mut bytes);
     let span = range.end() - range.start() + 1;
     bytes.into_iter().map(|byte| range.start() + i64::from(byte) % span).collect()
 }

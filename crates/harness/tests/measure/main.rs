@@ -1,0 +1,155 @@
+//! Runs real benchmarks of a trivial scheme. A benchmark starts its own program again and reads
+//! divan's output, so this test is that program too, and does without libtest.
+
+mod echo;
+
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::{env, fs};
+
+use echo::{Echo, NAP};
+use hs_harness::measure::{Benchmark, Entry, Operation, Suite, Workload, is_cargo_bench};
+use hs_report::Results;
+
+const FAULTS: [(&str, &str); 4] = [
+    ("wrong-result", "the plain evaluator"),
+    ("third-proof-bad", "an honest proof was rejected"),
+    ("verifier-refuses", "an honest proof was rejected"),
+    ("panics", "on purpose"),
+];
+
+fn main() -> ExitCode {
+    if is_cargo_bench() {
+        return benchmark().main();
+    }
+    let tests: [(&str, fn(&Path)); 5] = [
+        ("complete suites are published", complete_suites_are_published),
+        ("a wrong proof fails the run", a_wrong_proof_fails_the_run),
+        ("times are real", times_are_real),
+        ("patterns choose cases", patterns_choose_cases),
+        ("bad variables are named", bad_variables_are_named),
+    ];
+    for (name, test) in tests {
+        test(tempfile::tempdir().unwrap().path());
+        println!("test {name} ... ok");
+    }
+    ExitCode::SUCCESS
+}
+
+fn benchmark() -> Benchmark {
+    let suites = [Suite::Smoke, Suite::Default, Suite::Scale];
+    let bare = |preset| suites.into_iter().fold(Entry::new(Echo(preset)), Entry::without);
+    let mut benchmark = Benchmark::new(env::current_dir().unwrap());
+    let honest = bare("honest")
+        .sizes(Suite::Smoke, Workload::Variance, &[2])
+        .sizes(Suite::Default, Workload::Variance, &[5, 50])
+        .giant(Workload::Variance, 30)
+        .value_bits(Workload::Variance, 4)
+        .keygen_seeds(30)
+        .floors(|case, operation, floor| {
+            if operation == Operation::Sign {
+                floor.grows_as(1.0);
+                floor.add(case.values.len(), "step", || 7.0);
+                floor.add(1, "step", || unreachable!("a primitive is priced once"));
+            }
+        });
+    benchmark.add(honest);
+    for preset in FAULTS.map(|(preset, _)| preset).into_iter().chain(["sleepy", "noisy"]) {
+        benchmark.add(bare(preset));
+    }
+    benchmark
+}
+
+/// Runs the benchmark in `root` with `HS_BENCH_*` variables. An error is what it printed.
+fn run(root: &Path, variables: &[(&str, &str)]) -> Result<(), String> {
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.arg("--bench").current_dir(root);
+    let usual = [("SUITE", ""), ("ONLY", ""), ("THREADS", ""), ("OUT", ""), ("MIN_TIME", "0")];
+    for (name, value) in usual.iter().chain(variables) {
+        command.env(format!("HS_BENCH_{name}"), value);
+    }
+    let output = command.output().unwrap();
+    if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+}
+
+fn read(root: &Path, folder: &str) -> Results {
+    Results::read(root.join(folder).join("results.json")).unwrap()
+}
+
+fn complete_suites_are_published(root: &Path) {
+    let readme = root.join("README.md");
+    fs::write(&readme, "<!-- headline:start -->\n<!-- headline:end -->\n").unwrap();
+    let has_headline = || fs::read_to_string(&readme).unwrap().contains("echo/honest (insecure)");
+    for partial in [("SUITE", "smoke"), ("THREADS", "1"), ("ONLY", "*/honest/*/5"), ("OUT", "o")] {
+        run(root, &[partial]).unwrap();
+        assert!(!root.join("results").exists() && !has_headline(), "{partial:?}");
+    }
+
+    run(root, &[]).unwrap();
+    assert!(has_headline());
+    let results = read(root, "results");
+    assert_eq!(results.sizes, read(root, "o").sizes);
+    assert_eq!((results.sizes.len(), results.times.len() % 6), (5, 0));
+    assert!(results.times[0].operation == "keygen" && results.times[0].samples >= 30);
+    assert!(results.skipped[0].case.n == 50 && results.skipped[0].reason.contains("is 40"));
+    assert_eq!(
+        (results.floors[0].total_ns(), results.floors[0].expected_growth),
+        (42.0, Some(1.0))
+    );
+    assert_eq!(results.details[0].note.as_deref(), Some("runs on 4-bit values"));
+    assert_eq!(results.details[0].peak_memory_bytes.is_some(), cfg!(target_os = "linux"));
+
+    run(root, &[("SUITE", "scale")]).unwrap();
+    assert_eq!(read(root, "results"), results);
+    assert_eq!(read(root, "results/scale").times.len(), 6);
+    run(root, &[]).unwrap();
+    assert!(root.join("results/plots/scale-variance.svg").exists());
+}
+
+fn a_wrong_proof_fails_the_run(root: &Path) {
+    for (preset, message) in FAULTS {
+        let only = format!("echo/honest/variance/5,echo/{preset}/variance/5");
+        let error = run(root, &[("ONLY", &only), ("OUT", "o")]).unwrap_err();
+        assert!(error.contains(message) && error.contains(preset), "{preset}: {error}");
+        assert_eq!(fs::read_dir(root.join("o")).unwrap().count(), 0);
+    }
+}
+
+fn times_are_real(root: &Path) {
+    let only = "echo/sleepy/deep/2,echo/noisy/deep/2";
+    run(root, &[("ONLY", only), ("THREADS", "3"), ("OUT", "o")]).unwrap();
+    let times = read(root, "o").times;
+    let [sleepy, noisy] = [&times[1], &times[7]];
+    assert_eq!((sleepy.operation.as_str(), sleepy.threads), ("sign", 3));
+    // A sleep is never short, however busy the machine.
+    assert!(sleepy.min_ns >= NAP.as_nanos() as f64);
+    assert!(noisy.operation == "sign" && noisy.min_ns > 1.0);
+}
+
+fn patterns_choose_cases(root: &Path) {
+    let sizes = |suite, only| {
+        run(root, &[("SUITE", suite), ("ONLY", only), ("THREADS", "1")]).unwrap();
+        read(root, "target/bench").details.iter().map(|row| row.case.n).collect::<Vec<_>>()
+    };
+    assert_eq!(sizes("", "*/honest/*/*"), [2, 5, 30]);
+    assert_eq!(sizes("smoke", "*/honest/*/*"), [2]);
+    assert_eq!(sizes("smoke", "*/*/*/30, echo/honest/variance/7,*/honest/*/30"), [30, 7]);
+}
+
+fn bad_variables_are_named(root: &Path) {
+    let bad = [
+        ("SUITE", "all"),
+        ("ONLY", "echo"),
+        ("ONLY", "echo/honest/variance/0"),
+        ("ONLY", "nobody/*/*/*"),
+        ("THREADS", "0"),
+        ("MIN_TIME", "-1"),
+        ("MIN_TIME", "NaN"),
+    ];
+    for (name, value) in bad {
+        let error = run(root, &[(name, value)]).unwrap_err();
+        assert!(error.contains(&format!("HS_BENCH_{name}")) && error.contains(value), "{error}");
+    }
+    fs::write(root.join("file"), "").unwrap();
+    assert!(run(root, &[("OUT", "file/o")]).unwrap_err().contains("cannot write"));
+}

@@ -1,0 +1,90 @@
+//! The regression check.
+
+use hs_report::record::{Skipped, Time};
+use hs_report::{Diff, Error, Results};
+
+use crate::{blank, measure, sample};
+
+fn slow(row: &mut Time, factor: f64) {
+    for ns in [&mut row.min_ns, &mut row.median_ns, &mut row.max_ns] {
+        *ns *= factor;
+    }
+}
+
+fn after(change: impl Fn(&mut Results)) -> Diff {
+    let mut new = sample("b", 2);
+    change(&mut new);
+    Diff::between(&sample("a", 1), &new).unwrap()
+}
+
+#[test]
+fn one_operation_half_again_as_slow_is_named() {
+    let diff = after(|run| slow(&mut run.times[4], 1.5));
+    let text = diff.to_string();
+    assert!(diff.has_regression() && text.starts_with("1 regression in"), "{text}");
+    assert!(
+        text.contains("| cft22/default | variance | 5 | eval, 1 thread | 25.0 P | 37.5 P | +50% |")
+    );
+
+    assert!(
+        after(|run| {
+            slow(&mut run.times[4], 1.5);
+            run.times[4].samples = 1;
+        })
+        .has_regression()
+    );
+}
+
+#[test]
+fn noise_and_gains_are_no_regression() {
+    assert!(!after(|run| run.times.iter_mut().for_each(|row| slow(row, 1.15))).has_regression());
+    // The median rose by half, but the fastest sample shows that the code did not.
+    let wide = after(|run| (run.times[0].median_ns, run.times[0].max_ns) = (37.5e6, 60e6));
+    assert!(!wide.has_regression());
+    let busy = after(|run| {
+        slow(&mut run.times[0], 1.5);
+        run.times[0].drift = Some(1.5);
+    });
+    assert!(!busy.has_regression());
+    let faster = after(|run| slow(&mut run.times[0], 0.5));
+    assert!(!faster.has_regression() && faster.to_string().contains("Improvements"));
+}
+
+#[test]
+fn a_slower_machine_is_reported_and_is_no_regression() {
+    assert!(!after(|_| ()).to_string().contains("machines differ"));
+    let diff = after(|run| {
+        run.machine.cpu = "Slow CPU".into();
+        run.pairing_ns *= 3.0;
+        run.times.iter_mut().for_each(|row| slow(row, 3.0));
+    });
+    assert!(!diff.has_regression() && diff.to_string().contains("machines differ"));
+    assert!(after(|run| run.pairing_ns /= 2.0).has_regression());
+}
+
+#[test]
+fn one_more_byte_is_a_regression() {
+    let diff = after(|run| run.sizes[1].bytes += 1);
+    assert!(diff.has_regression() && diff.to_string().contains("| proof | 600 B | 601 B | +1 B |"));
+    assert!(!after(|run| run.sizes[1].bytes -= 1).has_regression());
+}
+
+#[test]
+fn a_case_that_is_now_refused_is_a_regression_and_one_not_run_is_counted() {
+    let case = sample("a", 1).times[0].case.clone();
+    let drop_case = |run: &mut Results| run.times.retain(|row| row.case != case);
+    let partial = after(drop_case);
+    assert!(!partial.has_regression() && partial.to_string().contains("only the old run has: 12"));
+    let refused = after(|run| {
+        drop_case(run);
+        run.skipped.push(Skipped::new(case.clone(), "too large"));
+    });
+    assert!(refused.has_regression());
+}
+
+#[test]
+fn runs_with_nothing_in_common_do_not_pass() {
+    let mut other = blank("b", 2);
+    measure(&mut other, "other/default", "variance", &[5], |n| n);
+    assert!(matches!(Diff::between(&sample("a", 1), &other), Err(Error::NothingInCommon)));
+}

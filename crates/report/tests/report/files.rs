@@ -1,0 +1,110 @@
+//! Reading results files and replacing a report.
+
+use std::fs;
+
+use hs_report::{Error, Report, Results};
+
+use crate::{blank, draw, measure, sample};
+
+/// Only the fields that format 1 requires, and one that it does not know.
+const MINIMAL: &str = r#"{
+  "format": 1, "suite": "default", "commit": "abc", "date": "2026-01-01", "unknown": [1],
+  "machine": {"cpu": "CPU", "cores": 2, "rustc": "1.95"}, "pairing_ns": 1018540,
+  "presets": [{"scheme": "cft22", "preset": "default", "security_bits": 100, "assumption": "A"}],
+  "times": [{"scheme": "cft22", "preset": "default", "workload": "variance", "n": 20, "threads": 1,
+             "operation": "eval", "median_ns": 7, "min_ns": 6, "max_ns": 8, "samples": 3}],
+  "sizes": [{"scheme": "cft22", "preset": "default", "workload": "variance", "n": 20,
+             "object": "proof", "bytes": 0}],
+  "skipped": []
+}"#;
+
+fn read(content: impl AsRef<[u8]>) -> Result<Results, Error> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.json");
+    fs::write(&path, content).unwrap();
+    Results::read(path)
+}
+
+#[test]
+fn a_minimal_file_is_drawn_and_a_full_one_round_trips() {
+    let files = draw([read(MINIMAL).unwrap()]);
+    assert!(files["summary.md"].contains("| cft22/default | 100 bits | – | – | 7.00 ns |"));
+    assert!(files["results.json"].contains("\"median_ns\":7,"));
+    let run = sample("a", 1);
+    assert_eq!(read(&draw([run.clone()])["results.json"]).unwrap(), run);
+}
+
+#[test]
+fn bad_files_are_named_with_their_fault() {
+    let no_rows = draw([blank("a", 1)])["results.json"].clone();
+    let twice = MINIMAL.replace(
+        "\"bytes\": 0}",
+        r#""bytes": 0}, {"scheme": "cft22",
+        "preset": "default", "workload": "variance", "n": 20, "object": "proof", "bytes": 1}"#,
+    );
+    let cases = [
+        (" \n".into(), "is empty"),
+        (no_rows, "is empty"),
+        ("{\"format\": 2, \"all\": \"different\"}".into(), "format 2, which is newer"),
+        ("{}".into(), "missing field `format`"),
+        ("scheme,preset".into(), "not a results file"),
+        ("[".repeat(100_000), "not a results file"),
+        (MINIMAL.replace("\"format\": 1", "\"format\": 0"), "no format 0"),
+        (MINIMAL.replace("1018540", "0"), "pairing_ns"),
+        (MINIMAL.replace("\"min_ns\": 6", "\"min_ns\": -6"), "negative"),
+        (MINIMAL.replace("\"max_ns\": 8", "\"max_ns\": 1e300"), "absurdly long"),
+        (MINIMAL.replace("\"median_ns\": 7", "\"median_ns\": 9"), "median outside"),
+        (MINIMAL.replace("\"samples\": 3", "\"samples\": 0"), "no samples"),
+        (MINIMAL.replace("\"n\": 20", "\"n\": 0"), "n = 0"),
+        (twice, "appears twice"),
+    ];
+    for (content, fault) in cases {
+        let message = read(&content).unwrap_err().to_string();
+        assert!(message.contains("run.json") && message.contains(fault), "{fault}: {message}");
+    }
+    assert!(matches!(Results::read("no/such/file.json"), Err(Error::Read { .. })));
+    assert!((1..MINIMAL.len()).all(|length| read(&MINIMAL[..length]).is_err()));
+}
+
+#[test]
+fn extreme_numbers_are_drawn_without_nonsense() {
+    let mut run = blank("é", 1);
+    measure(&mut run, "a/n1", "variance", &[1], |_| 1e-8);
+    measure(&mut run, "a/n4294967295", "variance", &[1, u64::MAX / 50], |_| 1e11);
+    (run.sizes[0].bytes, run.sizes[1].bytes, run.details[0].values) = (0, u64::MAX, 0);
+    for (name, text) in draw([run]).iter().filter(|(name, _)| name.ends_with(".svg")) {
+        assert!(!text.contains("NaN") && !text.contains("inf"), "{name}");
+    }
+}
+
+#[test]
+fn a_failed_write_leaves_the_last_report_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path();
+    Report::new(vec![sample("first", 1)]).unwrap().write(out).unwrap();
+    let page = fs::read(out.join("index.html")).unwrap();
+    fs::remove_file(out.join("results.csv")).unwrap();
+    fs::create_dir(out.join("results.csv")).unwrap();
+    let entries = fs::read_dir(out).unwrap().count();
+
+    let error = Report::new(vec![sample("second", 2)]).unwrap().write(out).unwrap_err();
+    assert!(error.to_string().contains("results.csv"), "{error}");
+    assert_eq!(fs::read(out.join("index.html")).unwrap(), page);
+    assert_eq!(Results::read(out.join("results.json")).unwrap().commit, "first");
+    assert_eq!(fs::read_dir(out).unwrap().count(), entries);
+}
+
+#[test]
+fn a_new_report_removes_its_own_leftovers_and_nothing_else() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path();
+    Report::new(vec![sample("a", 1), sample("b", 2)]).unwrap().write(out).unwrap();
+    assert!(out.join("plots/history-variance.svg").exists());
+    fs::write(out.join("plots/mine.svg"), "<svg/>").unwrap();
+    fs::create_dir(out.join(".hs-report-staging-killed")).unwrap();
+
+    Report::new(vec![sample("b", 2)]).unwrap().write(out).unwrap();
+    assert!(!out.join("plots/history-variance.svg").exists());
+    assert!(!out.join(".hs-report-staging-killed").exists());
+    assert!(out.join("plots/mine.svg").exists() && out.join("plots/headline.svg").exists());
+}

@@ -1,0 +1,77 @@
+//! Shards, history and the scale suite.
+
+use hs_report::{Diff, Report, Results};
+
+use crate::{P, blank, draw, measure, row, sample};
+
+fn shard(commit: &str, day: u32, preset: &str, pairing_ns: f64) -> Results {
+    let mut run = blank(commit, day);
+    run.pairing_ns = pairing_ns;
+    measure(&mut run, preset, "variance", &[10, 20], |n| n);
+    run
+}
+
+fn merged(runs: Vec<Results>) -> Results {
+    let out = tempfile::tempdir().unwrap();
+    Report::new(runs).unwrap().write(out.path()).unwrap();
+    Results::read(out.path().join("results.json")).unwrap()
+}
+
+#[test]
+fn shards_keep_their_own_times_and_their_own_p() {
+    let (fast, mut slow) = (shard("a", 1, "one/default", P), shard("a", 1, "two/default", 3.0 * P));
+    slow.machine.cpu = "Slow CPU".into();
+    let all = merged(vec![fast.clone(), slow.clone()]);
+    assert_eq!(all.times.len(), fast.times.len() + slow.times.len());
+    assert_eq!(all.other_machines, [slow.machine.clone()]);
+    for part in [fast, slow] {
+        let text = Diff::between(&part, &all).unwrap().to_string();
+        assert!(text.starts_with("No regression") && !text.contains("Improvements"), "{text}");
+    }
+    assert!(draw([all])["summary.md"].contains("| two/default | 100 bits | 60.0 ms |"));
+}
+
+#[test]
+fn a_later_run_of_the_same_commit_replaces_rows() {
+    let all = merged(vec![shard("a", 2, "one/default", 2.0 * P), shard("a", 1, "one/default", P)]);
+    assert_eq!((all.times.len(), all.times[0].median_ns), (24, 20.0 * P));
+}
+
+#[test]
+fn commits_are_plotted_in_order_of_date_and_the_newest_is_drawn() {
+    let files = draw([sample("third", 3), sample("1234567890abcdef", 1), sample("second", 2)]);
+    assert!(files["summary.md"].contains("commit third"));
+    let plot = roxmltree::Document::parse(&files["plots/history-variance.svg"]).unwrap();
+    let x = ["1234567", "second", "third"].map(|commit| -> f64 {
+        let label = plot.descendants().find(|node| node.text() == Some(commit)).unwrap();
+        label.attribute("x").unwrap().parse().unwrap()
+    });
+    assert!(x.is_sorted() && x[0] < x[2]);
+}
+
+#[test]
+fn an_outside_scheme_stands_beside_the_others_whatever_its_commit() {
+    let files = draw([sample("ours", 1), shard("theirs", 2, "guest/default", P)]);
+    assert!(files["summary.md"].contains("guest/default") && files["summary.md"].contains("cft22"));
+    assert!(!files.contains_key("plots/history-variance.svg"));
+}
+
+#[test]
+fn the_scale_suite_is_drawn_with_the_main_one_and_stored_apart() {
+    let mut scale = blank("later", 2);
+    scale.suite = "scale".into();
+    measure(&mut scale, "cft22/default", "variance", &[100, 1000], |n| n * n);
+    measure(&mut scale, "bf11/n16", "variance", &[20], |_| 0.01);
+    scale.presets[1].security_bits = 0;
+    let out = tempfile::tempdir().unwrap();
+    Report::new(vec![scale.clone(), sample("a", 1)]).unwrap().write(out.path()).unwrap();
+    assert_eq!(Results::read(out.path().join("results.json")).unwrap(), sample("a", 1));
+    assert_eq!(Results::read(out.path().join("scale/results.json")).unwrap(), scale);
+
+    let again = Report::from_files(&[out.path().join("results.json")]).unwrap();
+    let files = again.files().into_iter().collect();
+    assert!(row(&files, "Growth", "cft22").contains("40 to 1,000"));
+    assert!(row(&files, "When a proof", "cft22").contains("601 (reached)"));
+    assert!(files["plots/scale-variance.svg"].contains(">1,000<"));
+    assert!(files["plots/ring-degree-bf11-variance.svg"].contains(">ring degree N<"));
+}

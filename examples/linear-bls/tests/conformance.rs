@@ -1,0 +1,1 @@
+hs_harness::conformance!(linear_bls, ::linear_bls::LinearBls);

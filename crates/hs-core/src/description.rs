@@ -76,6 +76,8 @@ pub struct Description {
     pub assumption: String,
     /// The security notion, such as adaptive or selective unforgeability.
     pub notion: String,
+    /// Whether a proof stays short as the dataset grows.
+    pub succinct: bool,
     /// Whether, after `prepare`, verifying for any dataset costs far less than the program.
     pub amortised: bool,
     /// Whether it signs open-ended datasets value by value.
@@ -89,7 +91,7 @@ pub struct Description {
 }
 
 impl Description {
-    /// A description with no optional feature and no caveat.
+    /// The description of a succinct scheme with no other feature and no caveat.
     pub fn new(
         preset: impl Into<String>,
         class: FunctionClass,
@@ -103,6 +105,7 @@ impl Description {
             security,
             assumption: assumption.into(),
             notion: notion.into(),
+            succinct: true,
             amortised: false,
             open_ended: false,
             composable: false,

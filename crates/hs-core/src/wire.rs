@@ -87,3 +87,33 @@ impl<'de> Deserialize<'de> for Integer {
         Ok(Self(BigInt::from_signed_bytes_be(&Bytes::deserialize(deserializer)?.0)))
     }
 }
+
+/// For `#[serde(deserialize_with)]`: a list of at most `MAX` items. Use it where an item can take
+/// far more memory than its encoding.
+pub fn bounded<'de, D, T, const MAX: usize>(deserializer: D) -> Result<Vec<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de>,
+{
+    struct Visitor<T>(usize, Vec<T>);
+
+    impl<'de, T: Deserialize<'de>> de::Visitor<'de> for Visitor<T> {
+        type Value = Vec<T>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of at most {} items", self.0)
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(mut self, mut list: A) -> Result<Vec<T>, A::Error> {
+            while let Some(item) = list.next_element()? {
+                if self.1.len() == self.0 {
+                    return Err(de::Error::invalid_length(self.0 + 1, &self));
+                }
+                self.1.push(item);
+            }
+            Ok(self.1)
+        }
+    }
+
+    deserializer.deserialize_seq(Visitor(MAX, Vec::new()))
+}

@@ -1,1 +1,45 @@
-//! Batched BLS12-381 kernels for homomorphic signatures.
+//! Batched BLS12-381 kernels over blstrs and blst, run in parallel on rayon's current pool.
+//!
+//! ```
+//! use hs_curve::{FixedBase, G1Affine, Scalar, Weight, traits::*};
+//!
+//! // A table of [0]₁, [1]₁, …, [99]₁, and 3·[5]₁ − [7]₁ from it.
+//! let base = FixedBase::generator(100);
+//! let table = base.table_vartime(100, |start| (start as u64..).map(Scalar::from));
+//! let sum = table.combine_vartime(&[(5, 3), (7, -1)], |_, &(i, w)| (i, Weight::from(w)))?;
+//! assert_eq!(sum, G1Affine::generator() * Scalar::from(8));
+//! # Ok::<(), hs_core::Error>(())
+//! ```
+//!
+//! A function with `vartime` in its name branches, and reads memory, according to its scalars.
+
+mod affine;
+mod field;
+mod fixed_base;
+mod msm;
+mod pairing;
+mod point;
+mod scalar;
+mod straus;
+mod table;
+mod weight;
+
+pub use affine::normalize;
+pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
+pub use fixed_base::FixedBase;
+pub use msm::msm_vartime;
+pub use pairing::PairingCheck;
+pub use point::{Compressed, Point};
+pub use scalar::{SecretScalar, modulus, reduce, signed};
+pub use table::Table;
+pub use weight::Weight;
+
+/// The traits that give points and scalars their methods.
+pub mod traits {
+    pub use ff::Field;
+    pub use group::{Curve, CurveAffine, Group};
+}
+
+/// A conservative rating of BLS12-381, which was designed for 128 bits before the number field
+/// sieve improved.
+pub const SECURITY_BITS: u32 = 100;

@@ -1,0 +1,177 @@
+//! Multi-scalar multiplication: Pippenger's buckets, each summed by batch-affine addition.
+//! Its cost follows the real bit length of the weights.
+
+use group::Group;
+use rayon::prelude::*;
+
+use crate::{
+    Point, Weight,
+    affine::{Adder, with_sign},
+    straus::straus_vartime,
+};
+
+/// Below this many points, buckets do not pay.
+const FEWEST_FOR_BUCKETS: usize = 16;
+/// Points gathered for one run of additions: few enough for the L2 cache, and enough to hide
+/// the inversions.
+const BATCH: usize = 2048;
+
+/// `Σ weights[i]·points[i]`. The identity, repeated points and an empty sum are all fine.
+///
+/// # Panics
+///
+/// If the slices differ in length.
+pub fn msm_vartime<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
+    assert_eq!(points.len(), weights.len(), "one weight per point");
+    let share = share(points.len());
+    points.par_chunks(share).zip(weights.par_chunks(share)).map(|(p, w)| serial(p, w)).sum()
+}
+
+/// How many of `count` terms one task takes: an even split, in pieces of at most 2^17 terms.
+pub(crate) fn share(count: usize) -> usize {
+    let pieces = count.div_ceil(1 << 17).max(1).next_multiple_of(rayon::current_num_threads());
+    count.div_ceil(pieces).max(64)
+}
+
+pub(crate) fn serial<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
+    if points.len() < FEWEST_FOR_BUCKETS {
+        let terms: Vec<_> = points.iter().map(P::to_curve).zip(weights.iter().copied()).collect();
+        return straus_vartime(&terms);
+    }
+    // A window costs one addition per point, and per bucket two Jacobian ones, or four affine.
+    let bits = weights.iter().map(Weight::bits).max().unwrap_or(0);
+    let cost = |width: &u32| (bits / width + 1) as usize * (points.len() + (3 << (width - 1)));
+    let width = (1..=16).min_by_key(cost).unwrap_or(1);
+
+    let mut buckets = Buckets::new();
+    (0..=bits / width).rev().fold(P::Curve::identity(), |sum, window| {
+        let digits: Vec<_> = weights.iter().map(|weight| weight.digit(window, width)).collect();
+        (0..width).fold(sum, |sum, _| sum.double()) + buckets.weighted_sum(points, &digits)
+    })
+}
+
+struct Buckets<P: Point> {
+    adder: Adder<P>,
+    gathered: Vec<P>,
+    left: Vec<P>,
+    right: Vec<P>,
+}
+
+impl<P: Point> Buckets<P> {
+    fn new() -> Self {
+        Self { adder: Adder::new(), gathered: vec![], left: vec![], right: vec![] }
+    }
+
+    /// `Σ digits[i]·points[i]`.
+    fn weighted_sum(&mut self, points: &[P], digits: &[i32]) -> P::Curve {
+        let (order, mut sizes) = sort_by_magnitude(digits);
+        let mut order = order.into_iter().map(|i| with_sign(points[i], digits[i] < 0));
+
+        // Going down, `running` is the sum of all buckets so far, and is added once per step.
+        let (mut running, mut total) = (P::Curve::identity(), P::Curve::identity());
+        let mut rest = &mut sizes[..];
+        while !rest.is_empty() {
+            let mut count = 0;
+            let enough = rest.iter().position(|size| {
+                count += size;
+                count >= BATCH
+            });
+            let group;
+            (group, rest) = rest.split_at_mut(enough.map_or(rest.len(), |last| last + 1));
+            self.gathered.clear();
+            self.gathered.extend(order.by_ref().take(count));
+            self.sum_each(group);
+
+            let mut sums = self.gathered.iter();
+            for &size in group.iter() {
+                sums.by_ref().take(size).for_each(|sum| running += sum);
+                total += running;
+            }
+        }
+        total
+    }
+
+    /// `gathered` holds runs of these sizes. Halves every run in each round, until a further round
+    /// would save less than its inversion costs.
+    fn sum_each(&mut self, sizes: &mut [usize]) {
+        const FEWEST_PAIRS: usize = 12;
+        while sizes.iter().map(|size| size / 2).sum::<usize>() >= FEWEST_PAIRS {
+            self.left.clear();
+            self.right.clear();
+            let mut rest = &self.gathered[..];
+            for size in sizes.iter_mut() {
+                let (kept, run);
+                (run, rest) = rest.split_at(*size);
+                kept = size.div_ceil(2);
+                self.left.extend_from_slice(&run[..kept]);
+                self.right.extend_from_slice(&run[kept..]);
+                self.right.resize(self.left.len(), P::identity());
+                *size = kept;
+            }
+            for (left, right) in self.left.chunks_mut(BATCH).zip(self.right.chunks(BATCH)) {
+                self.adder.add_assign(left, right);
+            }
+            std::mem::swap(&mut self.gathered, &mut self.left);
+        }
+    }
+}
+
+/// The indices of the non-zero digits by falling magnitude, and how many have each magnitude, from
+/// the largest down to 1.
+fn sort_by_magnitude(digits: &[i32]) -> (Vec<usize>, Vec<usize>) {
+    let magnitudes = || digits.iter().map(|digit| digit.unsigned_abs() as usize);
+    let largest = magnitudes().max().unwrap_or(0);
+    let mut sizes = vec![0; largest + 1];
+    magnitudes().for_each(|magnitude| sizes[largest - magnitude] += 1);
+
+    let starts = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size)));
+    let mut next: Vec<_> = starts.collect();
+    let mut order = vec![0; digits.len()];
+    for (index, magnitude) in magnitudes().enumerate() {
+        order[next[largest - magnitude]] = index;
+        next[largest - magnitude] += 1;
+    }
+    order.truncate(digits.len() - sizes.pop().unwrap_or(0));
+    (order, sizes)
+}
+
+#[cfg(test)]
+mod tests {
+    use blstrs::{G1Affine, G2Affine, Scalar};
+    use ff::Field;
+    use group::Curve;
+    use hs_core::rng::{Rng, seeded};
+
+    use super::*;
+    use crate::signed;
+
+    /// The points are small multiples of the generator, so many are equal, opposite or zero.
+    fn matches_the_plain_sum<P: Point>(counts: &[usize]) {
+        let mut rng = seeded(1);
+        let pool: Vec<_> =
+            (-20..=20).map(|k| (k, (P::generator() * signed(k)).to_affine())).collect();
+        for (&count, bits) in counts.iter().flat_map(|c| [0, 1, 2, 9, 16, 64, 255].map(|b| (c, b)))
+        {
+            let (mut points, mut weights, mut exponent) = (vec![], vec![], Scalar::ZERO);
+            for _ in 0..count {
+                let (k, point) = pool[rng.next_u64() as usize % pool.len()];
+                let scalar = match bits {
+                    0 => Scalar::ZERO,
+                    255 => Scalar::random(&mut rng),
+                    _ => signed(rng.next_u64() as i64 >> (64 - bits)),
+                };
+                points.push(point);
+                weights.push(Weight::from(scalar));
+                exponent += signed(k) * scalar;
+            }
+            let expected = P::generator() * exponent;
+            assert_eq!(msm_vartime(&points, &weights), expected, "{count} points, {bits} bits");
+        }
+    }
+
+    #[test]
+    fn sums_match_the_plain_sum() {
+        matches_the_plain_sum::<G1Affine>(&[0, 1, 2, 15, 16, 17, 300, 9000]);
+        matches_the_plain_sum::<G2Affine>(&[0, 1, 15, 16, 300]);
+    }
+}

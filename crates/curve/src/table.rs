@@ -1,0 +1,153 @@
+//! Key tables: flat byte strings of points, decoded only where they are read.
+
+use std::{fmt, marker::PhantomData};
+
+use group::Group;
+use hs_core::{Error, progress::Stage, wire::Bytes};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroize;
+
+use crate::{Point, Weight, msm};
+
+/// Uncompressed points, end to end.
+///
+/// A point is checked to be on the curve when it is read, which costs about one addition. It is
+/// not checked to be in the subgroup, which costs about two hundred: tables are for keys, and
+/// whoever could alter a verifier's key could as well replace it.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct Table<P: Point> {
+    bytes: Bytes,
+    #[serde(skip)]
+    point: PhantomData<P>,
+}
+
+impl<P: Point> Table<P> {
+    /// The table of these points.
+    pub fn new(points: &[P]) -> Self {
+        Self::from_batches(points.len(), 1024, |start, count| points[start..][..count].to_vec())
+    }
+
+    /// Fills a table in parallel from `points(start, count)`.
+    pub(crate) fn from_batches(
+        len: usize,
+        batch: usize,
+        points: impl Fn(usize, usize) -> Vec<P> + Sync,
+    ) -> Self {
+        let mut bytes = vec![0; len * P::TABLE_BYTES];
+        bytes.par_chunks_mut(batch * P::TABLE_BYTES).enumerate().for_each(|(index, out)| {
+            let points = points(index * batch, out.len() / P::TABLE_BYTES);
+            for (out, point) in out.chunks_exact_mut(P::TABLE_BYTES).zip(points) {
+                out.copy_from_slice(point.to_uncompressed().as_ref());
+            }
+        });
+        Self { bytes: Bytes(bytes), point: PhantomData }
+    }
+
+    /// The number of points.
+    pub fn len(&self) -> usize {
+        self.bytes.0.len() / P::TABLE_BYTES
+    }
+
+    /// Whether it has no points.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// Refuses a table that does not hold exactly `len` points, as its key's limits call for.
+    pub fn check_len(&self, len: usize) -> Result<(), Error> {
+        if Some(self.bytes.0.len()) != len.checked_mul(P::TABLE_BYTES) {
+            return Err(Error::Malformed("a key table does not match the key's limits".into()));
+        }
+        Ok(())
+    }
+
+    /// The point at `index`.
+    pub fn get(&self, index: usize) -> Result<P, Error> {
+        let Some(bytes) = self.bytes.0.chunks_exact(P::TABLE_BYTES).nth(index) else {
+            return Err(Error::Malformed("a key table is too short".into()));
+        };
+        let mut encoding = P::Uncompressed::default();
+        encoding.as_mut().copy_from_slice(bytes);
+        Option::from(P::from_uncompressed_unchecked(&encoding))
+            .ok_or_else(|| Error::Malformed("a point of the key is not on the curve".into()))
+    }
+
+    /// All the points.
+    pub fn points(&self) -> Result<Vec<P>, Error> {
+        (0..self.len()).map(|index| self.get(index)).collect()
+    }
+
+    /// `Σ weight·self[index]` over `(index, weight) = term(k, &items[k])`, in parallel.
+    /// A point whose weight is zero is not read, and need not exist.
+    pub fn combine_vartime<T: Sync>(
+        &self,
+        items: &[T],
+        term: impl Fn(usize, &T) -> (usize, Weight) + Sync,
+    ) -> Result<P::Curve, Error> {
+        /// Shorter sums are over before anyone would look at a progress bar.
+        const LONG: usize = 100_000;
+        let stage = match items.len() {
+            LONG.. => Stage::start("summing key elements", items.len() as u64),
+            _ => Stage::silent(),
+        };
+        // Runs are dealt to the tasks in turn, since weights are often zero over long stretches.
+        const RUN: usize = 64;
+        let tasks = items.len().div_ceil(msm::share(items.len()));
+        let task = |first| {
+            let most = items.len().div_ceil(tasks) + RUN;
+            let (mut points, mut weights) = (Vec::with_capacity(most), Vec::with_capacity(most));
+            let mut seen = 0;
+            for (run, chunk) in items.chunks(RUN).enumerate().skip(first).step_by(tasks) {
+                seen += chunk.len() as u64;
+                for (k, item) in (run * RUN..).zip(chunk) {
+                    let (index, weight) = term(k, item);
+                    if weight.bits() > 0 {
+                        points.push(self.get(index)?);
+                        weights.push(weight);
+                    }
+                }
+            }
+            let sum = msm::serial(&points, &weights);
+            stage.advance(seen);
+            Ok(sum)
+        };
+        (0..tasks).into_par_iter().map(task).try_reduce(P::Curve::identity, |a, b| Ok(a + b))
+    }
+}
+
+impl<P: Point> Zeroize for Table<P> {
+    fn zeroize(&mut self) {
+        self.bytes.zeroize();
+    }
+}
+
+impl<P: Point> fmt::Debug for Table<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Table").field("len", &self.len()).finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use blstrs::{G1Affine, Scalar};
+    use group::CurveAffine;
+
+    use super::*;
+    use crate::FixedBase;
+
+    #[test]
+    fn only_the_points_that_are_read_must_be_sound() {
+        let mut table = FixedBase::<G1Affine>::generator(500)
+            .table_vartime(500, |start| (start as u64..).map(Scalar::from));
+        table.bytes.0[7 * 96 + 50] ^= 1;
+        let sum = |skipped| {
+            table.combine_vartime(&[(); 500], |k, ()| (k, i64::from(k != skipped).into()))
+        };
+        assert_eq!(sum(7).unwrap(), G1Affine::generator() * Scalar::from(499 * 250 - 7));
+        assert!(matches!(sum(8), Err(Error::Malformed(_))));
+        assert!(table.get(500).is_err() && table.get(usize::MAX).is_err());
+        assert!(table.check_len(500).is_ok() && table.check_len(499).is_err());
+    }
+}

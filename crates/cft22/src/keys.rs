@@ -1,0 +1,102 @@
+//! The commitment's key. Tables count positions from 0, so index `q` is position `p = q + 1`.
+
+use hs_core::{Error, Limits, progress::Stage, rng::Seed};
+use hs_curve::{FixedBase, G1Affine, G2Affine, Point, Scalar, SecretScalar, Table, traits::*};
+use hs_fc::Setup;
+use serde::{Deserialize, Serialize};
+
+use crate::{Preset, parameters::Parameters};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct OpeningKey {
+    /// `[α^p]₁` for `1 ≤ p ≤ N`.
+    pub(crate) powers: Table<G1Affine>,
+    /// For each `1 ≤ l < d`, `[α^(i·n^l)]₂` for `i < n`.
+    pub(crate) twins: Table<G2Affine>,
+    /// For each output, `[β_k·α^j]₁` for `2 ≤ j ≤ 2N`, never `j = N + 1`.
+    pub(crate) cross: Table<G1Affine>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct CheckingKey {
+    /// For each output, `[β_k·α^(N+1−p)]₂` for `1 ≤ p ≤ N`.
+    pub(crate) monomials: Table<G2Affine>,
+    /// `[β_k·α]₁` for each output.
+    pub(crate) claims: Table<G1Affine>,
+    /// `[α^N]₂`.
+    pub(crate) top: Table<G2Affine>,
+}
+
+pub(crate) fn setup(limits: &Limits, seed: &Seed) -> Result<Setup<Preset>, Error> {
+    let parameters = Parameters::new(limits)?;
+    let Parameters { slots: n, degree: d, outputs: m, positions } = parameters;
+    let alpha = SecretScalar::derive(seed, "cft22 alpha", 0);
+    let betas: Vec<_> = (0..m).map(|k| SecretScalar::derive(seed, "cft22 beta", k)).collect();
+    let power = |exponent: usize| alpha.pow_vartime([exponent as u64]);
+    let strided =
+        |l: usize, i: usize| (power(i * parameters.stride(l)), power(parameters.stride(l)));
+
+    let count = positions + m * (parameters.cross_terms() + 1) + d * n;
+    let g1 = FixedBase::generator(count).reporting(Stage::start("keys in G1", count as u64));
+    let mut bases = vec![runs(&g1, 1, n, |_, i| (power(i + 1), *alpha))];
+    bases.extend((1..d).map(|l| runs(&g1, 1, n, |_, i| strided(l, i))));
+    let powers = runs(&g1, 1, positions, |_, q| (power(q + 1), *alpha));
+    // Two runs per output: from j = 2 and from j = N + 2.
+    let cross = runs(&g1, 2 * m, positions - 1, |run, i| {
+        (*betas[run / 2] * power(2 + run % 2 * positions + i), *alpha)
+    });
+    let claims = runs(&g1, m, 1, |k, _| (*betas[k] * *alpha, Scalar::ONE));
+    drop(g1);
+
+    let count = m * positions + (d - 1) * n + 1;
+    let g2 = FixedBase::generator(count).reporting(Stage::start("keys in G2", count as u64));
+    let twins = runs(&g2, d - 1, n, |l, i| strided(l + 1, i));
+    let down = alpha.inverse();
+    let monomials = runs(&g2, m, positions, |k, q| (*betas[k] * power(positions - q), *down));
+    let top = runs(&g2, 1, 1, |_, _| (power(positions), Scalar::ONE));
+
+    let opening = OpeningKey { powers, twins, cross };
+    Ok(Setup { bases, opening, checking: CheckingKey { monomials, claims, top } })
+}
+
+/// A table of `count` geometric sequences of `len` terms each. `from(run, i)` gives term `i` of a
+/// sequence and its ratio.
+fn runs<P: Point>(
+    base: &FixedBase<P>,
+    count: usize,
+    len: usize,
+    from: impl Fn(usize, usize) -> (Scalar, Scalar) + Sync,
+) -> Table<P> {
+    base.table_vartime(count * len, |start| {
+        let from = &from;
+        (start / len..count).flat_map(move |run| {
+            let skipped = start.saturating_sub(run * len);
+            let (first, ratio) = from(run, skipped);
+            std::iter::successors(Some(first), move |term| Some(term * ratio)).take(len - skipped)
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_withheld_power_is_in_no_table_and_its_neighbours_are() {
+        let seed = Seed::derive("test", &[]);
+        for (n, d) in [(2, 1), (3, 2), (2, 3)] {
+            let key = setup(&Limits::new(n, 0..=1).with_degree(d), &seed).unwrap();
+            let tables = [&key.opening.powers, &key.opening.cross, &key.checking.claims];
+            let published: Vec<_> =
+                key.bases.iter().chain(tables).flat_map(|table| table.points().unwrap()).collect();
+
+            let (alpha, top) = (SecretScalar::derive(&seed, "cft22 alpha", 0), n.pow(d) as u64);
+            for (k, j) in (0..2).flat_map(|k| (1..=2 * top).map(move |j| (k, j))) {
+                let exponent =
+                    *SecretScalar::derive(&seed, "cft22 beta", k) * alpha.pow_vartime([j]);
+                let point = (G1Affine::generator() * exponent).to_affine();
+                assert_eq!(published.contains(&point), j != top + 1, "n = {n}, d = {d}, j = {j}");
+            }
+        }
+    }
+}

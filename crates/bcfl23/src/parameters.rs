@@ -1,0 +1,55 @@
+//! The sizes that follow from the limits, and the naming of ratios.
+
+use hs_core::{Error, Limit, Limits};
+use hs_fc::check_key_size;
+
+use crate::Preset;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Parameters {
+    /// `n`, at least `ℓ`.
+    pub slots: usize,
+    /// `ℓ`.
+    pub width: usize,
+    /// Whether the secrets are geometric sequences.
+    pub powers: bool,
+}
+
+impl Parameters {
+    pub fn new(preset: Preset, limits: &Limits) -> Result<Self, Error> {
+        let slots = limits.max_values().max(limits.width());
+        let width = if preset == Preset::Square { slots } else { limits.width() };
+        let powers = preset == Preset::Powers;
+
+        let (n, l) = (slots as f64, width as f64);
+        let ratios = if powers { 2.0 * n - 1.0 } else { n * (n - 1.0) + 1.0 };
+        let blame = if limits.width() > limits.max_values() { Limit::Width } else { Limit::Values };
+        check_key_size(l * ratios * ratios + n * n, l * (n * n + n), slots, 1, blame)?;
+        Ok(Self { slots, width, powers })
+    }
+
+    /// How many distinct values `α_to/α_from` takes.
+    pub fn ratios(&self) -> usize {
+        if self.powers { 2 * self.slots - 1 } else { self.slots * (self.slots - 1) + 1 }
+    }
+
+    /// The name of `α_to/α_from`, and likewise of `β_to/β_from`.
+    #[inline]
+    pub fn ratio(&self, from: usize, to: usize) -> usize {
+        match self.powers {
+            true => self.slots - 1 + to - from,
+            false if from == to => 0,
+            false => 1 + from * (self.slots - 1) + to - usize::from(to > from),
+        }
+    }
+
+    /// The position of the pair of ratios `(1, 1)`, whose cross term the key withholds.
+    pub fn withheld(&self) -> usize {
+        self.ratio(0, 0) * self.ratios() + self.ratio(0, 0)
+    }
+
+    /// The cross terms that the key holds for each `γ_k`.
+    pub fn cross_terms(&self) -> usize {
+        self.ratios() * self.ratios() - 1
+    }
+}

@@ -1,0 +1,176 @@
+//! `hs compare`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::flags::{FUNCTION_HELP, TableFlags, WeightFlags};
+use super::show;
+use super::trial::{Measured, OBJECTS, STEPS, Trial};
+use crate::function::{Function, MOST_SUMS};
+use crate::manifest::Manifest;
+use crate::presets::{self, Preset};
+use crate::protocol::{Answer, Question};
+use crate::table::Table;
+use crate::terminal::{counted, message, print_json, print_lines, print_table};
+
+const EXAMPLES: &str = "\
+Examples:
+  hs compare grades.csv --column grade --function variance
+  hs compare survey.csv --column height --column weight --function correlation --json
+
+Each preset gets the smallest key that fits, runs once with its keys in memory, and has its proof
+verified. Nothing is written to disk.";
+
+/// Run every scheme on your own data, and print times, sizes and security
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compare {
+    /// A CSV or TSV file, or - for standard input
+    data: PathBuf,
+    #[arg(long, help = FUNCTION_HELP, default_value = "mean", allow_hyphen_values = true)]
+    function: String,
+    /// Run only this scheme or scheme/preset; repeat for several
+    #[arg(long = "scheme", value_name = "SCHEME")]
+    schemes: Vec<String>,
+    /// Skip a preset that needs longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: u64,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    weights: WeightFlags,
+    #[command(flatten)]
+    table: TableFlags,
+}
+
+#[derive(Default)]
+struct Outcomes {
+    measured: Vec<(Preset, Measured)>,
+    /// The scheme, its preset and the reason.
+    skipped: Vec<(&'static str, Option<String>, String)>,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let presets = self.presets()?;
+        let function = Function::parse(&self.function)?;
+        let table = self.table.read(&self.data)?;
+        let weights = self.weights.read(&self.table.options)?;
+        let question = Question { function, columns: Vec::new(), weights };
+        let answer = answer_in_the_clear(&table, &question)?;
+
+        let Question { function, weights, .. } = question;
+        let (rows, seconds) = (table.rows(), self.timeout);
+        let mut trial =
+            Trial { preset: String::new(), table, function: self.function, weights, seconds };
+        let mut outcomes = Outcomes::default();
+        for preset in presets {
+            trial.preset = preset.name();
+            if io::stderr().is_terminal() {
+                message(format_args!("running {}", trial.preset));
+            }
+            match trial.run_apart()? {
+                Ok(measured) => {
+                    let is_right = measured.value == answer.value.padded();
+                    anyhow::ensure!(is_right, "{} proved a wrong result", trial.preset);
+                    outcomes.measured.push((preset, measured));
+                }
+                Err(why) => {
+                    outcomes.skipped.push((preset.scheme, Some(preset.description.preset), why))
+                }
+            }
+        }
+        if self.schemes.is_empty() && !cfg!(feature = "bf11") {
+            outcomes.skipped.push(("bf11", None, presets::HOW_TO_GET_BF11.into()));
+        }
+
+        if self.json {
+            let value = answer.value.padded();
+            let asked = json!({ "function": function.name(), "columns": answer.columns, "count": rows, "value": value });
+            return print_json(&show::merged(asked, outcomes.to_json()));
+        }
+        print_lines([
+            &*format!("{}, from {}", answer.sentence(&function), counted(rows, "row")),
+            "",
+        ])?;
+        outcomes.print()
+    }
+
+    fn presets(&self) -> Result<Vec<Preset>> {
+        self.schemes.iter().try_for_each(|name| presets::find(name).map(drop))?;
+        let is_wanted = |preset: &Preset| {
+            let names = [preset.scheme.to_owned(), preset.name()];
+            self.schemes.is_empty()
+                || self.schemes.iter().any(|it| names.contains(&it.to_lowercase()))
+        };
+        Ok(presets::all().into_iter().filter(is_wanted).collect())
+    }
+}
+
+/// The result without any scheme, which every scheme must then prove.
+fn answer_in_the_clear(table: &Table, question: &Question) -> Result<Answer> {
+    let plan = question.plan(&Manifest::new("", table)?, MOST_SUMS)?;
+    let sums = plan.programs[0].evaluate(&table.values())?;
+    Ok(Answer { value: plan.finish(&sums)?, columns: plan.columns })
+}
+
+impl Outcomes {
+    fn to_json(&self) -> Value {
+        let result = |(preset, measured): &(Preset, Measured)| {
+            let nanoseconds = measured.times.map(|time| time.as_nanos() as u64);
+            let result = json!({
+                "scheme": preset.scheme,
+                "preset": preset.description.preset,
+                "caveat": preset.description.caveat,
+                "value": measured.value,
+                "times_ns": Value::from_iter(STEPS.into_iter().zip(nanoseconds)),
+                "bytes": Value::from_iter(OBJECTS.into_iter().zip(measured.sizes)),
+            });
+            show::merged(result, show::security_json(&measured.security))
+        };
+        let skipped = self.skipped.iter().map(|(scheme, preset, reason)| {
+            json!({ "scheme": scheme, "preset": preset, "reason": reason })
+        });
+        let results = Value::from_iter(self.measured.iter().map(result));
+        json!({ "results": results, "skipped": Value::from_iter(skipped) })
+    }
+
+    fn print(&self) -> Result<()> {
+        let sizes = ["sign key", "eval key", "verify key", "signed", "proof"];
+        let titles = ["preset", "security"].iter().chain(&STEPS).chain(&sizes);
+        let mut rows = vec![titles.map(|title| title.to_string()).collect()];
+        let mut notes = Vec::new();
+        for (preset, Measured { security, times, sizes, .. }) in &self.measured {
+            let insecure = security.bits() == 0;
+            let mut row = vec![
+                preset.name(),
+                if insecure { "INSECURE".into() } else { security.to_string() },
+            ];
+            row.extend(times.map(duration).into_iter().chain(sizes.map(show::bytes)));
+            rows.push(row);
+            let warnings = insecure.then(|| security.to_string()).into_iter();
+            let warnings = warnings.chain(preset.description.caveat.clone());
+            notes.extend(warnings.map(|warning| format!("{}: {warning}", preset.name())));
+        }
+        for (scheme, preset, reason) in &self.skipped {
+            let preset = preset.as_ref().map_or(String::new(), |preset| format!("/{preset}"));
+            notes.push(format!("skipped {scheme}{preset}: {reason}"));
+        }
+        print_table(&rows)?;
+        let gap = notes.first().map(|_| "");
+        print_lines(gap.into_iter().chain(notes.iter().map(String::as_str)))
+    }
+}
+
+fn duration(time: Duration) -> String {
+    match time.as_secs_f64() {
+        seconds @ 1.0.. => format!("{seconds:.2} s"),
+        seconds => format!("{:.2} ms", seconds * 1e3),
+    }
+}

@@ -1,0 +1,107 @@
+//! The command line. Each command has its flags and its work in one file.
+
+mod compare;
+mod eval;
+mod flags;
+mod inspect;
+mod keygen;
+mod results;
+mod schemes;
+mod show;
+mod sign;
+mod trial;
+mod verify;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+use hs_core::{Error, Limit};
+
+pub use self::results::Regression;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  hs keygen --out keys
+  hs sign grades.csv --key keys/signing.key --dataset grades-2026 --column grade --out grades.signed
+  hs eval grades.signed --key keys/evaluation.key --function mean --out mean.proof
+  hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
+
+Exit codes: 0 success, 1 the proof is not valid, 2 anything else.
+No scheme hides the data: a verifier can test guesses of the values against a proof.";
+
+/// Sign a table, let an untrusted machine compute a statistic of it, and check the answer
+#[derive(Parser)]
+#[command(name = "hs", version, after_help = EXAMPLES)]
+pub enum Command {
+    Keygen(keygen::Keygen),
+    Sign(sign::Sign),
+    Eval(eval::Eval),
+    Verify(verify::Verify),
+    Inspect(inspect::Inspect),
+    Compare(compare::Compare),
+    Schemes(schemes::Schemes),
+    Report(results::Report),
+    Diff(results::Diff),
+    /// Print a script that completes hs's commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(hs completions bash)")]
+    Completions {
+        /// The shell to write for
+        shell: clap_complete::Shell,
+    },
+    /// One preset's share of `compare`, in a process of its own
+    #[command(hide = true)]
+    Trial,
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Command::Keygen(keygen) => keygen.run(),
+            Command::Sign(sign) => sign.run(),
+            Command::Eval(eval) => eval.run(),
+            Command::Verify(verify) => verify.run(),
+            Command::Inspect(inspect) => inspect.run(),
+            Command::Compare(compare) => compare.run(),
+            Command::Schemes(schemes) => schemes.run(),
+            Command::Report(report) => report.run(),
+            Command::Diff(diff) => diff.run(),
+            Command::Completions { shell } => {
+                // The generator panics on a failed write, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Command::command(), "hs", &mut script);
+                terminal::print_raw(&script)
+            }
+            Command::Trial => trial::serve(),
+        }
+    }
+}
+
+/// The error with its causes, and the flag that would have avoided it.
+pub fn explain(error: &anyhow::Error) -> String {
+    let advice = match error.downcast_ref() {
+        Some(Error::OverLimit { limit, needed, .. }) => {
+            flag(*limit).map(|flag| format!("generate keys with {flag} {needed}"))
+        }
+        Some(Error::Unattainable { limit, .. } | Error::KeyTooLarge { limit, .. }) => {
+            flag(*limit).map(|flag| format!("see {flag}"))
+        }
+        Some(Error::Insecure(_)) => Some("give --insecure to use them all the same".into()),
+        Some(Error::ResultTooWide { .. }) => Some("generate keys with fewer --value-bits".into()),
+        Some(Error::Unsupported { .. }) => Some("`hs schemes` says what each can do".into()),
+        _ => None,
+    };
+    format!("{error:#}{}", advice.map_or(String::new(), |advice| format!("; {advice}")))
+}
+
+fn flag(limit: Limit) -> Option<&'static str> {
+    Some(match limit {
+        Limit::Values => "--max-values",
+        Limit::Range => "--value-bits",
+        Limit::Degree => "--degree",
+        Limit::Width => "--width",
+        Limit::Outputs => "--outputs",
+        Limit::Coefficient => "--max-coefficient",
+        Limit::Noise => "--noise-bits",
+        _ => return None,
+    })
+}

@@ -1,0 +1,60 @@
+//! `hs schemes`
+
+use anyhow::Result;
+use hs_core::Description;
+use serde_json::json;
+
+use super::show;
+use crate::presets::{self, Preset};
+use crate::terminal::{message, print_json, print_lines};
+
+/// List the schemes and their presets: what each can compute, and its security
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  hs schemes\n  hs schemes --json")]
+pub struct Schemes {
+    /// Print a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+impl Schemes {
+    pub fn run(self) -> Result<()> {
+        let presets = presets::all();
+        if self.json {
+            return print_json(&presets.iter().map(to_json).collect());
+        }
+        let lines: Vec<_> = presets.iter().flat_map(to_lines).collect();
+        print_lines(lines.iter().map(String::as_str))?;
+        if !cfg!(feature = "bf11") {
+            message(presets::HOW_TO_GET_BF11);
+        }
+        Ok(())
+    }
+}
+
+fn to_lines(preset: &Preset) -> Vec<String> {
+    let Description { class, security, assumption, notion, caveat, .. } = &preset.description;
+    let quantum = if preset.description.post_quantum { " (post-quantum)" } else { "" };
+    let mut lines = vec![
+        preset.name(),
+        format!("  computes  {class}"),
+        format!("  security  {security}"),
+        format!("  assumes   {assumption}{quantum}"),
+        format!("  notion    {notion}"),
+    ];
+    lines.extend(caveat.iter().map(|caveat| format!("  caveat    {caveat}")));
+    lines
+}
+
+fn to_json(Preset { scheme, description }: &Preset) -> serde_json::Value {
+    let preset = json!({
+        "scheme": scheme,
+        "preset": description.preset,
+        "computes": description.class.to_string(),
+        "assumption": description.assumption,
+        "notion": description.notion,
+        "post_quantum": description.post_quantum,
+        "caveat": description.caveat,
+    });
+    show::merged(preset, show::security_json(&description.security))
+}

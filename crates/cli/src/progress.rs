@@ -1,0 +1,96 @@
+//! Progress bars on standard error, when that is a terminal.
+
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use hs_core::progress::{self, Observer};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// A smaller file passes too quickly to deserve a bar.
+const LARGE_FILE_BYTES: u64 = 32 << 20;
+
+/// indicatif draws nothing unless standard error is a terminal.
+fn bar(name: &str, total: Option<u64>) -> ProgressBar {
+    let template = match total {
+        Some(_) => "{msg} [{wide_bar}] {percent:>3}%, {eta} left",
+        None => "{msg} {decimal_bytes}",
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+    total
+        .map_or_else(ProgressBar::no_length, ProgressBar::new)
+        .with_style(style.progress_chars("=> "))
+        .with_message(name.to_owned())
+        .with_finish(ProgressFinish::AndClear)
+}
+
+#[derive(Default)]
+struct Bars(Mutex<Option<ProgressBar>>);
+
+impl Bars {
+    fn current(&self) -> MutexGuard<'_, Option<ProgressBar>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Observer for Bars {
+    fn start(&self, name: &str, total: u64) {
+        self.current().insert(bar(name, Some(total))).tick();
+    }
+
+    fn advance(&self, steps: u64) {
+        if let Some(bar) = &*self.current() {
+            bar.inc(steps);
+        }
+    }
+
+    fn finish(&self) {
+        self.current().take();
+    }
+}
+
+/// Runs `work` with a bar for each stage that a scheme reports.
+pub fn with_bars<T>(work: impl FnOnce() -> T) -> T {
+    if io::stderr().is_terminal() {
+        progress::observe(Arc::new(Bars::default()), work)
+    } else {
+        work()
+    }
+}
+
+/// A reader or a writer that shows a bar once it has passed many bytes.
+pub struct Meter<T> {
+    inner: T,
+    bar: ProgressBar,
+    passed: u64,
+}
+
+impl<T> Meter<T> {
+    pub fn new(inner: T, name: &str, length: Option<u64>) -> Meter<T> {
+        Meter { inner, bar: bar(name, length), passed: 0 }
+    }
+
+    fn count(&mut self, bytes: usize) -> usize {
+        self.passed += bytes as u64;
+        if self.passed > LARGE_FILE_BYTES {
+            self.bar.set_position(self.passed);
+        }
+        bytes
+    }
+}
+
+impl<R: Read> Read for Meter<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.inner.read(buffer).map(|bytes| self.count(bytes))
+    }
+}
+
+impl<W: Write> Write for Meter<W> {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        // In pieces, so that the bar moves during a table of many megabytes.
+        self.inner.write(&buffer[..buffer.len().min(1 << 22)]).map(|bytes| self.count(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.inner.flush()
+    }
+}

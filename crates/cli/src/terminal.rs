@@ -1,0 +1,103 @@
+//! Everything that the command prints. Text from files passes through here and stays text.
+
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use unicode_width::UnicodeWidthStr;
+
+/// Control characters, and the invisible ones that reorder or break a line.
+fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text as one line, with anything that a terminal would obey spelled out.
+pub fn safe(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unsafe(c) {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    line
+}
+
+/// The text in quotes, cut to a length that suits a message.
+pub fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("\"{}...\"", &text[..end]),
+        None => format!("\"{text}\""),
+    }
+}
+
+/// The first few names, quoted.
+pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<_> = names.by_ref().take(20).map(quoted).collect();
+    shown.join(", ") + if names.next().is_some() { ", ..." } else { "" }
+}
+
+/// "1 row", "2 rows".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Writes one line to standard error. If that is closed there is nobody left to tell.
+pub fn message(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", safe(&text.to_string()));
+}
+
+/// Writes bytes that the command itself made to standard output.
+pub fn print_raw(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).context("cannot write to standard output")
+}
+
+/// Writes lines of a result to standard output.
+pub fn print_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    print_raw(lines.into_iter().map(|line| safe(line) + "\n").collect::<String>().as_bytes())
+}
+
+/// Writes rows in aligned columns. A row's last cell runs on without widening its column.
+pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
+    let rows: Vec<Vec<String>> =
+        rows.iter().map(|row| row.iter().map(|cell| safe(cell)).collect()).collect();
+    let width = |column: usize| {
+        let padded = rows.iter().filter(|row| column + 1 < row.len());
+        padded.map(|row| row[column].width()).max().unwrap_or(0)
+    };
+    let mut text = String::new();
+    for row in &rows {
+        for (column, cell) in row.iter().enumerate() {
+            text += cell;
+            if column + 1 < row.len() {
+                text += &" ".repeat(width(column) + 2 - cell.width());
+            }
+        }
+        text.push('\n');
+    }
+    print_raw(text.as_bytes())
+}
+
+/// Writes labelled values, one to a line.
+pub fn print_fields(fields: Vec<(&str, String)>) -> Result<()> {
+    let rows = fields.into_iter().map(|(label, value)| vec![label.to_owned(), value]);
+    print_table(&rows.collect::<Vec<_>>())
+}
+
+/// Writes JSON on one line, escaping also the controls that JSON would let through.
+pub fn print_json(value: &serde_json::Value) -> Result<()> {
+    let mut text = String::new();
+    for c in value.to_string().chars() {
+        if is_unsafe(c) {
+            write!(text, "\\u{:04x}", u32::from(c))?;
+        } else {
+            text.push(c);
+        }
+    }
+    print_raw((text + "\n").as_bytes())
+}

@@ -1,0 +1,66 @@
+//! Files of format version 1, which every later release must read, evaluate and verify.
+
+use std::fs;
+use std::path::Path;
+
+use crate::parties::{Folder, TABLE};
+
+/// Between them, these pin how sums, weights and expressions become programs.
+const PROOFS: [(&str, &str, &str); 5] = [
+    ("power-sums", "variance --column rain", "53/12"),
+    ("power-sums", "weighted-mean --column rain --weights weights.csv", "53/16"),
+    ("plain", "mean --column yield", "-75/4"),
+    ("cft22", "covariance", "-975/4"),
+    ("bcfl23/powers", "'x[0]*y[0] - sum((x + 0.25)^2)/n'", "483/16"),
+];
+const WEIGHTS: &str = "0.5\n1\n0\n2.5\n";
+const KEPT: [&str; 4] = ["evaluation.key", "verifying.key", "table.signed", "result.proof"];
+
+fn fixture(scheme: &str, function: &str) -> std::path::PathBuf {
+    let word =
+        function.split(' ').next().filter(|word| !word.contains('[')).unwrap_or("polynomial");
+    let name = format!("{}-{word}", scheme.replace('/', "-"));
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+}
+
+fn eval(folder: &Folder, function: &str) {
+    let eval = "hs eval table.signed --key evaluation.key --out result.proof";
+    folder.sh(&format!("{eval} --function {function}")).succeeds();
+}
+
+#[test]
+fn version_1_files_still_work() {
+    for (scheme, function, exact) in PROOFS {
+        let folder = Folder::new();
+        folder.write("weights.csv", WEIGHTS);
+        for name in KEPT {
+            fs::copy(fixture(scheme, function).join(name), folder.path(name)).unwrap();
+        }
+        let verify = "hs verify result.proof --key verifying.key --dataset farm --json";
+        let verified = || folder.sh(&format!("{verify} --function {function}")).succeeds().json();
+        assert_eq!(verified()["exact"], exact, "the stored proof of {function}");
+        eval(&folder, function);
+        assert_eq!(verified()["exact"], exact, "a new proof of {function}");
+    }
+}
+
+#[test]
+#[ignore = "rewrites the fixtures, which must not change once their version is released"]
+fn write_fixtures() {
+    for (scheme, function, _) in PROOFS {
+        let folder = Folder::new();
+        folder.write("weights.csv", WEIGHTS);
+        folder.write("data.csv", TABLE);
+        let table = "data.csv --column rain --column yield";
+        let outputs = if scheme.ends_with("powers") { 1 } else { 2 };
+        let keygen =
+            format!("hs keygen --out . --scheme {scheme} --outputs {outputs} --like {table}");
+        let sign = format!("hs sign {table} --key signing.key --dataset farm --out table.signed");
+        folder.sh(&format!("{keygen} && {sign}")).succeeds();
+        eval(&folder, function);
+        fs::create_dir_all(fixture(scheme, function)).unwrap();
+        for name in KEPT {
+            fs::copy(folder.path(name), fixture(scheme, function).join(name)).unwrap();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Running `hs` as the three parties.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use ciborium::Value as Cbor;
+use hs_core::envelope::Header;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const HS: &str = env!("CARGO_BIN_EXE_hs");
+
+pub const TABLE: &str =
+    "plot,rain,yield\nnorth,1.5,25\n\"east, low\",2.5,0\nsouth,-1,100\nwest,4,-200\n";
+
+pub struct Run {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    #[track_caller]
+    pub fn succeeds(self) -> Run {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails(self, code: i32, words: &str) -> Run {
+        assert_eq!(self.code, Some(code), "{}{}", self.stdout, self.stderr);
+        assert!(self.stderr.contains(words), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// Runs a shell line here, in which `hs` is the binary under test.
+    pub fn sh(&self, line: &str) -> Run {
+        let folder = Path::new(HS).parent().unwrap().display();
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        let output =
+            shell.args(["-c", line]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Run {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+
+    /// Every file and folder below, hidden ones too.
+    pub fn listing(&self) -> String {
+        self.sh("find . | sort").succeeds().stdout
+    }
+
+    /// Changes a file's body and makes its checksum right again, as a dishonest server would.
+    pub fn forge(&self, name: &str, change: impl FnOnce(&mut Vec<Cbor>)) {
+        let file = self.read(name);
+        let mut rest = &file[..];
+        let header = Header::read(&mut rest).unwrap();
+        let mut body: Vec<Cbor> = header.read_body(rest).unwrap();
+        change(&mut body);
+        header.write(fs::File::create(self.path(name)).unwrap(), &body).unwrap();
+    }
+}
+
+pub fn items(value: &mut Cbor) -> &mut Vec<Cbor> {
+    value.as_array_mut().unwrap()
+}
+
+pub struct Parties {
+    pub signer: Folder,
+    pub server: Folder,
+    pub verifier: Folder,
+}
+
+impl Parties {
+    /// The signer has [`TABLE`] as `data.csv`, generates keys and hands two of them over.
+    #[track_caller]
+    pub fn new(keygen_flags: &str) -> Parties {
+        let [signer, server, verifier] = [(); 3].map(|()| Folder::new());
+        signer.write("data.csv", TABLE);
+        signer.sh(&format!("hs keygen --out . {keygen_flags}")).succeeds();
+        for (party, key) in [(&server, "evaluation.key"), (&verifier, "verifying.key")] {
+            party.write(key, signer.read(key));
+            fs::remove_file(signer.path(key)).unwrap();
+        }
+        Parties { signer, server, verifier }
+    }
+
+    pub fn try_sign(&self, flags: &str) -> Run {
+        self.signer
+            .sh(&format!("hs sign data.csv --key signing.key --dataset farm --out signed {flags}"))
+    }
+
+    #[track_caller]
+    pub fn sign(&self, flags: &str) -> Run {
+        let run = self.try_sign(flags).succeeds();
+        self.server.write("signed", self.signer.read("signed"));
+        run
+    }
+
+    pub fn try_eval(&self, function: &str) -> Run {
+        self.server
+            .sh(&format!("hs eval signed --key evaluation.key --out proof --function {function}"))
+    }
+
+    #[track_caller]
+    pub fn eval(&self, function: &str) {
+        self.try_eval(function).succeeds();
+        self.verifier.write("proof", self.server.read("proof"));
+    }
+
+    pub fn verify(&self, function: &str) -> Run {
+        self.verifier.sh(&format!(
+            "hs verify proof --key verifying.key --dataset farm --function {function}"
+        ))
+    }
+
+    /// The verifier's JSON for a function that the server proved.
+    #[track_caller]
+    pub fn proved(&self, function: &str) -> Value {
+        self.eval(function);
+        self.verify(&format!("{function} --json")).succeeds().json()
+    }
+
+    /// Parties with default keys, who have got as far as a proof of the mean of `rain`.
+    pub fn with_mean() -> Parties {
+        let parties = Parties::new("");
+        parties.sign("--column rain");
+        parties.eval("mean");
+        parties
+    }
+}

@@ -1,0 +1,31 @@
+#![no_main]
+
+use std::fs;
+use std::path::Path;
+
+use hs_cli::fuzzing::{Decoders, resealed};
+
+thread_local! {
+    /// `HS_FUZZ_ONLY=cft22` keeps to the presets whose names start so.
+    static DECODERS: Decoders = {
+        let only = std::env::var("HS_FUZZ_ONLY").unwrap_or_default();
+        Decoders::new(|preset| preset.starts_with(&only))
+    };
+}
+
+/// Puts a real file of every kind and preset where cargo-fuzz looks for its corpus.
+fn write_seeds(decoders: &Decoders) {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/decoders");
+    fs::create_dir_all(&corpus).unwrap();
+    for (index, file) in decoders.files.iter().enumerate() {
+        fs::write(corpus.join(format!("seed-{index}")), file).unwrap();
+    }
+}
+
+libfuzzer_sys::fuzz_target!(init: DECODERS.with(write_seeds), |file: &[u8]| {
+    DECODERS.with(|decoders| {
+        if !decoders.accepts(file) && let Some(file) = resealed(file) {
+            decoders.accepts(&file);
+        }
+    });
+});

@@ -22,7 +22,7 @@ struct Need {
 }
 
 const STATISTIC: Need = Need {
-    wording: "A short proof of a sum, a mean or a variance",
+    wording: "A sum, a mean or a variance, checked without the data",
     workloads: &["variance", "weighted-sum"],
     qualifies: Preset::is_succinct,
     cost: ONE_PASS,
@@ -36,20 +36,20 @@ const NEEDS: [Need; 7] = [
         ..STATISTIC
     },
     STATISTIC,
-    Need { wording: "A short proof over the largest table", at_largest_n: true, ..STATISTIC },
+    Need { wording: "The same over the largest table", at_largest_n: true, ..STATISTIC },
     Need {
-        wording: "A short proof with products across columns",
+        wording: "Products across columns, checked without the data",
         workloads: &["covariance"],
         ..STATISTIC
     },
     Need {
-        wording: "A short proof of a deep circuit",
+        wording: "A deep circuit, checked without the data",
         workloads: &["deep"],
         at_largest_n: true,
         ..STATISTIC
     },
     Need {
-        wording: "Short proofs of one function over many datasets",
+        wording: "The quickest check of one function on many datasets",
         qualifies: |preset| preset.is_succinct() && preset.amortised == Some(true),
         cost: &["verify_prepared"],
         ..STATISTIC

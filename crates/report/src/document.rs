@@ -153,8 +153,8 @@ fn measurements(runs: &Runs) -> Vec<Section> {
         Section {
             id: "times",
             title: "Times",
-            introduction: "The median of each operation, with how far the fastest and the slowest \
-                sample lay from it. sign covers the whole dataset, and verify includes prepare.",
+            introduction: "The median of each operation, with its fastest and its slowest \
+                sample. sign covers the whole dataset, and verify includes prepare.",
             blocks: with(medians, Block::Folded("Every time in full, and in P", samples.collect())),
         },
         Section {

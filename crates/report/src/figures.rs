@@ -92,7 +92,7 @@ impl Figures<'_> {
             let threads = view.usual_threads(&cases)?;
             let weakest =
                 cases.iter().map(|case| view.preset(case)).min_by_key(|p| p.security_bits)?;
-            let family = Preset { preset: "nN".into(), ..weakest.clone() };
+            let family = Preset { preset: "*".into(), ..weakest.clone() };
             let style = Style::of(&family, &[]);
             let name = format!("ring-degree-{}-{}", slug(scheme), slug(workload));
             let title = format!(

@@ -18,7 +18,7 @@ const PAGE_STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 const METHOD: &str = include_str!("method.md");
 /// A text cell longer than this may wrap.
-const LONG_TEXT: usize = 24;
+const LONG_TEXT: usize = 15;
 
 pub(crate) fn page(document: &Document, all: &View) -> String {
     let provenance =

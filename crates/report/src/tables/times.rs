@@ -24,7 +24,7 @@ fn by_operation(
     table
 }
 
-/// Medians, each with the distance to its fastest and its slowest sample.
+/// Medians, each with its fastest and its slowest sample.
 pub(crate) fn medians(view: &View, workload: &str, threads: u32) -> Table {
     let title = format!("{workload}, {}", units::threads(threads));
     let table = by_operation(view, workload, title, |case, operation| {
@@ -37,8 +37,13 @@ fn spread(row: &Time) -> String {
     if row.samples == 1 {
         return "1 sample".into();
     }
-    let percent = |ns: f64| (ns / row.median_ns - 1.0).abs() * 100.0;
-    format!("−{:.0}% +{:.0}%", percent(row.min_ns), percent(row.max_ns))
+    let (fastest, slowest) = (units::duration(row.min_ns), units::duration(row.max_ns));
+    match fastest.split_once(' ') {
+        Some((number, unit)) if slowest.ends_with(&format!(" {unit}")) => {
+            format!("{number}–{slowest}")
+        }
+        _ => format!("{fastest}–{slowest}"),
+    }
 }
 
 /// Everything known of each time, one to a row.

@@ -7,7 +7,7 @@ use crate::{P, blank, draw, measure, row, sample};
 
 #[test]
 fn advice_follows_the_measurements_and_skips_marked_presets() {
-    let need = "A short proof of a sum";
+    let need = "A sum, a mean";
     let mut run = sample("a", 1);
     let answer = row(&draw([run.clone()]), "Which scheme", need).to_string();
     assert!(answer.contains("| power-sums/default | 60.0 ms"), "{answer}");
@@ -70,7 +70,9 @@ fn derived_figures_match_hand_calculation() {
     run.skipped.push(Skipped::new(Case::new("cft22", "default", "deep", 8), "too deep"));
     let files = draw([run]);
 
-    assert!(row(&files, "Times", "cft22").starts_with("| cft22/default | 5 | 25.0 ms (−2% +10%)"));
+    assert!(
+        row(&files, "Times", "cft22").starts_with("| cft22/default | 5 | 25.0 ms (24.5–27.5 ms)")
+    );
     assert!(row(&files, "Sizes", "cft22").contains("| 250 B | 600 B | 50.0× |"));
     assert!(row(&files, "When a proof", "cft22").contains("| 601 (extrapolated) | 40 |"));
     assert!(row(&files, "Gain from", "cft22").contains("| 2.00× (from 25.0 P)"));

@@ -51,6 +51,43 @@ fn noise_and_gains_are_no_regression() {
 }
 
 #[test]
+fn on_a_noisy_machine_a_stray_row_passes_and_a_slower_operation_does_not() {
+    let noisy = |run: &mut Results| {
+        for row in &mut run.times {
+            slow(row, if matches!(row.case.n, 5 | 20) { 1.06 } else { 0.94 });
+        }
+    };
+    let stray = after(|run| {
+        noisy(run);
+        slow(&mut run.times[4], 1.7);
+    });
+    assert!(!stray.has_regression(), "{stray}");
+    let slower = after(|run| {
+        noisy(run);
+        let is_hit = |row: &&mut Time| row.case.scheme == "cft22" && row.operation == "eval";
+        run.times.iter_mut().filter(is_hit).for_each(|row| slow(row, 1.5));
+    });
+    assert!(slower.to_string().starts_with("8 regressions"), "{slower}");
+}
+
+#[test]
+fn losing_the_gain_from_threads_is_not_taken_for_noise() {
+    let diff = after(|run| {
+        run.times.iter_mut().filter(|row| row.threads == 2).for_each(|row| slow(row, 1.5));
+    });
+    assert!(diff.to_string().starts_with("96 regressions"), "{diff}");
+}
+
+#[test]
+fn a_rise_within_a_wide_spread_is_no_regression() {
+    let mut old = sample("a", 1);
+    old.times[0].min_ns /= 2.0;
+    let mut new = old.clone();
+    slow(&mut new.times[0], 1.5);
+    assert!(!Diff::between(&old, &new).unwrap().has_regression());
+}
+
+#[test]
 fn a_slower_machine_is_reported_and_is_no_regression() {
     assert!(!after(|_| ()).to_string().contains("machines differ"));
     let diff = after(|run| {

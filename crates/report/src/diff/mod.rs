@@ -1,27 +1,23 @@
 //! The regression check between two runs.
 
+mod judge;
+
 use std::fmt;
 
-use crate::record::{Case, Time};
+use crate::record::Case;
 use crate::table::{Cell, Facets, Table};
 use crate::text::markdown as escaped;
 use crate::view::View;
 use crate::{Error, Results, markdown, units};
-
-/// By how much a time must rise, beyond the spread of its samples, to count.
-const TOLERANCE: f64 = 1.25;
-/// The same where a row has too few samples to show its spread.
-const TOLERANCE_FEW_SAMPLES: f64 = 1.4;
-const FEW_SAMPLES: u64 = 3;
-/// A change below this, in P, is within the noise of the timer and the caches.
-const NEGLIGIBLE_PAIRINGS: f64 = 0.002;
+use judge::Noise;
 
 /// What changed between two runs. `Display` prints it as Markdown that is safe on a terminal.
 ///
-/// Times are compared in P. One has regressed when even its fastest new sample is more than 25%
-/// above its old median (40% with under three samples), and pairings timed beside it do not show
-/// that the whole machine was slow then. Any growth in bytes is a regression, and so is a case that
-/// was measured and is now refused. Rows that only one run has are counted and not judged.
+/// Times are compared in P. One has regressed when its median and its fastest sample both rose by
+/// more than 25%, its fastest sample is above the old median, and the rise stands out from the
+/// noise between the two runs, alone or together with related rows. Any growth in bytes is a
+/// regression, and so is a case that was measured and is now refused. Rows that only one run has
+/// are counted and not judged.
 #[derive(Clone, Debug)]
 pub struct Diff {
     regressions: usize,
@@ -49,7 +45,7 @@ impl Diff {
         let mut changes =
             Changes { worse: table("Regressions"), better: table("Improvements"), compared: 0 };
         let (old_view, new_view) = (View::new(old), View::new(new));
-        changes.compare_times(&old_view, &new_view);
+        let noise = changes.compare_times(&old_view, &new_view);
         changes.compare_sizes(&old_view, &new_view);
         changes.find_refusals(&old_view, &new_view);
         let Changes { worse, better, compared } = changes;
@@ -69,6 +65,11 @@ impl Diff {
         let (from, to) = (side(old), side(new));
         let mut notes = vec![format!("{verdict} in {compared} measurements, from {from} to {to}.")];
         notes.extend(machines_differ(old, new));
+        let [alone, eight] = [1, 8].map(|rows| (noise.threshold(rows) - 1.0) * 100.0);
+        notes.push(format!(
+            "Given the noise between these runs, one time alone counts from +{alone:.0}%, and \
+             eight related times together from +{eight:.0}%."
+        ));
         for (name, run) in [("old", old), ("new", new)] {
             let unmatched = run.times.len() + run.sizes.len() - compared;
             if unmatched > 0 {
@@ -93,26 +94,24 @@ impl fmt::Display for Diff {
 }
 
 impl Changes {
-    fn compare_times(&mut self, old: &View, new: &View) {
-        for after in &new.results.times {
-            let Some(before) = old.time(&after.case, after.threads, &after.operation) else {
-                continue;
-            };
-            self.compared += 1;
-            let table = if is_slower((new, after), (old, before)) {
-                &mut self.worse
-            } else if is_slower((old, before), (new, after)) {
-                &mut self.better
-            } else {
-                continue;
-            };
-            let measure = format!("{}, {}", after.operation, units::threads(after.threads));
-            let (before, after_p) = (old.pairings(before), new.pairings(after));
-            let cell = |p: f64| Cell::number(p, format!("{} P", units::number(p)));
-            let change = after_p / before - 1.0;
-            let change = Cell::number(change, format!("{:+.0}%", change * 100.0));
-            push(table, new, &after.case, &measure, [cell(before), cell(after_p), change]);
+    /// Returns the noise between the runs.
+    fn compare_times(&mut self, old: &View, new: &View) -> Noise {
+        let pairs = judge::pairs(old, new);
+        let reversed: Vec<_> = pairs.iter().map(|pair| pair.reversed()).collect();
+        let noise = Noise::between(&pairs);
+        self.compared += pairs.len();
+        for (table, judged) in [(&mut self.worse, &pairs), (&mut self.better, &reversed)] {
+            let verdicts = pairs.iter().zip(judge::slower(judged, noise));
+            for (pair, _) in verdicts.filter(|&(_, changed)| changed) {
+                let (row, before, after) = (pair.row, pair.old.median, pair.new.median);
+                let measure = format!("{}, {}", row.operation, units::threads(row.threads));
+                let cell = |p: f64| Cell::number(p, format!("{} P", units::number(p)));
+                let change = after / before - 1.0;
+                let change = Cell::number(change, format!("{:+.0}%", change * 100.0));
+                push(table, new, &row.case, &measure, [cell(before), cell(after), change]);
+            }
         }
+        noise
     }
 
     fn compare_sizes(&mut self, old: &View, new: &View) {
@@ -142,16 +141,6 @@ fn push(table: &mut Table, view: &View, case: &Case, measure: &str, figures: [Ce
     let preset = Cell::preset(view.preset(case));
     let names = [preset, Cell::text(&case.workload), Cell::count(case.n), Cell::text(measure)];
     table.push(Facets::default(), names.into_iter().chain(figures));
-}
-
-/// Whether `row` is slower than `base` beyond their noise.
-fn is_slower((view, row): (&View, &Time), (base_view, base): (&View, &Time)) -> bool {
-    let few = row.samples.min(base.samples) < FEW_SAMPLES;
-    let tolerance = if few { TOLERANCE_FEW_SAMPLES } else { TOLERANCE };
-    let machine_slowdown = (row.drift.unwrap_or(1.0) / base.drift.unwrap_or(1.0)).max(1.0);
-    let fastest = row.min_ns / view.results.pairing_ns_of(row) / machine_slowdown;
-    let usual = base_view.pairings(base);
-    fastest > usual * tolerance && fastest - usual > NEGLIGIBLE_PAIRINGS
 }
 
 fn machines_differ(old: &Results, new: &Results) -> Option<String> {

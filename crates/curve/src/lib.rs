@@ -4,7 +4,7 @@
 //! use hs_curve::{FixedBase, G1Affine, Scalar, Weight, traits::*};
 //!
 //! // A table of [0]₁, [1]₁, …, [99]₁, and 3·[5]₁ − [7]₁ from it.
-//! let base = FixedBase::generator(100);
+//! let base = FixedBase::<G1Affine>::generator(100);
 //! let table = base.table_vartime(100, |start| (start as u64..).map(Scalar::from));
 //! let sum = table.combine_vartime(&[(5, 3), (7, -1)], |_, &(i, w)| (i, Weight::from(w)))?;
 //! assert_eq!(sum, G1Affine::generator() * Scalar::from(8));

@@ -1,4 +1,5 @@
 //! Conformance tests and measurement for any homomorphic signature scheme.
 
+pub mod conformance;
 #[cfg(feature = "measure")]
 pub mod measure;

@@ -97,7 +97,7 @@ impl Plan {
             plan: Self { vectors: vec![], steps: Steps::default() },
         };
         for (index, gate) in gates.iter().enumerate() {
-            let local = planner.local(gate, degree)?;
+            let local = planner.local(gate)?;
             planner.locals.push(local);
             if let (None, &Gate::Product(left, right)) = (local, gate) {
                 let product = Step::Product(planner.value(left)?, planner.value(right)?);
@@ -106,6 +106,7 @@ impl Plan {
         }
         let outputs = program.outputs().iter().map(|&output| planner.value(output));
         planner.plan.steps.outputs = outputs.collect::<Result<_, _>>()?;
+        Limit::Degree.check(planner.plan.steps.highest_power().into(), degree.into())?;
         Ok(planner.plan)
     }
 }
@@ -126,7 +127,7 @@ impl Planner<'_> {
     }
 
     /// The gate's polynomial, if it is local.
-    fn local(&mut self, gate: &Gate, degree: u32) -> Result<Option<Local>, Error> {
+    fn local(&mut self, gate: &Gate) -> Result<Option<Local>, Error> {
         let (mut slot, mut longest) = (None, 1);
         for operand in gate.operands() {
             let Some(local) = self.locals[operand] else { return Ok(None) };
@@ -153,7 +154,7 @@ impl Planner<'_> {
             Gate::Product(left, right) => {
                 let (left, right) = (range(self, left), range(self, right));
                 let power = left.len() + right.len() - 2;
-                Limit::Degree.check(power as u64, degree.into())?;
+                Limit::Degree.check(power as u64, PowerSums::MAX_DEGREE.into())?;
                 self.charge(left.len() * right.len())?;
                 self.arena.resize(start + power + 1, 0);
                 for (first, a) in (start..).zip(left) {

@@ -1,0 +1,79 @@
+//! The tests that every scheme must pass. [`conformance!`](crate::conformance!) runs them all.
+//!
+//! Each check picks its programs from the scheme's [`FunctionClass`](hs_core::FunctionClass), and
+//! its keys from [`Scheme::limits_for`](hs_core::Scheme::limits_for). All are seeded.
+
+mod correctness;
+mod encoding;
+mod fixture;
+mod programs;
+mod soundness;
+mod tree;
+
+use std::fmt;
+
+pub use correctness::{edge_values, limits, many_datasets, random_programs, reproducibility};
+pub use encoding::{encodings, inconsistent_keys};
+pub use soundness::{altered_datasets, altered_proofs, wrong_results, wrong_statements};
+
+/// Defines the module `$name`, with one test for each conformance check of `$scheme`.
+///
+/// ```ignore
+/// hs_harness::conformance!(my_scheme, MyScheme::default());
+/// ```
+#[macro_export]
+macro_rules! conformance {
+    ($name:ident, $scheme:expr) => {
+        mod $name {
+            #[allow(unused_imports)]
+            use super::*;
+
+            $crate::conformance!(@tests $scheme;
+                random_programs edge_values limits many_datasets reproducibility
+                wrong_results wrong_statements altered_datasets altered_proofs
+                encodings inconsistent_keys);
+        }
+    };
+    (@tests $scheme:expr; $($check:ident)*) => {
+        $(
+            #[test]
+            fn $check() -> ::std::result::Result<(), $crate::conformance::Failure> {
+                $crate::conformance::$check(&$scheme)
+            }
+        )*
+    };
+}
+
+/// What a scheme did wrong.
+pub struct Failure(String);
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<hs_core::Error> for Failure {
+    #[track_caller]
+    fn from(error: hs_core::Error) -> Self {
+        Self(format!("an honest step failed at {}: {error}", std::panic::Location::caller()))
+    }
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+fn ensure(holds: bool, fault: impl fmt::Display) -> Outcome {
+    if holds { Ok(()) } else { Err(Failure(fault.to_string())) }
+}
+
+fn refused<T>(outcome: Result<T, hs_core::Error>, what: impl fmt::Display) -> Outcome {
+    ensure(outcome.is_err(), format_args!("accepted {what}"))
+}

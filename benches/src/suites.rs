@@ -9,15 +9,17 @@ use crate::floors;
 
 /// Every built-in preset, in every suite.
 pub fn benchmark() -> Benchmark {
-    let mut benchmark = Benchmark::new(crate::root());
-    for scheme in hs_gvw15::Gvw15::presets() {
-        benchmark.add(entry(scheme));
+    struct Add(Benchmark);
+
+    impl hs_schemes::Visitor for Add {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            self.0.add(entry(scheme));
+        }
     }
-    #[cfg(feature = "flint")]
-    for scheme in hs_bf11::Bf11::presets() {
-        benchmark.add(entry(scheme));
-    }
-    benchmark
+
+    let mut all = Add(Benchmark::new(crate::root()));
+    hs_schemes::for_each(&mut all);
+    if cfg!(feature = "flint") { all.0 } else { all.0.incomplete() }
 }
 
 fn entry<S: Scheme>(scheme: S) -> Entry {

@@ -25,6 +25,7 @@ const WORKER: &str = "HS_BENCH_WORKER";
 pub struct Benchmark {
     root: PathBuf,
     entries: Vec<Entry>,
+    has_every_preset: bool,
 }
 
 /// What the cases so far have given.
@@ -40,7 +41,13 @@ impl Benchmark {
     /// to `results` there, and any other run to `target/bench`. A relative `HS_BENCH_OUT` starts
     /// from `root` too.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), entries: Vec::new() }
+        Self { root: root.into(), entries: Vec::new(), has_every_preset: true }
+    }
+
+    /// Says that this build lacks some presets, so that no run of it replaces `results`.
+    #[must_use]
+    pub fn incomplete(self) -> Self {
+        Self { has_every_preset: false, ..self }
     }
 
     /// Adds a preset, in place of any with the same name.
@@ -79,7 +86,7 @@ impl Benchmark {
 
     fn supervise(&self, jobs: &[Job], settings: &Settings) -> Result<(), Failure> {
         let (start, program) = (Instant::now(), env::current_exe()?);
-        let output = Output::open(&self.root, settings)?;
+        let output = Output::open(&self.root, settings, self.has_every_preset)?;
         let suite = settings.suite.unwrap_or(Suite::Default).name();
         let results = host::blank_results(suite, &self.root);
         let mut run = Run { results, pairings_ns: Vec::new(), prices: HashMap::new() };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use hs_core::{Description, FunctionClass, Scheme, Security};
+use hs_core::{Description, Scheme, Security};
 use hs_report::record::Preset;
 
 use super::worker::{self, Outcome, Task};
@@ -118,8 +118,7 @@ impl Entry {
         record.notion = Some(self.description.notion.clone());
         record.function_class = Some(class.to_string());
         record.unreviewed.clone_from(&self.description.caveat);
-        // Only a scheme that hands over the data serves every program with one key.
-        record.succinct = Some(*class != FunctionClass::Any);
+        record.succinct = Some(self.description.succinct);
         record.amortised = Some(self.description.amortised);
         // The trait demands it: `sign` takes a dataset's name.
         record.many_datasets = Some(true);

@@ -19,10 +19,14 @@ pub(super) struct Output<'a> {
 
 impl<'a> Output<'a> {
     /// Chooses the folder, and checks that it can be written before any time is spent.
-    pub fn open(root: &'a Path, settings: &Settings) -> Result<Self, Failure> {
+    pub fn open(
+        root: &'a Path,
+        settings: &Settings,
+        has_every_preset: bool,
+    ) -> Result<Self, Failure> {
         let suite = settings.suite.unwrap_or(Suite::Default);
-        let is_published =
-            settings.out.is_none() && settings.is_complete() && suite != Suite::Smoke;
+        let is_complete = has_every_preset && settings.is_complete();
+        let is_published = settings.out.is_none() && is_complete && suite != Suite::Smoke;
         let usual = Path::new(if is_published { "results" } else { "target/bench" });
         let folder = root.join(settings.out.as_deref().unwrap_or(usual));
         replace_files(&folder, &[])?;

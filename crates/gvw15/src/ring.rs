@@ -129,11 +129,28 @@ impl Ring {
         {
             self.row_product(ntt, row, right, out);
         }
+        self.interpolate(&mut product);
         product
     }
 
-    /// `left·right`. Each row of `left` is transformed as it is needed, and stays in cache.
+    /// `left·right`.
     pub fn mul(&self, left: &Matrix, right: &Right) -> Matrix {
+        let mut product = self.mul_to_slots(left, right);
+        self.interpolate(&mut product);
+        product
+    }
+
+    /// Turns the slots of [`Self::mul_to_slots`], or of a sum of such products, into coefficients.
+    pub fn interpolate(&self, slots: &mut Matrix) {
+        if let Some(ntt) = &self.ntt {
+            let entries = slots.coefficients.par_chunks_mut(self.degree);
+            entries.with_min_len(TRANSFORMS_PER_TASK).for_each(|entry| ntt.inverse(entry));
+        }
+    }
+
+    /// The slots of `left·right`, which can only be scaled, added to others and interpolated.
+    /// Each row of `left` is transformed as it is needed, and stays in cache.
+    pub fn mul_to_slots(&self, left: &Matrix, right: &Right) -> Matrix {
         let mut product = self.scratch(left.rows, right.columns);
         let Some(ntt) = &self.ntt else {
             return self.plain_product(&left.coefficients, right, product);
@@ -154,10 +171,7 @@ impl Ring {
     fn row_product(&self, ntt: &Ntt, row: &[i64], right: &Right, out: &mut [i64]) {
         assert_eq!(row.len() * right.columns, right.words.len());
         let entries = out.par_chunks_mut(self.degree).zip(right.words.par_chunks(row.len()));
-        entries.for_each(|(entry, column)| {
-            ntt.dot(row, column, entry);
-            ntt.inverse(entry);
-        });
+        entries.for_each(|(entry, column)| ntt.dot(row, column, entry));
     }
 
     fn plain_product(&self, left: &[i64], right: &Right, mut product: Matrix) -> Matrix {

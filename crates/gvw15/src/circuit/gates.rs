@@ -67,10 +67,11 @@ impl Wire {
         accumulate(ring, &mut self.v, c, v.filter(|_| sides.v));
     }
 
-    /// The value `x`, with both matrices multiplied by `right`.
+    /// The value `x`, with the slots of both matrices times `right`.
     fn times(&self, ring: &Ring, sides: Sides, x: i64, right: &Right) -> Self {
-        let side =
-            |side: &Option<Matrix>, asked| Some(ring.mul(side.as_ref().filter(|_| asked)?, right));
+        let side = |side: &Option<Matrix>, asked| {
+            Some(ring.mul_to_slots(side.as_ref().filter(|_| asked)?, right))
+        };
         Self { x, u: side(&self.u, sides.u), v: side(&self.v, sides.v) }
     }
 }
@@ -79,6 +80,7 @@ impl Wire {
 #[derive(Default)]
 struct Partial {
     before: Wire,
+    /// Held as slots, so that a sum of products needs one inverse transform.
     after: Wire,
 }
 
@@ -136,8 +138,10 @@ impl<'a, Inputs: Fn(usize, Sides) -> Result<Wire, Error> + Sync + Send> Machine<
             before.add(ring, sides, 1, Cow::Owned(Wire { x: sum.constant, u: None, v }));
         }
         if let Some(column) = column {
-            before = before.times(ring, sides, before.x, column);
+            let terms = std::mem::take(&mut before);
+            after.add(ring, sides, 1, Cow::Owned(terms.times(ring, sides, terms.x, column)));
         }
+        after.u.iter_mut().chain(&mut after.v).for_each(|side| ring.interpolate(side));
         after.add(ring, sides, 1, Cow::Owned(before));
         Ok(after)
     }

@@ -82,13 +82,13 @@ impl Ntt {
         forward(self.modulus.simd, self, coefficients, slots);
     }
 
-    /// Turns slots in `[0, 2q)` into centred coefficients.
+    /// Turns slots in `(−q, q)` into centred coefficients.
     pub fn inverse(&self, slots: &mut [i64]) {
         assert_eq!(slots.len(), self.degree);
         inverse(self.modulus.simd, self, slots);
     }
 
-    /// Writes the slots, in `[0, 2q)`, of `Σ leftᵢ·rightᵢ` for two runs of transformed polynomials.
+    /// Writes the centred slots of `Σ leftᵢ·rightᵢ` for two runs of transformed polynomials.
     pub fn dot(&self, left: &[i64], right: &[i64], sum: &mut [i64]) {
         assert!(left.len() == right.len() && sum.len() == self.degree);
         dot(self.modulus.simd, self, left, right, sum);
@@ -183,6 +183,11 @@ fn inner_stages<L: Lanes, const FORWARD: bool>(
             [lanes.load(words), lanes.load(&words[width..])],
             [lanes.load(&words[2 * width..]), lanes.load(&words[3 * width..])],
         ];
+        if !FORWARD {
+            for x in pairs.as_flattened_mut() {
+                *x = lanes.add(*x, field.q);
+            }
+        }
         for step in 0..last + 1 {
             let stage = if FORWARD { step } else { last - step };
             for (offset, pair) in pairs.iter_mut().enumerate() {
@@ -267,7 +272,7 @@ kernel! {
                 }
             }
             for (words, total) in sum.chunks_exact_mut(L::WIDTH).zip(totals) {
-                lanes.store(words, total);
+                lanes.store(words, field.centre(total));
             }
         }
     }

@@ -8,7 +8,7 @@ use hs_harness::measure::{Case, Floor, Operation, time_each};
 use hs_lattice::{Coins, Complex, DiscreteGaussian, ETA, Fft};
 use qfall_math::integer::{PolyOverZ, Z};
 use qfall_math::integer_mod_q::Zq;
-use qfall_math::traits::{Pow, SetCoefficient};
+use qfall_math::traits::{Gcd, Pow, SetCoefficient};
 
 const EULER_GAMMA: f64 = 0.577_215_664_9;
 
@@ -62,18 +62,21 @@ impl Ring {
             time_each(1, || two.pow(&modulus).expect("the exponent is positive"))
         });
 
-        let sieved = (1..sieve_bound).step_by(2 * n).filter(|&l| Z::from(l as u64).is_prime());
-        let survival: f64 = sieved.map(|l| (1.0 - 1.0 / l as f64).powi(n as i32)).product();
-        floor.add(
-            (tests / survival) as usize,
-            &format!("squarings of a resultant, N = {n}"),
-            || {
-                let levels = 1..=n.ilog2();
-                let halves: Vec<_> =
-                    levels.map(|k| polynomial(n >> k, (bits << k) / (2 * n))).collect();
-                time_each(1, || halves.iter().chain(&halves).for_each(|h| drop(black_box(h * h))))
-            },
-        );
+        let split = (1..sieve_bound).step_by(2 * n).filter(|&l| Z::from(l as u64).is_prime());
+        let split: Vec<f64> = split.map(|l| l as f64).collect();
+        let survival: f64 = split.iter().map(|l| (1.0 - 1.0 / l).powi(n as i32)).product();
+        let candidates = (tests / survival) as usize;
+        floor.add(candidates, &format!("squarings of a resultant, N = {n}"), || {
+            let levels = 1..=n.ilog2();
+            let halves: Vec<_> =
+                levels.map(|k| polynomial(n >> k, (bits << k) / (2 * n))).collect();
+            time_each(1, || halves.iter().chain(&halves).for_each(|h| drop(black_box(h * h))))
+        });
+        floor.add(candidates, &format!("gcd with the sieve's primes, N = {n}"), || {
+            let primes = integer(split.iter().map(|l| l.log2()).sum::<f64>() as usize, 0);
+            let resultants: Vec<_> = (1..=64).map(|seed| integer(bits, seed)).collect();
+            time_each(64, || resultants.iter().for_each(|p| drop(black_box(primes.gcd(p)))))
+        });
         // The powers of both roots, and w/pq: N products, and N quotients of twice the size.
         self.modular_products((2 + 4) * n, floor);
     }

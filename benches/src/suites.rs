@@ -45,7 +45,8 @@ fn gvw15(entry: Entry, preset: &str) -> Entry {
     match preset {
         // The variance of 8-bit values would wrap around this modulus.
         "toy" => entry.value_bits(Variance, 4),
-        "ring-128" => entry.giant(Variance, 100).giant(Variance, 400),
+        // The last is past the limit on a signed dataset, and gives a row that says so.
+        "ring-128" => [100, 400, 1800, 2000].into_iter().fold(entry, |e, n| e.giant(Variance, n)),
         _ => entry.sizes(Scale, ThirdMoment, &[20]),
     }
 }

@@ -1,13 +1,13 @@
 //! Answers "which scheme should I use?" from the measurements.
 
-use std::cmp::Reverse;
-
 use crate::record::{Case, Preset};
 use crate::table::{Cell, Facets, Table};
 use crate::units;
-use crate::view::View;
+use crate::view::{View, reference_n};
 
-const ONE_PASS: &[&str] = &["sign", "eval", "verify"];
+/// Times within this factor of the best are a tie, which the smaller proof wins.
+const TIE: f64 = 1.25;
+const ONE_PASS: &[&str] = &["keygen", "sign", "eval", "verify"];
 
 /// Something that a reader may need, and how to find the preset that serves it best.
 struct Need {
@@ -75,8 +75,7 @@ pub(crate) fn advice(view: &View) -> Table {
 fn answer(view: &View, need: &Need, workload: &str) -> Option<Vec<Cell>> {
     let mut cases = view.cases(workload);
     cases.retain(|case| view.preset(case).mark().is_none() && (need.qualifies)(view.preset(case)));
-    let reference = view.reference_n(workload).filter(|_| !need.at_largest_n);
-    let n = cases.iter().map(|case| case.n).min_by_key(|&n| (Some(n) != reference, Reverse(n)))?;
+    let n = if need.at_largest_n { cases.last()?.n } else { reference_n(&cases)? };
     cases.retain(|case| case.n == n);
     let threads = view.usual_threads(&cases)?;
 
@@ -89,7 +88,10 @@ fn answer(view: &View, need: &Need, workload: &str) -> Option<Vec<Cell>> {
     };
     let mut ranked: Vec<_> = cases.iter().filter_map(|&case| Some((case, priced(case)?))).collect();
     ranked.sort_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b));
-    let &(best, (best_pairings, best_ns)) = ranked.first()?;
+    let &(_, (least, _)) = ranked.first()?;
+    let tied = ranked.partition_point(|(_, (pairings, _))| *pairings <= least * TIE);
+    ranked[..tied].sort_by_key(|(case, _)| view.bytes(case, "proof").unwrap_or(u64::MAX));
+    let (best, (best_pairings, best_ns)) = ranked[0];
     let next = ranked.get(1).map(|&(case, (pairings, _))| {
         let ratio = units::number(pairings / best_pairings);
         Cell::preset(view.preset(case)).aside(format!("{ratio}× the time"))

@@ -104,8 +104,9 @@ fn overview(&Runs { all, .. }: &Runs) -> Vec<Section> {
         Section {
             id: "choose",
             title: "Which scheme should I use?",
-            introduction: "For each need, the fastest preset of this run that meets it. Insecure \
-                and unreviewed presets never qualify. No scheme here hides the data.",
+            introduction: "For each need, the fastest preset of this run that meets it; of two \
+                within 25%, the one with the smaller proof. Insecure and unreviewed presets never \
+                qualify. No scheme here hides the data.",
             blocks: vec![advice],
         },
         Section {

@@ -134,15 +134,8 @@ impl<'a> View<'a> {
         self.details(case).map_or(case.n as f64, recorded).max(1.0)
     }
 
-    /// The n at which to compare presets on `workload`: 20 if it was measured, or else the
-    /// largest of those with the most presets.
     pub fn reference_n(&self, workload: &str) -> Option<u64> {
-        let mut presets_at = BTreeMap::<u64, usize>::new();
-        for case in self.sweeps(workload).flatten() {
-            *presets_at.entry(case.n).or_default() += 1;
-        }
-        let best = presets_at.into_iter().max_by_key(|&(n, count)| (n == REFERENCE_N, count, n));
-        best.map(|(n, _)| n)
+        reference_n(&self.cases(workload))
     }
 
     /// The workload, n and thread count that a summary shows.
@@ -162,6 +155,15 @@ impl<'a> View<'a> {
         };
         self.threads.iter().copied().max_by_key(|&threads| (rows(threads), Reverse(threads)))
     }
+}
+
+/// The n at which to compare `cases`: 20 if it is among them, or else the largest of the commonest.
+pub(crate) fn reference_n(cases: &[&Case]) -> Option<u64> {
+    let mut counts = BTreeMap::<u64, usize>::new();
+    for case in cases {
+        *counts.entry(case.n).or_default() += 1;
+    }
+    counts.into_iter().max_by_key(|&(n, count)| (n == REFERENCE_N, count, n)).map(|(n, _)| n)
 }
 
 /// The ring degree N of a preset named `n64`, `n128` and so on.

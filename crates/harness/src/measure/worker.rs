@@ -49,13 +49,15 @@ enum Stop {
 }
 
 impl From<Error> for Stop {
-    /// An error that names a limit is a refusal. Any other is the scheme's fault.
+    /// An error that names a limit is a refusal. Any other is the scheme's fault. The workloads are
+    /// well formed, so a scheme can call one invalid only for its size.
     fn from(error: Error) -> Self {
         match error {
             Error::OverLimit { .. }
             | Error::Unattainable { .. }
             | Error::KeyTooLarge { .. }
             | Error::ResultTooWide { .. }
+            | Error::InvalidProgram(_)
             | Error::Unsupported { .. } => Self::Refused(error.to_string()),
             _ => Self::Failed(error.into()),
         }

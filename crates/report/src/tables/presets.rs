@@ -12,13 +12,13 @@ pub(crate) fn features(view: &View) -> Table {
     let words = ["preset", "security", "assumption", "security notion", "functions"];
     let flags = ["amortised verification", "many datasets", "composable", "post-quantum"];
     let mut table = Table::new("", Facets::default(), &[&words, &flags]);
-    for preset in &view.presets {
+    for (preset, name) in families(view) {
+        let post_quantum = preset.post_quantum.map(|holds| holds && !preset.is_insecure());
         let words = [&preset.notion, &preset.function_class].map(|text| text.as_deref());
-        let flags =
-            [preset.amortised, preset.many_datasets, preset.composable, preset.post_quantum]
-                .map(|flag| flag.map(|flag| if flag { "yes" } else { "no" }));
+        let flags = [preset.amortised, preset.many_datasets, preset.composable, post_quantum]
+            .map(|flag| flag.map(|flag| if flag { "yes" } else { "no" }));
         let stated = [Some(preset.assumption.as_str())].into_iter().chain(words).chain(flags);
-        let head = [Cell::preset(preset), Cell::bits(preset.security_bits)];
+        let head = [name, Cell::bits(preset.security_bits)];
         table.push_any(Facets::default(), head, stated.map(|text| text.map(Cell::text)));
     }
     table
@@ -27,11 +27,21 @@ pub(crate) fn features(view: &View) -> Table {
 /// Why each marked preset is marked.
 pub(crate) fn warnings(view: &View) -> Table {
     let mut table = Table::new("Marked presets", Facets::default(), &[&["preset", "why"]]);
-    for preset in &view.presets {
+    for (preset, name) in families(view) {
         let reason = preset.insecure_reason.as_ref().or(preset.unreviewed.as_ref());
-        table.push_any(Facets::default(), [Cell::preset(preset)], [reason.map(Cell::text)]);
+        table.push_any(Facets::default(), [name], [reason.map(Cell::text)]);
     }
     table
+}
+
+/// The first of each run of presets that differ only in name, with a cell that names them all.
+fn families<'a>(view: &'a View) -> impl Iterator<Item = (&'a Preset, Cell)> {
+    let alike = |a: &Preset, b: &Preset| Preset { preset: b.preset.clone(), ..a.clone() } == *b;
+    view.presets.chunk_by(alike).map(|family| {
+        let others: Vec<_> = family[1..].iter().map(|other| other.preset.as_str()).collect();
+        let aside = (!others.is_empty()).then(|| format!("also {}", others.join(", ")));
+        (&family[0], Cell { aside, ..Cell::preset(&family[0]) })
+    })
 }
 
 /// Every preset on the reference case.

@@ -10,16 +10,27 @@ fn advice_follows_the_measurements_and_skips_marked_presets() {
     let need = "A sum, a mean";
     let mut run = sample("a", 1);
     let answer = row(&draw([run.clone()]), "Which scheme", need).to_string();
-    assert!(answer.contains("| power-sums/default | 60.0 ms"), "{answer}");
+    assert!(answer.contains("| power-sums/default | 80.0 ms"), "{answer}");
     assert!(answer.contains("cft22/default (20.0× the time)"), "{answer}");
 
     measure(&mut run, "plain/default", "variance", &[20], |_| 0.01);
     measure(&mut run, "other/default", "variance", &[20], |_| 2.0);
     let files = draw([run]);
-    assert!(row(&files, "Which scheme", need).contains("| other/default | 6.00 ms"));
+    assert!(row(&files, "Which scheme", need).contains("| other/default | 8.00 ms"));
     assert!(row(&files, "Which scheme", "Least work").contains("| plain/default |"));
     assert!(row(&files, "When a proof", "plain").contains("never"));
     assert!(!files["results.md"].contains("resists quantum"));
+}
+
+#[test]
+fn a_near_tie_goes_to_the_smaller_proof_and_twins_share_a_row_of_features() {
+    let mut run = blank("a", 1);
+    measure(&mut run, "s/quick", "variance", &[20], |_| 1.0);
+    measure(&mut run, "s/small", "variance", &[20], |_| 1.1);
+    run.sizes[3].bytes = 300;
+    let files = draw([run]);
+    assert!(row(&files, "Which scheme", "A sum").contains("| s/small | 4.40 ms"));
+    assert!(row(&files, "Features", "s/").starts_with("| s/quick (also small) | 100 bits |"));
 }
 
 #[test]

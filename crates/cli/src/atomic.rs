@@ -1,7 +1,7 @@
 //! Files that appear whole or not at all.
 //!
 //! On Linux a file is written without a name (`O_TMPFILE`) and linked once it is on the disk, so
-//! even a kill leaves nothing behind. Elsewhere it is a hidden temporary file until then.
+//! even a kill leaves no part of it. Elsewhere it is a hidden temporary file until then.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -176,12 +176,13 @@ pub fn install_set(folder: &Path, files: Vec<(&str, Draft)>, replace: bool) -> R
     for (name, draft) in files {
         draft.create(&staging.path().join(name))?;
     }
-    sync_folder(staging.path());
     if !exists {
         fs::rename(&staging, folder)?;
     } else if !beside || system::swap(staging.path(), folder).is_err() {
         move_in(staging.path(), folder, &names, replace)?;
     }
+    // A kill leaves the staging folder behind, so nothing slow happens while it exists.
+    drop(staging);
     sync_folder(folder);
     sync_folder(parent);
     Ok(())

@@ -1,14 +1,12 @@
 //! The command's own two kinds of file, in the library's envelope. `docs/cddl/cli.cddl` has them.
 
-use std::fmt;
 use std::io::{Read, Write};
-use std::marker::PhantomData;
 
 use hs_core::envelope::Header;
-use hs_core::wire::Integer;
+use hs_core::wire::{Integer, bounded};
 use hs_core::{Encoding, Error, Fingerprint, Proof, Scheme, SignedDataset};
 use num_bigint::BigInt;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::function::MOST_SUMS;
 use crate::limits;
@@ -24,28 +22,7 @@ pub struct AtMost<T, const N: usize>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for AtMost<T, N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Visitor<T, const N: usize>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>, const N: usize> de::Visitor<'de> for Visitor<T, N> {
-            type Value = AtMost<T, N>;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                write!(f, "an array of at most {N} items")
-            }
-
-            fn visit_seq<A: de::SeqAccess<'de>>(self, mut seq: A) -> Result<Self::Value, A::Error> {
-                let mut items = Vec::new();
-                while let Some(item) = seq.next_element()? {
-                    if items.len() == N {
-                        return Err(de::Error::invalid_length(N + 1, &self));
-                    }
-                    items.push(item);
-                }
-                Ok(AtMost(items))
-            }
-        }
-
-        deserializer.deserialize_seq(Visitor(PhantomData))
+        bounded::<D, T, N>(deserializer).map(AtMost)
     }
 }
 

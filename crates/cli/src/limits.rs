@@ -6,6 +6,8 @@ pub const TABLE_BYTES: u64 = 256 << 20;
 pub const ROW_BYTES: usize = 1 << 20;
 /// Rows of data in a table, skipped ones included.
 pub const ROWS: usize = 1_000_000;
+/// Lines in a table, empty ones included.
+pub const LINES: usize = 4_000_000;
 /// Columns signed together.
 pub const COLUMNS: usize = 64;
 /// Rows times columns in a signed dataset.

@@ -1,6 +1,7 @@
 //! Text as rows of trimmed cells, each with its line number.
 
 use std::borrow::Cow;
+use std::io::{Read, Take};
 
 use anyhow::{Result, ensure};
 use csv::StringRecord;
@@ -72,7 +73,7 @@ pub fn close_up_quotes(text: &str, delimiter: u8) -> Cow<'_, str> {
 /// The rows that hold anything and that the user did not leave out.
 pub struct Rows<'a> {
     text: &'a str,
-    reader: csv::Reader<&'a [u8]>,
+    reader: csv::Reader<Take<&'a [u8]>>,
     left_out: &'a [Lines],
     next_line: usize,
     row: Row,
@@ -82,7 +83,7 @@ impl<'a> Rows<'a> {
     pub fn new(text: &'a str, delimiter: u8, left_out: &'a [Lines]) -> Rows<'a> {
         let mut format = csv::ReaderBuilder::new();
         format.delimiter(delimiter).has_headers(false).flexible(true);
-        let reader = format.from_reader(text.as_bytes());
+        let reader = format.from_reader(text.as_bytes().take(0));
         Rows { text, reader, left_out, next_line: 1, row: Row::default() }
     }
 
@@ -92,20 +93,23 @@ impl<'a> Rows<'a> {
             let rest = &self.text.as_bytes()[start..];
             let blank = rest.iter().take_while(|byte| **byte == b'\n').count();
             let line = self.next_line + blank;
-            let ahead = &rest[blank..];
-            let too_long = || format!("line {line}: a row may have {} bytes", limits::ROW_BYTES);
-            let ends_in_time = ahead.get(..=limits::ROW_BYTES).is_none_or(|a| a.contains(&b'\n'));
-            ensure!(ends_in_time, too_long());
+            // Without this, a quote that never closes would copy the rest of the file.
+            let most = limits::ROW_BYTES;
+            self.reader.get_mut().set_limit((blank + most + 2) as u64);
             if !self.reader.read_record(&mut self.row.record)? {
                 return Ok(None);
             }
-            let source = &self.text[start + blank..self.reader.position().byte() as usize];
+            let span = start + blank..self.reader.position().byte() as usize;
+            ensure!(
+                span.len() <= most + 1,
+                "line {line}: a row may have {most} bytes; is a quote left open?"
+            );
+            let source = &self.text[span];
             self.next_line = line + source.bytes().filter(|byte| *byte == b'\n').count();
             self.row.line = line;
             if source.contains('"') {
                 self.check_quotes(source)?;
             }
-            ensure!(source.len() <= limits::ROW_BYTES + 1, too_long());
             if !self.is_padding(source) && !self.left_out.iter().any(|lines| lines.contains(line)) {
                 return Ok(Some(&self.row));
             }
@@ -144,19 +148,16 @@ impl<'a> Rows<'a> {
     /// The first rows, and the error that cut them short if one did.
     pub fn sample(mut self) -> (Vec<Row>, Result<()>) {
         let mut rows = Vec::new();
-        while rows.len() < SAMPLE_ROWS && self.reader.position().byte() < 4 << 20 {
+        let mut bytes = 0;
+        while rows.len() < SAMPLE_ROWS && bytes < 4 * limits::ROW_BYTES {
             match self.next() {
-                Ok(Some(row)) => rows.push(row.clone()),
+                Ok(Some(row)) => {
+                    bytes += row.record.as_slice().len() + row.width();
+                    rows.push(row.clone());
+                }
                 Ok(None) => break,
                 Err(error) => return (rows, Err(error)),
             }
-        }
-        if rows.is_empty() {
-            // Megabytes of empty rows: the caller needs at least the first real one.
-            return match self.next() {
-                Ok(row) => (row.cloned().into_iter().collect(), Ok(())),
-                Err(error) => (rows, Err(error)),
-            };
         }
         (rows, Ok(()))
     }

@@ -82,6 +82,8 @@ fn encodings_keep_accented_names() {
     for form in &forms {
         gives(form, "--column DÍA", 0, &[1, 2, 3]);
     }
+    let long: Vec<u8> = utf16(&"7\n".repeat(50_000), u16::to_le_bytes);
+    gives(long, "", 0, &[7; 50_000]);
     stops(&forms[0][..21], "", &["UTF-16"]);
     stops(b"PK\x03\x04", "", &["workbook"]);
 }

@@ -1,7 +1,9 @@
 //! A file's bytes as text with plain line ends.
 
-use anyhow::{Result, bail};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use anyhow::{Result, bail, ensure};
+use encoding_rs::{DecoderResult, Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::limits;
 
 /// How other kinds of file begin, which people take for tables.
 const FOREIGN: [(&[u8], &str); 7] = [
@@ -21,18 +23,35 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String> {
     }
     let (marked, mark_length) = Encoding::for_bom(&bytes).unzip();
     bytes.drain(..mark_length.unwrap_or(0));
+    let count = |end: u8| bytes.iter().filter(|byte| **byte == end).count();
+    let most = limits::LINES;
+    ensure!(count(b'\n').max(count(b'\r')) <= most, "a table may have {most} lines");
     let text = match marked.or_else(|| unmarked_utf16(&bytes)) {
-        Some(utf16) if utf16 == UTF_16LE || utf16 == UTF_16BE => {
-            match utf16.decode_without_bom_handling_and_without_replacement(&bytes) {
-                Some(text) => text.into_owned(),
-                None => bail!("the file is damaged or cut short: it is not valid UTF-16"),
-            }
-        }
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| {
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }),
+        Some(utf16) if utf16 == UTF_16LE || utf16 == UTF_16BE => transcode(bytes, utf16)?,
+        _ => String::from_utf8(bytes).or_else(|not| transcode(not.into_bytes(), WINDOWS_1252))?,
     };
     Ok(with_plain_line_ends(text))
+}
+
+/// Works in pieces, since encoding_rs would reserve three times the file for the worst case.
+fn transcode(bytes: Vec<u8>, encoding: &'static Encoding) -> Result<String> {
+    let mut decoder = encoding.new_decoder_without_bom_handling();
+    let (mut text, mut piece, mut rest) = (String::new(), String::with_capacity(1 << 16), &*bytes);
+    loop {
+        piece.clear();
+        let (outcome, read) = decoder.decode_to_string_without_replacement(rest, &mut piece, true);
+        rest = &rest[read..];
+        let (length, most) = ((text.len() + piece.len()) as u64, limits::TABLE_BYTES);
+        ensure!(length <= most, "as UTF-8 the table is over the limit of {most} bytes");
+        text += &piece;
+        match outcome {
+            DecoderResult::InputEmpty => return Ok(text),
+            DecoderResult::OutputFull => {}
+            DecoderResult::Malformed(..) => {
+                bail!("the file is damaged or cut short: it is not valid {}", encoding.name())
+            }
+        }
+    }
 }
 
 /// Digits, delimiters and line ends leave a zero in every other byte of UTF-16.

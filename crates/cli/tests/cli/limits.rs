@@ -18,6 +18,10 @@ fn tables_have_limits() {
     sign("long").fails(2, "1000000 rows");
     signer.write("wide", ",".repeat(2 << 20));
     sign("wide").fails(2, "1048576 bytes");
+    signer.write("open", "\"".to_owned() + &"é\n".repeat(1 << 20));
+    sign("open").fails(2, "quote left open");
+    signer.write("blank", "\n".repeat(4_000_001));
+    sign("blank").fails(2, "4000000 lines");
     signer.write("named", "n".repeat(257) + "\n1\n");
     sign("named").fails(2, "256 bytes");
 }

@@ -1,6 +1,7 @@
-//! Tests that need the inside of keys and signatures.
+//! The tests. Most need the inside of keys and signatures.
 
 mod arithmetic;
+mod conformance;
 mod keys;
 mod rejections;
 mod shape;

@@ -22,7 +22,8 @@ fn main() -> ExitCode {
     if is_cargo_bench() {
         return benchmark().main();
     }
-    let tests: [(&str, fn(&Path)); 5] = [
+    type Test = fn(&Path);
+    let tests: [(&str, Test); 5] = [
         ("complete suites are published", complete_suites_are_published),
         ("a wrong proof fails the run", a_wrong_proof_fails_the_run),
         ("times are real", times_are_real),

@@ -1,0 +1,112 @@
+//! The envelope, and reading the CBOR inside it.
+
+use ciborium::Value;
+use num_bigint::BigInt;
+
+use crate::{Checked, require};
+
+pub const SHAPE: &str = "shape";
+
+/// `H(context, a, b, …)`.
+pub fn hash(context: &str, parts: &[&[u8]]) -> [u8; 32] {
+    let mut hasher = blake3::Hasher::new_derive_key(context);
+    for part in parts {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().into()
+}
+
+fn cbor(value: &Value) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    ciborium::into_writer(value, &mut bytes).expect("a vector takes any CBOR");
+    bytes
+}
+
+pub struct File {
+    pub scheme: String,
+    pub fingerprint: [u8; 32],
+    body: Value,
+}
+
+impl File {
+    pub fn read(bytes: &[u8], expected_kind: &str) -> Checked<Self> {
+        let value: Value = ciborium::from_reader(bytes).map_err(|_| "encoding")?;
+        require(cbor(&value) == bytes, "encoding")?;
+        let [magic, version, scheme, kind, fingerprint, body, checksum] = Item(&value).tuple()?;
+        require(magic.text()? == "hs" && *version.0 == Value::from(1), "version")?;
+        require(kind.text()? == expected_kind, "kind")?;
+        let file = Self {
+            scheme: scheme.text()?.into(),
+            fingerprint: *fingerprint.array()?,
+            body: body.0.clone(),
+        };
+        let head = &bytes[..bytes.len() - cbor(body.0).len() - cbor(checksum.0).len()];
+        let digest = hash("hs 1 checksum", &[head, &file.body_digest()]);
+        require(*checksum.bytes()? == digest[..16], "checksum")?;
+        Ok(file)
+    }
+
+    pub fn body(&self) -> Item<'_> {
+        Item(&self.body)
+    }
+
+    /// `B(cbor(body))`.
+    pub fn body_digest(&self) -> [u8; 32] {
+        blake3::hash(&cbor(&self.body)).into()
+    }
+}
+
+/// Any part of a file.
+#[derive(Clone, Copy)]
+pub struct Item<'a>(&'a Value);
+
+impl<'a> Item<'a> {
+    pub fn text(self) -> Checked<&'a str> {
+        self.0.as_text().ok_or(SHAPE)
+    }
+
+    pub fn bytes(self) -> Checked<&'a [u8]> {
+        self.0.as_bytes().map(Vec::as_slice).ok_or(SHAPE)
+    }
+
+    pub fn array<const N: usize>(self) -> Checked<&'a [u8; N]> {
+        self.bytes()?.try_into().map_err(|_| SHAPE)
+    }
+
+    pub fn big_integer(self) -> Checked<BigInt> {
+        let integer = BigInt::from_signed_bytes_be(self.bytes()?);
+        require(integer.to_signed_bytes_be() == self.bytes()?, "encoding")?;
+        Ok(integer)
+    }
+
+    pub fn unless_null(self) -> Option<Self> {
+        (!self.0.is_null()).then_some(self)
+    }
+
+    pub fn list<T>(self, read: impl Fn(Self) -> Checked<T>) -> Checked<Vec<T>> {
+        self.0.as_array().ok_or(SHAPE)?.iter().map(Item).map(read).collect()
+    }
+
+    pub fn tuple<const N: usize>(self) -> Checked<[Self; N]> {
+        self.list(Ok)?.try_into().map_err(|_| SHAPE)
+    }
+
+    /// One field of a map in a key, whose fingerprint fixes the rest.
+    pub fn field(self, name: &str) -> Checked<Self> {
+        let entry = self.0.as_map().ok_or(SHAPE)?.iter().find(|(key, _)| *key == name.into());
+        entry.map(|(_, value)| Item(value)).ok_or(SHAPE)
+    }
+
+    /// The fields of a map in a proof, which must have exactly these, in this order.
+    pub fn fields<const N: usize>(self, names: [&str; N]) -> Checked<[Self; N]> {
+        let map = self.0.as_map().ok_or(SHAPE)?;
+        require(map.iter().map(|(key, _)| key.as_text()).eq(names.map(Some)), SHAPE)?;
+        Ok(std::array::from_fn(|i| Item(&map[i].1)))
+    }
+
+    /// The number in a field of a map.
+    pub fn number<T: TryFrom<i128>>(self, name: &str) -> Checked<T> {
+        let integer = self.field(name)?.0.as_integer().ok_or(SHAPE)?;
+        i128::from(integer).try_into().map_err(|_| SHAPE)
+    }
+}

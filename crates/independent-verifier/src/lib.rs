@@ -1,0 +1,118 @@
+//! A second verifier for CFT22, BCFL23 and `power-sums`, **for tests only**.
+//!
+//! It is written from `docs/formats.md`, `docs/schemes/pairing.md` and `docs/cddl`, on zkcrypto's
+//! `bls12_381`, and shares no code with the library. It checks each equation alone. It is slow,
+//! and sets no limit on the work that a program causes.
+//!
+//! ```
+//! use hs_core::{Encoding, Scheme, rng};
+//! use hs_independent_verifier::{Claim, Gate, Program, verify};
+//!
+//! let (scheme, sum) = (hs_cft22::Cft22::default(), hs_core::Program::weighted_sum(&[1, 2])?);
+//! let keys = scheme.keygen(&scheme.limits_for(&sum, 0..=9)?, &mut rng::system())?;
+//! let signed = scheme.sign(&keys.signing, b"digits", &[3, 4], &mut rng::system())?;
+//! let (_, proof) = scheme.eval(&keys.evaluation, &signed, &sum)?;
+//!
+//! let linear = Gate::Linear { terms: vec![(1, 0), (2, 1)], constant: 0 };
+//! let claim = Claim {
+//!     name: b"digits".to_vec(),
+//!     length: Some(2),
+//!     program: Program { gates: vec![Gate::Input(0), Gate::Input(1), linear], outputs: vec![2] },
+//!     result: vec![11.into()],
+//! };
+//! assert_eq!(verify(&keys.verifying.to_bytes(), &proof.to_bytes(), &claim), Ok(()));
+//! # Ok::<(), hs_core::Error>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod bcfl23;
+mod cft22;
+mod curve;
+mod file;
+mod layers;
+mod lhs;
+mod polynomial;
+mod power_sums;
+mod program;
+
+use num_bigint::BigInt;
+
+use crate::{
+    file::{File, Item, hash},
+    lhs::Lhs,
+};
+pub use program::{Gate, Program};
+
+/// A value, or the name of the check that failed.
+pub type Checked<T = ()> = Result<T, &'static str>;
+
+/// What a proof must show.
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// The dataset's name.
+    pub name: Vec<u8>,
+    /// The dataset's length, unless it is open-ended.
+    pub length: Option<u64>,
+    /// The program that was run on it.
+    pub program: Program,
+    /// One integer per output.
+    pub result: Vec<BigInt>,
+}
+
+/// What a scheme's own checks start from, once the common ones and the certificate hold.
+struct Case<'a> {
+    claim: &'a Claim,
+    limits: Item<'a>,
+    /// The scheme's part of the verifying key.
+    key: Item<'a>,
+    lhs: Lhs,
+    witness: Item<'a>,
+}
+
+/// Checks `claim`, given the files of a verifying key and of a proof.
+pub fn verify(key: &[u8], proof: &[u8], claim: &Claim) -> Checked {
+    let (key, proof) = (File::read(key, "verifying-key")?, File::read(proof, "proof")?);
+    let scheme = key.scheme.as_bytes();
+    let fingerprint = hash("hs 1 key fingerprint", &[scheme, &key.body_digest()]);
+    require(key.fingerprint == fingerprint, "key fingerprint")?;
+    require(proof.scheme == key.scheme && proof.fingerprint == fingerprint, "same key")?;
+
+    let ([info, part], [certificate, witness]) = (key.body().tuple()?, proof.body().tuple()?);
+    check_common(info, claim)?;
+
+    let (lhs_key, check): (_, fn(&Case) -> Checked) = match &key.scheme[..] {
+        "cft22" => (part.field("lhs")?, cft22::verify),
+        "bcfl23" => (part.field("lhs")?, bcfl23::verify),
+        "power-sums" => (part, power_sums::verify),
+        _ => return Err("scheme"),
+    };
+    let length = claim.length.map_or(vec![], |length| length.to_le_bytes().to_vec());
+    let dataset = hash("hs 1 dataset", &[scheme, &fingerprint, &claim.name, &length]);
+    let lhs = Lhs::certified(lhs_key, certificate, &dataset)?;
+    check(&Case { claim, limits: info.field("limits")?, key: part, lhs, witness })
+}
+
+/// Checks 2 to 5 of those common to every verifier.
+fn check_common(info: Item, Claim { length, program, result, .. }: &Claim) -> Checked {
+    let limits = info.field("limits")?;
+    let end = limits.number::<u64>("max-values")?.min(length.unwrap_or(u64::MAX));
+    require(program.is_well_formed(), "program")?;
+    require(program.slots().all(|slot| (slot as u64) < end), "slots")?;
+    if limits.field("max-coefficient")?.unless_null().is_some() {
+        require(program.max_coefficient() <= limits.number("max-coefficient")?, "coefficients")?;
+    }
+    require(program.depends_on_data(), "constant program")?;
+
+    let (min, max) = (limits.number::<i64>("min")?, limits.number::<i64>("max")?);
+    let intervals = program.intervals(|_| (min.into(), max.into()));
+    if let Some(modulus) = info.field("modulus")?.unless_null() {
+        let modulus = modulus.big_integer()?;
+        require(intervals.iter().all(|(lo, hi)| hi - lo < modulus), "modulus")?;
+    }
+    require(result.len() == intervals.len(), "result count")?;
+    require(intervals.iter().zip(result).all(|((lo, hi), y)| lo <= y && y <= hi), "result range")
+}
+
+fn require(holds: bool, check: &'static str) -> Checked {
+    holds.then_some(()).ok_or(check)
+}

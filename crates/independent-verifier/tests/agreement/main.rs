@@ -1,0 +1,176 @@
+//! The library makes proof files, and both verifiers must give the same verdict on them.
+
+mod alter;
+mod programs;
+
+use std::collections::BTreeSet;
+
+use hs_baselines::PowerSums;
+use hs_bcfl23::{Bcfl23, Preset};
+use hs_cft22::Cft22;
+use hs_core::{
+    BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Scheme, program, rng,
+};
+use hs_independent_verifier::{Checked, Claim, Gate};
+
+const NAME: &str = "readings";
+const VALUES: [i64; 4] = [7, -3, 0, 12];
+
+/// Keys, and one signing of `VALUES` under them.
+struct Signer<S: Scheme> {
+    scheme: S,
+    keys: Keys<S>,
+    signed: hs_core::SignedDataset<S>,
+}
+
+/// All that a verifier is given, but for the key.
+#[derive(Clone)]
+struct Case {
+    dataset: DatasetId,
+    program: Program,
+    result: Vec<BigInt>,
+    proof: Vec<u8>,
+}
+
+impl<S: Scheme> Signer<S> {
+    fn new(scheme: S, degree: u32, outputs: usize) -> Self {
+        let limits = Limits::new(VALUES.len(), -20..=20).with_degree(degree).with_outputs(outputs);
+        let keys = scheme.keygen(&limits.allow_insecure(), &mut rng::seeded(1)).unwrap();
+        let signed = scheme.sign(&keys.signing, NAME.as_bytes(), &VALUES, &mut rng::seeded(2));
+        Self { scheme, keys, signed: signed.unwrap() }
+    }
+
+    fn prove(&self, program: &Program) -> Result<Case, Error> {
+        let (result, proof) = self.scheme.eval(&self.keys.evaluation, &self.signed, program)?;
+        let (dataset, program) = (self.signed.id().clone(), program.clone());
+        Ok(Case { dataset, program, result, proof: proof.to_bytes() })
+    }
+
+    /// The independent verdict, which the library's must match.
+    fn verdict(&self, Case { dataset, program, result, proof }: &Case) -> Checked {
+        let gates = program.gates().iter().cloned().map(|gate| match gate {
+            program::Gate::Input(slot) => Gate::Input(slot),
+            program::Gate::Linear { terms, constant } => Gate::Linear { terms, constant },
+            program::Gate::Product(left, right) => Gate::Product(left, right),
+        });
+        let (gates, outputs) = (gates.collect(), program.outputs().to_vec());
+        let claim = Claim {
+            name: dataset.name().to_vec(),
+            length: dataset.length().map(|length| length as u64),
+            program: hs_independent_verifier::Program { gates, outputs },
+            result: result.clone(),
+        };
+        let key = &self.keys.verifying;
+        let verdict = hs_independent_verifier::verify(&key.to_bytes(), proof, &claim);
+        let library = Proof::from_bytes(proof)
+            .and_then(|proof| self.scheme.verify(key, dataset, program, result, &proof));
+        assert_eq!(verdict.is_ok(), library.is_ok(), "{verdict:?} but {library:?} on {program:?}");
+        verdict
+    }
+
+    fn accepts(&self, programs: &[Program]) {
+        for program in programs {
+            assert_eq!(self.verdict(&self.prove(program).unwrap()), Ok(()), "{program:?}");
+        }
+    }
+
+    /// Random programs may be over the key's limits, but half must be served.
+    fn accepts_random(&self, seeds: std::ops::Range<u64>, degree: u32) {
+        let programs = seeds.clone().filter_map(|seed| programs::random(seed, degree));
+        let served: Vec<_> = programs.filter_map(|program| self.prove(&program).ok()).collect();
+        assert!(2 * served.len() >= seeds.count(), "only {} were served", served.len());
+        for case in served {
+            assert_eq!(self.verdict(&case), Ok(()), "{:?}", case.program);
+        }
+    }
+
+    /// Alters a valid case in every way. Each of `equations` must be the first to refuse one.
+    fn rejects_altered(&self, program: &Program, equations: &[&str]) {
+        let case = self.prove(program).unwrap();
+        assert_eq!(
+            self.verdict(&Case { proof: alter::resealed(&case.proof), ..case.clone() }),
+            Ok(())
+        );
+        let refusals: BTreeSet<_> = alter::all(&case)
+            .iter()
+            .map(|(what, altered)| self.verdict(altered).expect_err(what))
+            .collect();
+        let common = [
+            "same key",
+            "slots",
+            "result count",
+            "result range",
+            "shape",
+            "length",
+            "point",
+            "Z is the identity",
+            "certificate",
+            "tag",
+        ];
+        assert_eq!(refusals, common.iter().chain(equations).copied().collect());
+    }
+
+    fn accepts_open_ended(&mut self) {
+        let opened = self.scheme.open_dataset(&self.keys.signing, b"stream", &mut rng::seeded(3));
+        let (mut open, mut signed) = opened.unwrap();
+        VALUES.iter().for_each(|&value| signed.push(open.sign(value).unwrap()).unwrap());
+        self.signed = signed;
+        self.accepts(&[programs::linear()]);
+    }
+}
+
+#[test]
+fn cft22_accepts() {
+    let mut signer = Signer::new(Cft22::default(), 4, 2);
+    signer.accepts(&programs::up_to_cubic());
+    signer.accepts(&[programs::deep(2)]);
+    signer.accepts_random(0..40, 4);
+    signer.accepts_open_ended();
+}
+
+#[test]
+fn cft22_rejects() {
+    let equations = ["cft22 twin", "cft22 tensor", "cft22 opening"];
+    Signer::new(Cft22::default(), 4, 2).rejects_altered(&programs::cubic(), &equations);
+}
+
+const PRESETS: [Preset; 3] = [Preset::Default, Preset::Square, Preset::Powers];
+
+#[test]
+fn bcfl23_accepts() {
+    for (preset, first_seed) in PRESETS.into_iter().zip([0, 100, 200]) {
+        let mut signer = Signer::new(Bcfl23::new(preset), 2, 2);
+        signer.accepts(&programs::up_to_cubic());
+        signer.accepts(&[programs::deep(4), programs::third_moment()]);
+        signer.accepts_random(first_seed..first_seed + 16, 12);
+        signer.accepts_open_ended();
+    }
+}
+
+#[test]
+fn bcfl23_accepts_a_key_wider_than_the_dataset() {
+    Signer::new(Bcfl23::new(Preset::Powers), 2, 6).accepts(&[programs::third_moment()]);
+}
+
+#[test]
+fn bcfl23_rejects() {
+    let equations = ["bcfl23 1", "bcfl23 2", "bcfl23 3", "bcfl23 4", "bcfl23 5"];
+    for preset in PRESETS {
+        Signer::new(Bcfl23::new(preset), 2, 2).rejects_altered(&programs::cubic(), &equations);
+    }
+}
+
+#[test]
+fn power_sums_accepts() {
+    let mut signer = Signer::new(PowerSums::default(), 4, 2);
+    signer.accepts(&programs::up_to_cubic());
+    signer.accepts(&[programs::deep(3), programs::third_moment()]);
+    signer.accepts_random(0..80, 6);
+    signer.accepts_open_ended();
+}
+
+#[test]
+fn power_sums_rejects() {
+    let checks = ["sum range", "result", "encoding"];
+    Signer::new(PowerSums::default(), 3, 2).rejects_altered(&programs::cubic(), &checks);
+}

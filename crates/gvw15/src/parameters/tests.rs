@@ -111,6 +111,7 @@ fn each_field_of_a_stored_shape_is_validated() {
         Shape { modulus: wide.modulus - 8192, ..wide },
         Shape { modulus: (1 << 61) - 1, ..wide },
         Shape { modulus: 0, ..wide },
+        Shape { modulus: 469_762_049, ..wide },
         Shape { log_base: 0, ..wide },
         Shape { log_base: 13, ..wide },
         Shape { trapdoor_width: 0, ..wide },

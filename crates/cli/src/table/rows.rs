@@ -129,7 +129,7 @@ impl<'a> Rows<'a> {
             // Text after a closing quote, as in `"Big" Joe`, harms nothing on a single line.
             let one_line = !self.row.record.as_slice().contains('\n');
             ensure!(
-                one_line && source.matches('"').count() % 2 == 0,
+                one_line && source.matches('"').count().is_multiple_of(2),
                 "line {}, column {}: a quote is not closed where its cell ends; mend the file",
                 self.row.line,
                 index + 1

@@ -62,7 +62,8 @@ fn inversions() -> (Side, Side) {
 fn short_msm() -> (Side, Side) {
     let ((affine, projective), mut rng) = (projective(POINTS), seeded(2));
     let scalars: Vec<_> = (0..POINTS).map(|_| Scalar::from(rng.next_u64() >> 48)).collect();
-    let tuned = || msm_vartime(&affine, &scalars.iter().map(|&s| Weight::from(s)).collect::<Vec<_>>());
+    let tuned =
+        || msm_vartime(&affine, &scalars.iter().map(|&s| Weight::from(s)).collect::<Vec<_>>());
     let library = || G1Projective::multi_exp(&projective, &scalars);
     assert_eq!(tuned(), library());
     (Side::time("msm_vartime", POINTS, tuned), Side::time("blstrs's multi_exp", POINTS, library))

@@ -1,7 +1,11 @@
 //! The verifier's equations.
 
-use hs_core::{Error, Proof, Rejection, Scheme, envelope, implement::Statement, rng::Seed};
+use hs_core::{
+    BigInt, Error, Program, Proof, Rejection, Scheme, envelope, implement::Statement, rng::Seed,
+    wire::Integer,
+};
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, traits::*};
+use serde::Serialize;
 
 use crate::{Certificate, PublicKey, keys::certified_message};
 
@@ -74,11 +78,13 @@ impl DatasetVerifier<'_> {
         equations: impl FnOnce(&mut PairingCheck) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let dataset = statement.dataset.digest(S::NAME, statement.key.fingerprint());
-        let result: Vec<_> = statement.result.iter().cloned().map(hs_core::wire::Integer).collect();
-        let claim = envelope::digest(&(result, self.certificate, proof.witness()));
-        let program = statement.program.digest();
-        let seed = Seed::derive("hs 1 pairing check", &[&dataset, program.as_bytes(), &claim]);
-
+        let seed = challenge(
+            &dataset,
+            statement.program,
+            statement.result,
+            self.certificate,
+            proof.witness(),
+        );
         let mut check = PairingCheck::new(&seed);
         equations(&mut check)?;
         self.require_certified(&mut check, &dataset);
@@ -92,5 +98,67 @@ impl DatasetVerifier<'_> {
         }
         self.check_certificate(dataset)?;
         Err(Rejection::Equation.into())
+    }
+}
+
+/// The seed of the coefficients. A forger who could learn them before fixing any one of these could
+/// make two false equations cancel.
+fn challenge(
+    dataset: &[u8; 32],
+    program: &Program,
+    result: &[BigInt],
+    certificate: &Certificate,
+    witness: &impl Serialize,
+) -> Seed {
+    let result: Vec<_> = result.iter().cloned().map(Integer).collect();
+    let claim = envelope::digest(&(result, certificate, witness));
+    Seed::derive("hs 1 pairing check", &[dataset, program.digest().as_bytes(), &claim])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{SecretKey, dataset_key};
+
+    fn certified() -> (PublicKey, Certificate) {
+        let seed = Seed::derive("test", &[]);
+        let (secret, public) = SecretKey::generate(&seed, 1);
+        let certificate = secret.certify(&dataset_key(&seed), &[0; 32]);
+        (public, certificate)
+    }
+
+    #[test]
+    fn the_coefficients_depend_on_everything() {
+        let (_, certificate) = certified();
+        let other = Certificate { bls: G1Affine::generator().into(), ..certificate.clone() };
+        let [p, q] = [1, 2].map(|n| Program::variance(n).unwrap());
+        let seeds = [
+            challenge(&[0; 32], &p, &[0.into()], &certificate, &0),
+            challenge(&[1; 32], &p, &[0.into()], &certificate, &0),
+            challenge(&[0; 32], &q, &[0.into()], &certificate, &0),
+            challenge(&[0; 32], &p, &[1.into()], &certificate, &0),
+            challenge(&[0; 32], &p, &[0.into()], &other, &0),
+            challenge(&[0; 32], &p, &[0.into()], &certificate, &1),
+        ];
+        assert_eq!(
+            std::collections::HashSet::from(seeds.map(|seed| seed.bytes::<32>(""))).len(),
+            6
+        );
+    }
+
+    #[test]
+    fn the_identity_is_no_dataset_key_and_a_message_has_the_keys_width() {
+        let (public, certificate) = certified();
+        let identity = Certificate { z: G2Affine::identity().into(), ..certificate.clone() };
+        assert!(matches!(
+            public.for_dataset(&identity),
+            Err(Error::Rejected(Rejection::Certificate))
+        ));
+
+        let (verifier, p) = (public.for_dataset(&certificate).unwrap(), G1Projective::generator());
+        let mut check = PairingCheck::new(&Seed::derive("test", &[]));
+        let accepted = [0, 1, 2]
+            .map(|width| verifier.require_signed(&mut check, p, p, &vec![p; width]).is_ok());
+        assert_eq!(accepted, [false, true, false]);
     }
 }

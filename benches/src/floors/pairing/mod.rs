@@ -46,7 +46,12 @@ fn plain(case: &Case, operation: Operation, counts: &mut Counts) -> f64 {
     f64::from(operation != Operation::Keygen)
 }
 
-fn power_sums(case: &Case, &Data { n, bits }: &Data, operation: Operation, counts: &mut Counts) -> f64 {
+fn power_sums(
+    case: &Case,
+    &Data { n, bits }: &Data,
+    operation: Operation,
+    counts: &mut Counts,
+) -> f64 {
     let degree = f64::from(case.limits.degree());
     let weight_bits = (case.program.max_coefficient() as f64).log2();
     match operation {
@@ -94,7 +99,12 @@ fn construction(&Data { n, bits }: &Data, width: f64, operation: Operation, coun
     }
 }
 
-fn cft22(case: &Case, data @ &Data { n, bits }: &Data, operation: Operation, counts: &mut Counts) -> f64 {
+fn cft22(
+    case: &Case,
+    data @ &Data { n, bits }: &Data,
+    operation: Operation,
+    counts: &mut Counts,
+) -> f64 {
     let (d, m) = (f64::from(case.limits.degree()), case.limits.outputs() as f64);
     let positions = n.powf(d);
     construction(data, d, operation, counts);
@@ -132,7 +142,12 @@ fn cft22(case: &Case, data @ &Data { n, bits }: &Data, operation: Operation, cou
     d
 }
 
-fn bcfl23(case: &Case, data @ &Data { n, bits }: &Data, operation: Operation, counts: &mut Counts) -> f64 {
+fn bcfl23(
+    case: &Case,
+    data @ &Data { n, bits }: &Data,
+    operation: Operation,
+    counts: &mut Counts,
+) -> f64 {
     let powers = case.preset == "powers";
     let width = if case.preset == "square" { n } else { case.limits.width() as f64 };
     let ratios = if powers { 2.0 * n - 1.0 } else { n * (n - 1.0) + 1.0 };
@@ -177,7 +192,8 @@ fn bcfl23(case: &Case, data @ &Data { n, bits }: &Data, operation: Operation, co
         }
         _ => {
             let g1 = 4.0 + 4.0 * inner + 3.0 * rights;
-            let sums = if case.workload == Workload::ThirdMoment { 2.0 * inner } else { inner + 1.0 };
+            let sums =
+                if case.workload == Workload::ThirdMoment { 2.0 * inner } else { inner + 1.0 };
             let joined = 3.0 + 3.0 * lefts + sums + 2.0 * inner.min(1.0);
             let terms = 4.0 + 2.0 * lefts + 5.0 * rights + sums + 5.0 * inner;
             counts.joined_check([g1, 1.0 + lefts], 3.0 + joined, [terms, joined]);
@@ -205,7 +221,9 @@ impl Layers {
         match case.workload {
             Workload::Deep => Self {
                 inner: n - 2.0,
-                wires: (2..=n as u32).map(|d| wire(1.0, if d == 2 { n * n } else { n }, d.into())).collect(),
+                wires: (2..=n as u32)
+                    .map(|d| wire(1.0, if d == 2 { n * n } else { n }, d.into()))
+                    .collect(),
             },
             // The inner wires are each square, and the square of the sum.
             Workload::ThirdMoment => {
@@ -221,7 +239,10 @@ impl Layers {
                     targets: n.powf(degree),
                     value_bits: degree * bits + largest.log2(),
                 };
-                Self { inner: 0.0, wires: monomials::parts(&case.program).into_iter().map(wire).collect() }
+                Self {
+                    inner: 0.0,
+                    wires: monomials::parts(&case.program).into_iter().map(wire).collect(),
+                }
             }
         }
     }

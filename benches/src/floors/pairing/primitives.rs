@@ -41,7 +41,8 @@ fn scalar() -> Scalar {
 /// The fewest additions that a windowed method needs, if each window costs `per_digit` for each
 /// of its signed digits besides one for each point.
 fn windowed(points: f64, bits: f64, per_digit: f64) -> f64 {
-    let cost = |width| ((bits + 1.0) / width).ceil() * (points + per_digit * f64::exp2(width - 1.0));
+    let cost =
+        |width: f64| ((bits + 1.0) / width).ceil() * (points + per_digit * f64::exp2(width - 1.0));
     (1..=20).map(f64::from).map(cost).fold(f64::MAX, f64::min)
 }
 
@@ -68,7 +69,9 @@ impl Counts<'_, '_> {
         self.msm(group, points, bits);
         in_group!(self, group, points, "point read", |point: P| {
             let bytes = UncompressedEncoding::to_uncompressed(&point);
-            time_each(1, || <P as UncompressedEncoding>::from_uncompressed_unchecked(black_box(&bytes)))
+            time_each(1, || {
+                <P as UncompressedEncoding>::from_uncompressed_unchecked(black_box(&bytes))
+            })
         });
     }
 
@@ -118,7 +121,9 @@ impl Counts<'_, '_> {
         self.hashes(1.0);
         self.jacobian(128.0 * sums, 128.0 / 5.0 * terms);
         let (q, p) = ([*G2Affine::generator().as_ref(); 10], [*G1Affine::generator().as_ref(); 10]);
-        self.add(pairs, "Miller loop, one of ten", || time_each(10, || blst_fp12::miller_loop_n(&q, &p)));
+        self.add(pairs, "Miller loop, one of ten", || {
+            time_each(10, || blst_fp12::miller_loop_n(&q, &p))
+        });
         self.add(1.0, "final exponentiation", || {
             let product = blst_fp12::miller_loop_n(&q, &p);
             time_each(1, || black_box(product).final_exp())
@@ -148,7 +153,9 @@ impl Counts<'_, '_> {
     }
 
     pub fn ed25519_keygen(&mut self) {
-        self.add(1.0, "Ed25519 key", || time_each(1, || SigningKey::from_bytes(black_box(&[1; 32]))));
+        self.add(1.0, "Ed25519 key", || {
+            time_each(1, || SigningKey::from_bytes(black_box(&[1; 32])))
+        });
     }
 
     pub fn ed25519_sign(&mut self, values: f64) {
@@ -160,7 +167,9 @@ impl Counts<'_, '_> {
     pub fn ed25519_verify(&mut self, values: f64) {
         let key = SigningKey::from_bytes(&[1; 32]);
         let signature = key.sign(&[0; 32]);
-        self.add(1.0, "Ed25519 verification", || time_each(1, || key.verify_strict(&[0; 32], &signature)));
+        self.add(1.0, "Ed25519 verification", || {
+            time_each(1, || key.verify_strict(&[0; 32], &signature))
+        });
         self.hashed_bytes(values);
     }
 

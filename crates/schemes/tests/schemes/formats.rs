@@ -1,0 +1,146 @@
+//! Files of format version 1 open and verify in every release.
+//!
+//! Never change the files in `fixtures/v1`. A new preset or format version adds its own, which the
+//! ignored test `write_missing_fixtures` writes.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use hs_core::{
+    DatasetId, Encoding, EvaluationKey, FunctionClass, Program, Proof, Scheme, SignedDataset,
+    SignedValue, SigningKey, VerifyingKey, program::Builder, rng::seeded,
+};
+use hs_schemes::Visitor;
+
+const FILES: [&str; 5] =
+    ["signing.key", "evaluation.key", "verifying.key", "data.signed", "result.proof"];
+/// A preset whose files are larger together keeps only their digests.
+const SMALL: usize = 700_000;
+
+/// The folder, the values and the program of a preset's fixture.
+fn case<S: Scheme>(scheme: &S) -> Option<(PathBuf, &'static [i64], Program)> {
+    let description = scheme.describe();
+    if S::NAME == "bf11" && description.preset != "n16" && description.preset != "n64" {
+        return None;
+    }
+    let folder = format!("tests/fixtures/v1/{}-{}", S::NAME, description.preset);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    if S::NAME == "gvw15" {
+        return Some((folder, &[-2], Program::variance(1).unwrap()));
+    }
+    // Enough to fix the order of layers, pairs and weight vectors.
+    let mut b = Builder::new();
+    let x = [0, 1, 2].map(|slot| b.input(slot));
+    let (cubes, weighted) = (x.map(|x| b.pow(x, 3)), b.linear([(-2, x[0]), (4, x[2])], 1));
+    let sum = b.sum(x);
+    let mut outputs = vec![b.sum(cubes), b.mul(weighted, sum)];
+    if description.class == FunctionClass::Circuits {
+        outputs[1] = b.mul(outputs[0], outputs[1]);
+    }
+    Some((folder, &[2, -3, 1], b.build(outputs).unwrap()))
+}
+
+fn seeded_files<S: Scheme>(
+    scheme: &S,
+    values: &[i64],
+    program: &Program,
+) -> Vec<(&'static str, Vec<u8>)> {
+    let (limits, rng) = (scheme.limits_for(program, -3..=3).unwrap(), &mut seeded(1));
+    let keys = scheme.keygen(&limits.allow_insecure(), rng).unwrap();
+    let signed = scheme.sign(&keys.signing, b"fixture", values, rng).unwrap();
+    let (_, proof) = scheme.eval(&keys.evaluation, &signed, program).unwrap();
+    let (signing, evaluation) = (keys.signing.to_bytes(), keys.evaluation.to_bytes());
+    let bytes =
+        [signing, evaluation, keys.verifying.to_bytes(), signed.to_bytes(), proof.to_bytes()];
+    let mut files: Vec<_> = FILES.into_iter().zip(bytes).collect();
+    if let Ok((mut handle, empty)) = scheme.open_dataset(&keys.signing, b"open", rng) {
+        files.push(("open.signed", empty.to_bytes()));
+        files.push(("open.value", handle.sign(3).unwrap().to_bytes()));
+    }
+    files
+}
+
+fn digests(files: &[(&str, Vec<u8>)]) -> String {
+    files.iter().map(|(name, bytes)| format!("{}  {name}\n", blake3::hash(bytes))).collect()
+}
+
+fn read<T: Encoding>(folder: &Path, name: &str) -> T {
+    let bytes = fs::read(folder.join(name)).unwrap();
+    let object = T::from_bytes(&bytes).unwrap_or_else(|error| panic!("{folder:?} {name}: {error}"));
+    assert_eq!(object.to_bytes(), bytes);
+    object
+}
+
+#[test]
+fn committed_files_open_verify_and_still_work() {
+    struct Check(Vec<&'static str>);
+    impl Visitor for Check {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            let Some((folder, values, program)) = case(&scheme) else { return };
+            if !folder.join(FILES[0]).exists() {
+                return;
+            }
+            let signing: SigningKey<S> = read(&folder, FILES[0]);
+            let evaluation: EvaluationKey<S> = read(&folder, FILES[1]);
+            let key: VerifyingKey<S> = read(&folder, FILES[2]);
+            let (old, proof): (SignedDataset<S>, Proof<S>) =
+                (read(&folder, FILES[3]), read(&folder, FILES[4]));
+            let (id, result) =
+                (DatasetId::new("fixture", values.len()), program.evaluate(values).unwrap());
+            scheme.verify(&key, &id, &program, &result, &proof).unwrap();
+
+            for signed in [old, scheme.sign(&signing, b"fixture", values, &mut seeded(2)).unwrap()]
+            {
+                scheme.check_dataset(&key, &id, &signed).unwrap();
+                let (_, proof) = scheme.eval(&evaluation, &signed, &program).unwrap();
+                scheme.verify(&key, &id, &program, &result, &proof).unwrap();
+            }
+            if scheme.describe().open_ended {
+                let mut open: SignedDataset<S> = read(&folder, "open.signed");
+                open.push(read::<SignedValue<S>>(&folder, "open.value")).unwrap();
+                scheme.check_dataset(&key, &DatasetId::open_ended("open"), &open).unwrap();
+            }
+            self.0.push(S::NAME);
+        }
+    }
+    let mut check = Check(Vec::new());
+    hs_schemes::for_each(&mut check);
+    check.0.dedup();
+    assert_eq!(check.0.len(), 5 + usize::from(cfg!(feature = "bf11")), "{:?}", check.0);
+}
+
+#[test]
+fn seeded_outputs_match_their_digests() {
+    struct Compare;
+    impl Visitor for Compare {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            let Some((folder, values, program)) = case(&scheme) else { return };
+            let expected = fs::read_to_string(folder.join("digests.b3")).unwrap();
+            assert_eq!(digests(&seeded_files(&scheme, values, &program)), expected, "{folder:?}");
+        }
+    }
+    hs_schemes::for_each(&mut Compare);
+}
+
+#[test]
+#[ignore = "writes to the source tree"]
+fn write_missing_fixtures() {
+    struct Write;
+    impl Visitor for Write {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            let Some((folder, values, program)) = case(&scheme).filter(|case| !case.0.exists())
+            else {
+                return;
+            };
+            let files = seeded_files(&scheme, values, &program);
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("digests.b3"), digests(&files)).unwrap();
+            if files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() <= SMALL {
+                files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+            }
+        }
+    }
+    hs_schemes::for_each(&mut Write);
+}

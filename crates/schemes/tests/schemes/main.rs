@@ -1,0 +1,4 @@
+//! Tests that span the schemes.
+
+mod forgeries;
+mod formats;

@@ -184,7 +184,7 @@ kernel! {
         for entry in row {
             // The quotient may be one off where it is nearly a half.
             let rest = *entry - q * round(*entry as f64 * inverse);
-            *entry = if rest > q / 2 { rest - q } else if rest < -(q / 2) { rest + q } else { rest };
+            *entry = rest - q * (i64::from(rest > q / 2) - i64::from(rest < -(q / 2)));
         }
     }
 }

@@ -214,13 +214,14 @@ kernel! {
         let (low, high) = slots.split_at_mut(ntt.degree / 2);
         let (first, second) = coefficients.split_at(ntt.degree / 2);
         let to = low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH));
-        for ((a, b), (x, y)) in to.zip(first.chunks_exact(L::WIDTH).zip(second.chunks_exact(L::WIDTH))) {
+        let from = first.chunks_exact(L::WIDTH).zip(second.chunks_exact(L::WIDTH));
+        for ((a, b), (x, y)) in to.zip(from) {
             let [x, y] = butterfly::<L, true>(field, [field.lift(x), field.lift(y)], w);
             lanes.store(a, x);
             lanes.store(b, y);
         }
         let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
-        if stages % 2 == 0 {
+        if stages.is_multiple_of(2) {
             single_stage::<L, true>(field, &ntt.forward, slots, 2);
         }
         for stage in (2 - stages % 2..stages).step_by(2) {
@@ -262,7 +263,8 @@ kernel! {
                     let (left, right) = (&left[at..][..step], &right[at..][..step]);
                     for (vector, wide) in wide.iter_mut().enumerate() {
                         let at = vector * L::WIDTH;
-                        *wide = lanes.mul_add(*wide, lanes.load(&left[at..]), lanes.load(&right[at..]));
+                        let (a, b) = (lanes.load(&left[at..]), lanes.load(&right[at..]));
+                        *wide = lanes.mul_add(*wide, a, b);
                     }
                 }
                 for (total, wide) in totals.iter_mut().zip(wide) {

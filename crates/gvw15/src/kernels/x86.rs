@@ -215,14 +215,18 @@ impl<const IFMA: bool> Lanes for Avx512<IFMA> {
                 return (0, [0, 0]);
             }
             let starts = [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * i64::from(bits));
-            let pieces = self.load(&starts.map(|at| at / 16 * 0x1_0001_0001_0001 + 0x3_0002_0001_0000));
+            let pieces = starts.map(|at| at / 16 * 0x1_0001_0001_0001 + 0x3_0002_0001_0000);
+            let pieces = self.load(&pieces);
             let up = self.load(&starts.map(|at| 64 - i64::from(bits) - at % 16));
             let down = self.splat(64 - i64::from(bits));
             let (mut done, mut least, mut greatest) = (0, self.splat(0), self.splat(0));
-            for (group, window) in values.chunks_exact_mut(8).zip(bytes.windows(64).step_by(bits as usize)) {
-                let words = _mm512_permutexvar_epi16(pieces, _mm512_loadu_epi8(window.as_ptr().cast()));
+            let windows = bytes.windows(64).step_by(bits as usize);
+            for (group, window) in values.chunks_exact_mut(8).zip(windows) {
+                let words = _mm512_loadu_epi8(window.as_ptr().cast());
+                let words = _mm512_permutexvar_epi16(pieces, words);
                 let words = _mm512_srav_epi64(_mm512_sllv_epi64(words, up), down);
-                (least, greatest) = (_mm512_min_epi64(least, words), _mm512_max_epi64(greatest, words));
+                least = _mm512_min_epi64(least, words);
+                greatest = _mm512_max_epi64(greatest, words);
                 self.store(group, words);
                 done += 8;
             }

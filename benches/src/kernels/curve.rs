@@ -2,11 +2,12 @@
 
 use std::hint::black_box;
 
+use blst::MultiPoint;
 use blstrs::{G1Affine, G1Projective, G2Affine, Gt, Scalar};
 use ff::Field;
 use group::{Curve, CurveAffine, Group};
 use hs_core::rng::{Rng, Seed, seeded};
-use hs_curve::{FixedBase, PairingCheck, Point, Table, Weight, msm_vartime, normalize};
+use hs_curve::{Adder, FixedBase, PairingCheck, Point, Table, Weight, msm_vartime, normalize};
 
 use super::{Kernels, Side};
 
@@ -17,6 +18,8 @@ pub(super) fn run(kernels: &mut Kernels) {
     kernels.pair("G2 fixed-base batch, 100,000 points", Some(9.0), fixed_base::<G2Affine>);
     kernels.pair("Inversions to normalise 1,000 G1 points", None, inversions);
     kernels.pair("G1 MSM, 100,000 points, 16-bit scalars", Some(8.0), short_msm);
+    kernels.pair("The same G1 MSM, beside 255-bit scalars", None, short_beside_full_msm);
+    kernels.pair("G1 additions in a batch of 1,000", None, additions);
     kernels.pair("Pairing check, 5 equations of 2 terms", None, pairing_check);
 }
 
@@ -59,14 +62,37 @@ fn inversions() -> (Side, Side) {
     )
 }
 
+/// blst skips the zero digits of a short scalar, so `multi_exp` too is far faster on these.
 fn short_msm() -> (Side, Side) {
-    let ((affine, projective), mut rng) = (projective(POINTS), seeded(2));
-    let scalars: Vec<_> = (0..POINTS).map(|_| Scalar::from(rng.next_u64() >> 48)).collect();
+    msm(&short_scalars(), "blstrs's multi_exp")
+}
+
+fn short_beside_full_msm() -> (Side, Side) {
+    msm(&scalars(POINTS), "blstrs's multi_exp on 255-bit scalars")
+}
+
+fn short_scalars() -> Vec<Scalar> {
+    let mut rng = seeded(2);
+    (0..POINTS).map(|_| Scalar::from(rng.next_u64() >> 48)).collect()
+}
+
+fn msm(for_library: &[Scalar], name: &str) -> (Side, Side) {
+    let ((affine, projective), short) = (projective(POINTS), short_scalars());
     let tuned =
-        || msm_vartime(&affine, &scalars.iter().map(|&s| Weight::from(s)).collect::<Vec<_>>());
-    let library = || G1Projective::multi_exp(&projective, &scalars);
-    assert_eq!(tuned(), library());
-    (Side::time("msm_vartime", POINTS, tuned), Side::time("blstrs's multi_exp", POINTS, library))
+        || msm_vartime(&affine, &short.iter().map(|&s| Weight::from(s)).collect::<Vec<_>>());
+    assert_eq!(tuned(), G1Projective::multi_exp(&projective, &short));
+    let library = || G1Projective::multi_exp(&projective, for_library);
+    (Side::time("msm_vartime", POINTS, tuned), Side::time(name, POINTS, library))
+}
+
+fn additions() -> (Side, Side) {
+    let terms = projective(1000).0;
+    let raw: Vec<_> = terms.iter().map(|point| *point.as_ref()).collect();
+    let (mut sums, mut adder) = (vec![G1Affine::generator(); terms.len()], Adder::default());
+    (
+        Side::time("Adder", terms.len(), || adder.add_assign_vartime(&mut sums, &terms)),
+        Side::time("blst's bulk addition", raw.len(), || raw.add()),
+    )
 }
 
 /// `e([a]₁, [b]₂) = e([a·b]₁, [1]₂)`, five times.

@@ -6,51 +6,79 @@ use crate::{
     field::{Coordinate, invert_all},
 };
 
-/// Scratch space for batches of additions.
-pub(crate) struct Adder<P: Point> {
-    pending: Vec<(usize, bool)>,
+/// Adds batches of points, and keeps its scratch space between them.
+pub struct Adder<P: Point> {
+    /// The indices of the sums of two points that differ, and of those that are equal.
+    chords: Vec<usize>,
+    tangents: Vec<usize>,
     denominators: Vec<P::Field>,
     prefixes: Vec<P::Field>,
+    #[cfg(target_arch = "x86_64")]
+    lanes: crate::ifma::Scratch,
+}
+
+impl<P: Point> Default for Adder<P> {
+    fn default() -> Self {
+        Self {
+            chords: vec![],
+            tangents: vec![],
+            denominators: vec![],
+            prefixes: vec![],
+            #[cfg(target_arch = "x86_64")]
+            lanes: Default::default(),
+        }
+    }
 }
 
 impl<P: Point> Adder<P> {
-    pub fn new() -> Self {
-        Self { pending: vec![], denominators: vec![], prefixes: vec![] }
+    /// `sums[i] += terms[i]`, for any points: equal, opposite or the identity. Batches of about a
+    /// thousand are fastest.
+    pub fn add_assign_vartime(&mut self, sums: &mut [P], terms: &[P]) {
+        self.classify(sums, terms);
+        #[cfg(target_arch = "x86_64")]
+        if crate::ifma::add_chords(sums, terms, &self.chords, &mut self.lanes) {
+            self.chords.clear();
+        }
+        self.add_portably(sums, terms);
     }
 
-    /// `sums[i] += terms[i]`, for any points: equal, opposite or the identity.
-    pub fn add_assign(&mut self, sums: &mut [P], terms: &[P]) {
-        self.pending.clear();
-        self.denominators.clear();
+    /// Settles the sums that need no arithmetic, and lists the others.
+    fn classify(&mut self, sums: &mut [P], terms: &[P]) {
+        self.chords.clear();
+        self.tangents.clear();
         for (index, (sum, term)) in sums.iter_mut().zip(terms).enumerate() {
             // Both curves have odd order, so only the identity has y = 0.
             let ((x1, y1), (x2, y2)) = (sum.xy(), term.xy());
             if y2.is_zero() {
                 continue;
-            }
-            if y1.is_zero() {
+            } else if y1.is_zero() {
                 *sum = *term;
-                continue;
-            }
-            let run = x2.sub(x1);
-            if !run.is_zero() {
-                self.pending.push((index, false));
-                self.denominators.push(run);
+            } else if !x1.equals(x2) {
+                self.chords.push(index);
             } else if y1 == y2 {
-                self.pending.push((index, true));
-                self.denominators.push(y1.add(y1));
+                self.tangents.push(index);
             } else {
                 *sum = P::identity();
             }
         }
+    }
+
+    fn add_portably(&mut self, sums: &mut [P], terms: &[P]) {
+        self.denominators.clear();
+        let runs = self.chords.iter().map(|&index| terms[index].xy().0.sub(sums[index].xy().0));
+        self.denominators.extend(runs);
+        let heights = self.tangents.iter().map(|&index| terms[index].xy().1);
+        self.denominators.extend(heights.map(|y| y.add(y)));
         invert_all(&mut self.denominators, &mut self.prefixes);
-        for (&(index, tangent), inverse) in self.pending.iter().zip(&self.denominators) {
+
+        let pending = self.chords.iter().chain(&self.tangents).zip(&self.denominators);
+        for (k, (&index, inverse)) in pending.enumerate() {
             let ((x1, y1), (x2, y2)) = (sums[index].xy_mut(), terms[index].xy());
-            let rise = if tangent {
+            let rise = if k < self.chords.len() {
+                y2.sub(y1)
+            } else {
                 let square = x1.square();
                 square.add(&square).add(&square)
-            } else {
-                y2.sub(y1)
             };
             let slope = rise.mul(inverse);
             *x1 = slope.square().sub(x1).sub(x2);
@@ -59,14 +87,37 @@ impl<P: Point> Adder<P> {
     }
 }
 
-/// `point`, or its negative.
-#[inline(always)]
-pub(crate) fn with_sign<P: Point>(mut point: P, negative: bool) -> P {
-    if negative {
+impl<P: Point> std::fmt::Debug for Adder<P> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Adder").finish_non_exhaustive()
+    }
+}
+
+/// About how many additions in a batch cost as much as one Jacobian addition.
+pub(crate) fn jacobian_cost() -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if crate::ifma::is_available() {
+        return 6;
+    }
+    2
+}
+
+/// Replaces `out` by the picked points: `k` picks `points[k − 1]`, `−k` its negative, and 0 the
+/// identity. The picks are scattered, so each is fetched some steps ahead.
+pub(crate) fn gather<P: Point>(out: &mut Vec<P>, points: &[P], picks: &[i32]) {
+    let picked = |pick: i32| points.get((pick.unsigned_abs() as usize).wrapping_sub(1));
+    out.clear();
+    out.extend(picks.iter().enumerate().map(|(_index, &pick)| {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(ahead) = picks.get(_index + 16).and_then(|&pick| picked(pick)) {
+            crate::ifma::prefetch(ahead);
+        }
+        picked(pick).copied().unwrap_or_else(P::identity)
+    }));
+    for (point, _) in out.iter_mut().zip(picks).filter(|(_, pick)| **pick < 0) {
         let (_, y) = point.xy_mut();
         *y = P::Field::default().sub(y);
     }
-    point
 }
 
 /// The affine forms of Jacobian points, with one inversion in all.
@@ -101,9 +152,13 @@ mod tests {
 
         let mut sums = normalize::<P>(&left);
         assert_eq!(sums, left.iter().map(Curve::to_affine).collect::<Vec<_>>());
-        Adder::new().add_assign(&mut sums, &normalize::<P>(&right));
+        let (terms, mut portable, mut adder) =
+            (normalize::<P>(&right), sums.clone(), Adder::default());
+        adder.add_assign_vartime(&mut sums, &terms);
+        adder.classify(&mut portable, &terms);
+        adder.add_portably(&mut portable, &terms);
         let expected: Vec<_> = left.iter().zip(&right).map(|(&p, q)| (p + q).to_affine()).collect();
-        assert_eq!(sums, expected);
+        assert_eq!((&sums, &portable), (&expected, &expected));
     }
 
     #[test]

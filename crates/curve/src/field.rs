@@ -12,7 +12,20 @@ pub trait Coordinate: Copy + Default + PartialEq + Send + Sync {
     fn mul(&self, other: &Self) -> Self;
     fn square(&self) -> Self;
     fn invert(&self) -> Self;
-    fn is_zero(&self) -> bool;
+    /// Its one or two components in the base field.
+    fn parts(&self) -> &[blst_fp];
+    fn parts_mut(&mut self) -> &mut [blst_fp];
+
+    #[inline(always)]
+    fn is_zero(&self) -> bool {
+        self.parts().iter().all(|part| part.l.iter().all(|&limb| limb == 0))
+    }
+
+    /// `==`, quick when the answer is no.
+    #[inline(always)]
+    fn equals(&self, other: &Self) -> bool {
+        self.parts()[0].l[0] == other.parts()[0].l[0] && self == other
+    }
 }
 
 /// Calls a blst function whose first argument is its output.
@@ -28,7 +41,7 @@ macro_rules! call {
 }
 
 macro_rules! coordinate {
-    ($field:ty, $add:ident, $sub:ident, $mul:ident, $square:ident, $invert:ident, $is_zero:expr) => {
+    ($field:ty, $add:ident, $sub:ident, $mul:ident, $square:ident, $invert:ident, $parts:expr, $parts_mut:expr) => {
         impl Coordinate for $field {
             #[inline(always)]
             fn add(&self, other: &Self) -> Self {
@@ -55,8 +68,15 @@ macro_rules! coordinate {
             }
 
             #[inline(always)]
-            fn is_zero(&self) -> bool {
-                $is_zero(self)
+            fn parts(&self) -> &[blst_fp] {
+                const PARTS: fn(&$field) -> &[blst_fp] = $parts;
+                PARTS(self)
+            }
+
+            #[inline(always)]
+            fn parts_mut(&mut self) -> &mut [blst_fp] {
+                const PARTS: fn(&mut $field) -> &mut [blst_fp] = $parts_mut;
+                PARTS(self)
             }
         }
     };
@@ -69,7 +89,8 @@ coordinate!(
     blst_fp_mul,
     blst_fp_sqr,
     blst_fp_inverse,
-    |a: &blst_fp| a.l.iter().all(|&limb| limb == 0)
+    std::slice::from_ref,
+    std::slice::from_mut
 );
 coordinate!(
     blst_fp2,
@@ -78,7 +99,8 @@ coordinate!(
     blst_fp2_mul,
     blst_fp2_sqr,
     blst_fp2_inverse,
-    |a: &blst_fp2| a.fp.iter().all(Coordinate::is_zero)
+    |a| &a.fp,
+    |a| &mut a.fp
 );
 
 /// Replaces each element, none of them zero, by its inverse, with one inversion in all.

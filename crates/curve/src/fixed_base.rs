@@ -9,11 +9,11 @@ use rayon::prelude::*;
 
 use crate::{
     Point, Table, Weight,
-    affine::{Adder, normalize, with_sign},
+    affine::{Adder, gather, normalize},
 };
 
 /// Multiplications done side by side, sharing one inversion per window.
-const BATCH: usize = 1024;
+const BATCH: usize = 512;
 
 /// `k·2^(width·w)·base` for every window `w` and every digit `k` from 1 to `2^(width−1)`.
 /// A multiplication is then one batch-affine addition per window.
@@ -28,7 +28,8 @@ impl<P: Point> FixedBase<P> {
     /// Sized for about `count` multiplications of `base` by weights of at most `bits` bits.
     pub fn new(base: P::Curve, count: usize, bits: u32) -> Self {
         let cost = |width: &u32| (bits / width + 1) as usize * (count + (1 << (width - 1)));
-        let width = (1..=16).min_by_key(cost).unwrap_or(1);
+        // Wider tables lose more to cache misses than they save.
+        let width = (1..=15).min_by_key(cost).unwrap_or(1);
 
         let windows = (bits / width + 1) as usize;
         let doubled = std::iter::successors(Some(base), |point| Some(point.double()));
@@ -56,19 +57,14 @@ impl<P: Point> FixedBase<P> {
     /// If a weight has more bits than the table was made for.
     pub fn multiply_vartime(&self, weights: &[Weight]) -> Vec<P> {
         assert!(weights.iter().all(|weight| weight.bits() <= self.bits), "a weight is too long");
-        let (mut adder, mut terms) = (Adder::new(), Vec::new());
+        let (mut adder, mut terms) = (Adder::default(), Vec::new());
+        let mut digits = zeroize::Zeroizing::new(Vec::with_capacity(weights.len()));
         let mut sums = vec![P::identity(); weights.len()];
         for (window, multiples) in (0..).zip(&self.windows) {
-            // Apart from the arithmetic, so that the cache misses overlap.
-            terms.clear();
-            terms.extend(weights.iter().map(|weight| match weight.digit(window, self.width) {
-                0 => P::identity(),
-                digit => multiples[digit.unsigned_abs() as usize - 1],
-            }));
-            for (term, weight) in terms.iter_mut().zip(weights) {
-                *term = with_sign(*term, weight.digit(window, self.width) < 0);
-            }
-            adder.add_assign(&mut sums, &terms);
+            digits.clear();
+            digits.extend(weights.iter().map(|weight| weight.digit(window, self.width)));
+            gather(&mut terms, multiples, &digits);
+            adder.add_assign_vartime(&mut sums, &terms);
         }
         self.stage.advance(weights.len() as u64);
         sums
@@ -99,13 +95,13 @@ impl<P: Point> FixedBase<P> {
 fn small_multiples<P: Point>(doubled: &[P]) -> Vec<P> {
     let mut multiples = Vec::with_capacity(1 << (doubled.len() - 1));
     multiples.push(doubled[0]);
-    let mut adder = Adder::new();
+    let mut adder = Adder::default();
     for pair in doubled.windows(2) {
         let known = multiples.len();
         multiples.resize(2 * known - 1, pair[0]);
         let (low, high) = multiples.split_at_mut(known);
         for (sums, terms) in high.chunks_mut(BATCH).zip(low.chunks(BATCH)) {
-            adder.add_assign(sums, terms);
+            adder.add_assign_vartime(sums, terms);
         }
         multiples.push(pair[1]);
     }

@@ -16,6 +16,8 @@
 mod affine;
 mod field;
 mod fixed_base;
+#[cfg(target_arch = "x86_64")]
+mod ifma;
 mod msm;
 mod pairing;
 mod point;
@@ -24,7 +26,7 @@ mod straus;
 mod table;
 mod weight;
 
-pub use affine::normalize;
+pub use affine::{Adder, normalize};
 pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 pub use fixed_base::FixedBase;
 pub use msm::msm_vartime;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{
     Point, Weight,
-    affine::{Adder, with_sign},
+    affine::{Adder, gather, jacobian_cost},
     straus::straus_vartime,
 };
 
@@ -14,7 +14,7 @@ use crate::{
 const FEWEST_FOR_BUCKETS: usize = 16;
 /// Points gathered for one run of additions: few enough for the L2 cache, and enough to hide
 /// the inversions.
-const BATCH: usize = 2048;
+const BATCH: usize = 4096;
 
 /// `Σ weights[i]·points[i]`. The identity, repeated points and an empty sum are all fine.
 ///
@@ -27,9 +27,9 @@ pub fn msm_vartime<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
     points.par_chunks(share).zip(weights.par_chunks(share)).map(|(p, w)| serial(p, w)).sum()
 }
 
-/// How many of `count` terms one task takes: an even split, in pieces of at most 2^17 terms.
+/// How many of `count` terms one task takes: an even split, in pieces of at most 2^16 terms.
 pub(crate) fn share(count: usize) -> usize {
-    let pieces = count.div_ceil(1 << 17).max(1).next_multiple_of(rayon::current_num_threads());
+    let pieces = count.div_ceil(1 << 16).max(1).next_multiple_of(rayon::current_num_threads());
     count.div_ceil(pieces).max(64)
 }
 
@@ -38,9 +38,10 @@ pub(crate) fn serial<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
         let terms: Vec<_> = points.iter().map(P::to_curve).zip(weights.iter().copied()).collect();
         return straus_vartime(&terms);
     }
-    // A window costs one addition per point, and per bucket two Jacobian ones, or four affine.
+    // A window costs one addition per point, and two Jacobian ones per bucket.
     let bits = weights.iter().map(Weight::bits).max().unwrap_or(0);
-    let cost = |width: &u32| (bits / width + 1) as usize * (points.len() + (3 << (width - 1)));
+    let cost =
+        |width: &u32| (bits / width + 1) as usize * (points.len() + (jacobian_cost() << width));
     let width = (1..=16).min_by_key(cost).unwrap_or(1);
 
     let mut buckets = Buckets::new();
@@ -59,13 +60,13 @@ struct Buckets<P: Point> {
 
 impl<P: Point> Buckets<P> {
     fn new() -> Self {
-        Self { adder: Adder::new(), gathered: vec![], left: vec![], right: vec![] }
+        Self { adder: Adder::default(), gathered: vec![], left: vec![], right: vec![] }
     }
 
     /// `Σ digits[i]·points[i]`.
     fn weighted_sum(&mut self, points: &[P], digits: &[i32]) -> P::Curve {
         let (order, mut sizes) = sort_by_magnitude(digits);
-        let mut order = order.into_iter().map(|i| with_sign(points[i], digits[i] < 0));
+        let mut order = &order[..];
 
         // Going down, `running` is the sum of all buckets so far, and is added once per step.
         let (mut running, mut total) = (P::Curve::identity(), P::Curve::identity());
@@ -78,8 +79,8 @@ impl<P: Point> Buckets<P> {
             });
             let group;
             (group, rest) = rest.split_at_mut(enough.map_or(rest.len(), |last| last + 1));
-            self.gathered.clear();
-            self.gathered.extend(order.by_ref().take(count));
+            gather(&mut self.gathered, points, &order[..count]);
+            order = &order[count..];
             self.sum_each(group);
 
             let mut sums = self.gathered.iter();
@@ -94,8 +95,8 @@ impl<P: Point> Buckets<P> {
     /// `gathered` holds runs of these sizes. Halves every run in each round, until a further round
     /// would save less than its inversion costs.
     fn sum_each(&mut self, sizes: &mut [usize]) {
-        const FEWEST_PAIRS: usize = 12;
-        while sizes.iter().map(|size| size / 2).sum::<usize>() >= FEWEST_PAIRS {
+        let fewest_pairs = 8 + 8 / jacobian_cost();
+        while sizes.iter().map(|size| size / 2).sum::<usize>() >= fewest_pairs {
             self.left.clear();
             self.right.clear();
             let mut rest = &self.gathered[..];
@@ -108,17 +109,17 @@ impl<P: Point> Buckets<P> {
                 self.right.resize(self.left.len(), P::identity());
                 *size = kept;
             }
-            for (left, right) in self.left.chunks_mut(BATCH).zip(self.right.chunks(BATCH)) {
-                self.adder.add_assign(left, right);
+            for (left, right) in self.left.chunks_mut(BATCH / 4).zip(self.right.chunks(BATCH / 4)) {
+                self.adder.add_assign_vartime(left, right);
             }
             std::mem::swap(&mut self.gathered, &mut self.left);
         }
     }
 }
 
-/// The indices of the non-zero digits by falling magnitude, and how many have each magnitude, from
-/// the largest down to 1.
-fn sort_by_magnitude(digits: &[i32]) -> (Vec<usize>, Vec<usize>) {
+/// The non-zero digits by falling magnitude, as picks for [`gather`], and how many have each
+/// magnitude, from the largest down to 1.
+fn sort_by_magnitude(digits: &[i32]) -> (Vec<i32>, Vec<usize>) {
     let magnitudes = || digits.iter().map(|digit| digit.unsigned_abs() as usize);
     let largest = magnitudes().max().unwrap_or(0);
     let mut sizes = vec![0; largest + 1];
@@ -128,7 +129,7 @@ fn sort_by_magnitude(digits: &[i32]) -> (Vec<usize>, Vec<usize>) {
     let mut next: Vec<_> = starts.collect();
     let mut order = vec![0; digits.len()];
     for (index, magnitude) in magnitudes().enumerate() {
-        order[next[largest - magnitude]] = index;
+        order[next[largest - magnitude]] = (index as i32 + 1) * digits[index].signum();
         next[largest - magnitude] += 1;
     }
     order.truncate(digits.len() - sizes.pop().unwrap_or(0));

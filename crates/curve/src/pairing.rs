@@ -17,8 +17,11 @@ use crate::{Weight, affine::normalize, straus::straus_vartime};
 #[derive(Debug)]
 pub struct PairingCheck {
     coefficients: Stream,
-    merged: HashMap<[u8; 96], (G2Affine, Vec<(G1Projective, Weight)>)>,
+    /// By the encoding of `Q`.
+    merged: HashMap<[u8; 96], (G2Affine, Terms)>,
 }
+
+type Terms = Vec<(G1Projective, Weight)>;
 
 impl PairingCheck {
     /// No equations yet. `seed` must be hashed from every point that an adversary chooses, and

@@ -63,20 +63,46 @@ impl<P: Point> Table<P> {
         Ok(())
     }
 
+    fn encoding(&self, index: usize) -> Result<&[u8], Error> {
+        let encoding = self.bytes.0.chunks_exact(P::TABLE_BYTES).nth(index);
+        encoding.ok_or_else(|| Error::Malformed("a key table is too short".into()))
+    }
+
     /// The point at `index`.
     pub fn get(&self, index: usize) -> Result<P, Error> {
-        let Some(bytes) = self.bytes.0.chunks_exact(P::TABLE_BYTES).nth(index) else {
-            return Err(Error::Malformed("a key table is too short".into()));
-        };
         let mut encoding = P::Uncompressed::default();
-        encoding.as_mut().copy_from_slice(bytes);
+        encoding.as_mut().copy_from_slice(self.encoding(index)?);
         Option::from(P::from_uncompressed_unchecked(&encoding))
             .ok_or_else(|| Error::Malformed("a point of the key is not on the curve".into()))
     }
 
     /// All the points.
     pub fn points(&self) -> Result<Vec<P>, Error> {
-        (0..self.len()).map(|index| self.get(index)).collect()
+        self.select(&Vec::from_iter(0..self.len()))
+    }
+
+    /// The points at `indices`, eight at a time where the CPU allows.
+    fn select(&self, indices: &[usize]) -> Result<Vec<P>, Error> {
+        let mut points = Vec::with_capacity(indices.len());
+        #[cfg(target_arch = "x86_64")]
+        {
+            use crate::{field::Coordinate, ifma};
+            let generator = P::generator();
+            let (x, y) = generator.xy();
+            let b = y.square().sub(&x.square().mul(x));
+            for group in indices.as_chunks::<{ ifma::LANES }>().0 {
+                let mut encodings = [&[][..]; ifma::LANES];
+                for (encoding, &index) in encodings.iter_mut().zip(group) {
+                    *encoding = self.encoding(index)?;
+                }
+                let Some(decoded) = ifma::decode::<P>(encodings, &b) else { break };
+                points.extend(decoded);
+            }
+        }
+        for &index in &indices[points.len()..] {
+            points.push(self.get(index)?);
+        }
+        Ok(points)
     }
 
     /// `Σ weight·self[index]` over `(index, weight) = term(k, &items[k])`, in parallel.
@@ -97,19 +123,19 @@ impl<P: Point> Table<P> {
         let tasks = items.len().div_ceil(msm::share(items.len()));
         let task = |first| {
             let most = items.len().div_ceil(tasks) + RUN;
-            let (mut points, mut weights) = (Vec::with_capacity(most), Vec::with_capacity(most));
+            let (mut indices, mut weights) = (Vec::with_capacity(most), Vec::with_capacity(most));
             let mut seen = 0;
             for (run, chunk) in items.chunks(RUN).enumerate().skip(first).step_by(tasks) {
                 seen += chunk.len() as u64;
                 for (k, item) in (run * RUN..).zip(chunk) {
                     let (index, weight) = term(k, item);
                     if weight.bits() > 0 {
-                        points.push(self.get(index)?);
+                        indices.push(index);
                         weights.push(weight);
                     }
                 }
             }
-            let sum = msm::serial(&points, &weights);
+            let sum = msm::serial(&self.select(&indices)?, &weights);
             stage.advance(seen);
             Ok(sum)
         };
@@ -149,5 +175,25 @@ mod tests {
         assert!(matches!(sum(8), Err(Error::Malformed(_))));
         assert!(table.get(500).is_err() && table.get(usize::MAX).is_err());
         assert!(table.check_len(500).is_ok() && table.check_len(499).is_err());
+    }
+
+    fn reads_like_blst<P: Point>() {
+        let table = FixedBase::<P>::generator(20)
+            .table_vartime(20, |start| (start as u64 + 1..).map(Scalar::from));
+        let one_by_one =
+            |table: &Table<P>| (0..20).map(|i| table.get(i).ok()).collect::<Option<Vec<_>>>();
+        assert_eq!(table.points().unwrap(), one_by_one(&table).unwrap());
+        for (byte, bit) in (0..P::TABLE_BYTES).flat_map(|byte| [0, 5, 6, 7].map(|bit| (byte, bit)))
+        {
+            let mut damaged = table.clone();
+            damaged.bytes.0[byte % 8 * P::TABLE_BYTES + byte] ^= 1 << bit;
+            assert_eq!(damaged.points().ok(), one_by_one(&damaged), "byte {byte}, bit {bit}");
+        }
+    }
+
+    #[test]
+    fn reading_many_points_agrees_with_reading_each() {
+        reads_like_blst::<G1Affine>();
+        reads_like_blst::<blstrs::G2Affine>();
     }
 }

@@ -1,14 +1,16 @@
 //! Steps of the pairing schemes as counts of library primitives, each priced by timing blst,
-//! blstrs or ed25519-dalek directly.
+//! blstrs or ed25519-dalek directly. The batch-affine addition and the reading of a table are our
+//! own, which are faster.
 
 use std::hint::black_box;
 
-use blst::{MultiPoint, blst_fp12};
+use blst::blst_fp12;
 use blstrs::{G1Affine, G1Projective, G2Affine, Scalar};
 use ed25519_dalek::{Signer, SigningKey};
 use ff::Field;
-use group::{Curve, CurveAffine, Group as _, GroupEncoding, UncompressedEncoding};
+use group::{Curve, CurveAffine, Group as _, GroupEncoding};
 use hs_core::rng::seeded;
+use hs_curve::{Adder, Table, normalize};
 use hs_harness::measure::{Floor, time_each};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +45,7 @@ fn scalar() -> Scalar {
 fn windowed(points: f64, bits: f64, per_digit: f64) -> f64 {
     let cost =
         |width: f64| ((bits + 1.0) / width).ceil() * (points + per_digit * f64::exp2(width - 1.0));
-    (1..=20).map(f64::from).map(cost).fold(f64::MAX, f64::min)
+    (1..=16).map(f64::from).map(cost).fold(f64::MAX, f64::min)
 }
 
 impl Counts<'_, '_> {
@@ -54,8 +56,9 @@ impl Counts<'_, '_> {
     fn affine_additions(&mut self, group: Group, count: f64) {
         in_group!(self, group, count, "batch-affine addition", |point: P| {
             let multiples = std::iter::successors(Some(point.to_curve()), |p| Some(p.double()));
-            let points: Vec<_> = multiples.take(1024).map(|p| *p.to_affine().as_ref()).collect();
-            time_each(points.len(), || points.add())
+            let terms = normalize::<P>(&multiples.take(1024).collect::<Vec<_>>());
+            let (mut sums, mut adder) = (vec![P::generator(); terms.len()], Adder::default());
+            time_each(terms.len(), || adder.add_assign_vartime(&mut sums, &terms))
         });
     }
 
@@ -68,10 +71,8 @@ impl Counts<'_, '_> {
     pub fn table_msm(&mut self, group: Group, points: f64, bits: f64) {
         self.msm(group, points, bits);
         in_group!(self, group, points, "point read", |point: P| {
-            let bytes = UncompressedEncoding::to_uncompressed(&point);
-            time_each(1, || {
-                <P as UncompressedEncoding>::from_uncompressed_unchecked(black_box(&bytes))
-            })
+            let table = Table::new(&[point; 1024]);
+            time_each(table.len(), || table.points())
         });
     }
 

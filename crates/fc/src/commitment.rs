@@ -63,7 +63,7 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
 /// A commitment's key.
 #[derive(Debug)]
 pub struct Setup<C: Commitment> {
-    /// For each point `l` of a commitment, `B_{l,i}` for every slot `i`.
+    /// For each point `l` of a commitment, of which there are at most 64, `B_{l,i}` for every slot.
     pub bases: Vec<Table<G1Affine>>,
     /// The server's part.
     pub opening: C::OpeningKey,

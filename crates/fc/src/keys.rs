@@ -1,6 +1,6 @@
 //! The construction's three keys.
 
-use hs_core::{Error, Limits, progress::Stage, rng::Seed};
+use hs_core::{Error, Limits, progress::Stage, rng::Seed, wire::bounded};
 use hs_curve::{G1Affine, G1Projective, Table, Weight, normalize};
 use hs_lhs::{PublicKey, SecretKey, label};
 use rayon::prelude::*;
@@ -37,7 +37,7 @@ pub struct Verifier<K> {
 /// `B_{l,i}`, a table for each `l`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Bases(Vec<Table<G1Affine>>);
+pub(crate) struct Bases(#[serde(deserialize_with = "bounded::<_, _, 64>")] Vec<Table<G1Affine>>);
 
 impl Bases {
     /// The commitment to the vector whose entries are `(slot, weight) = entry(k, &items[k])`.

@@ -135,8 +135,11 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
     ) -> Result<(), Error> {
         check_same_key(key.fingerprint(), signed.key_fingerprint())?;
         Rejection::Dataset.unless(signed.id() == dataset)?;
-        if dataset.length() == Some(0) {
-            return Err(Error::EmptyDataset);
+        // With no signature to check, only a signed certificate could tell a real dataset.
+        match dataset.length() {
+            Some(0) => return Err(Error::EmptyDataset),
+            None => Rejection::Dataset.unless(self.describe().open_ended)?,
+            Some(_) => {}
         }
         key.info().limits().check_values(signed.values())?;
         self.check_signatures(key, signed)

@@ -118,9 +118,12 @@ impl Planner<'_> {
 
     fn charge(&mut self, work: usize) -> Result<(), Error> {
         const MAX_WORK: usize = 1 << 27;
+        const MAX_COEFFICIENTS: usize = 15_000_000;
         self.work += work;
-        if self.work > MAX_WORK {
-            let reason = format!("splitting it into sums takes more than {MAX_WORK} steps");
+        if self.work > MAX_WORK || self.arena.len() > MAX_COEFFICIENTS {
+            let reason = format!(
+                "splitting it into sums takes more than {MAX_WORK} steps or {MAX_COEFFICIENTS} coefficients"
+            );
             return Err(Error::InvalidProgram(reason));
         }
         Ok(())

@@ -75,3 +75,12 @@ fn a_power_sum_that_could_wrap_is_refused() {
     let quartic = prove(&any_values().with_degree(4), &[1], |_, x| x[0]);
     assert!(matches!(quartic, Err(Error::Unattainable { limit: Limit::Degree, .. })));
 }
+
+#[test]
+fn a_program_with_too_many_coefficients_is_refused() {
+    let refusal = prove(&any_values(), &[1], |b, x| {
+        let power = b.pow(x[0], 64);
+        (0..240_000).fold(power, |wire, _| b.linear([(1, wire)], 1))
+    });
+    assert!(refusal.unwrap_err().to_string().contains("coefficients"));
+}

@@ -123,6 +123,14 @@ pub fn altered_datasets<S: Scheme>(scheme: &S) -> Outcome {
         ("the last row dropped", vec![a, b.clone()]),
         ("the first row dropped", vec![b, c]),
     ];
+    for id in [DatasetId::new(NAME, 0), DatasetId::open_ended(NAME)] {
+        let (key, certificate) = (first.key_fingerprint(), first.certificate().clone());
+        let empty = SignedDataset::from_parts(key, id.clone(), vec![], certificate, vec![])?;
+        refused(
+            scheme.check_dataset(&fixture.keys.verifying, &id, &empty),
+            "a dataset with no rows",
+        )?;
+    }
     let prefix = Program::weighted_sum(&[1, 2])?;
     for (what, rows) in altered {
         let (id, (values, signatures)) =

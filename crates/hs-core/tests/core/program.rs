@@ -107,5 +107,8 @@ fn the_digest_follows_the_live_gates_alone() {
         digest(|b, x| b.linear([(1, x[0]), (1, x[1])], 1)),
     ];
     assert_eq!(std::collections::HashSet::from(all).len(), all.len());
-    assert_eq!(Program::variance(2).unwrap().digest().to_string(), "DIGEST");
+    assert_eq!(
+        Program::variance(2).unwrap().digest().to_string(),
+        "774036cf171fa166321f23ef0533394803b85b7b970c388bb9a9313f8bc57867"
+    );
 }

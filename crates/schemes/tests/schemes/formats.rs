@@ -17,7 +17,7 @@ use hs_schemes::Visitor;
 const FILES: [&str; 5] =
     ["signing.key", "evaluation.key", "verifying.key", "data.signed", "result.proof"];
 /// A preset whose files are larger together keeps only their digests.
-const SMALL: usize = 700_000;
+const SMALL: usize = 1_000_000;
 
 /// The folder, the values and the program of a preset's fixture.
 fn case<S: Scheme>(scheme: &S) -> Option<(PathBuf, &'static [i64], Program)> {

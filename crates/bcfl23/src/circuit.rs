@@ -39,7 +39,9 @@ pub(crate) fn layers(
 
     let used = layers.iter().flatten().flat_map(|form| &*form.products);
     let sizes = used.map(|&(index, _)| products[index][0].len() * products[index][1].len());
-    if sizes.fold(0, usize::saturating_add) > MAX_TERMS {
+    // A form with enough terms is kept as a flat array, which may be several times larger.
+    let room = |size| Coefficients::capacity(parameters.slots.pow(2), size).max(size);
+    if sizes.map(room).fold(0, usize::saturating_add) > MAX_TERMS {
         return Err(Error::InvalidProgram(format!(
             "it expands to more than {MAX_TERMS} monomials"
         )));

@@ -47,8 +47,6 @@ pub(crate) fn check_signatures(
 ) -> Result<(), Error> {
     let ideals = key.material();
     ideals.check_modulus(key.info())?;
-    // None is ever signed, and an empty one would have no signature to fail.
-    Rejection::Certificate.unless(signed.id().length().is_some())?;
     let labels = Labels::new(ideals, key.fingerprint(), signed.id(), signed.certificate());
     let bound = ideals.ring.fresh_bound().into();
     let stage = Stage::start("checking signatures", signed.values().len() as u64);

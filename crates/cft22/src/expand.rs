@@ -53,8 +53,9 @@ struct Count {
 impl Count {
     fn charge(&mut self, mut sizes: Vec<usize>) -> Result<Vec<usize>, Error> {
         for (degree, size) in sizes.iter_mut().enumerate() {
-            self.work = self.work.saturating_add(*size);
-            *size = self.parameters.stride(degree).min(*size);
+            let len = self.parameters.stride(degree);
+            self.work = self.work.saturating_add(Coefficients::capacity(len, *size).max(*size));
+            *size = len.min(*size);
         }
         if self.work > MAX_WORK {
             let reason = format!("expanding it into monomials takes more than {MAX_WORK} steps");

@@ -11,6 +11,8 @@
 //! # Ok::<(), hs_core::Error>(())
 //! ```
 //!
+//! Where the CPU has AVX-512 IFMA, points are added and read eight at a time.
+//!
 //! A function with `vartime` in its name branches, and reads memory, according to its scalars.
 
 mod affine;

@@ -19,9 +19,14 @@ enum Form {
 }
 
 impl Coefficients {
+    /// How many entries [`new`](Self::new) makes room for.
+    pub fn capacity(len: usize, terms: usize) -> usize {
+        if terms > len / 8 { len } else { terms }
+    }
+
     /// The zero vector of length `len`, ready for about `terms` additions.
     pub fn new(len: usize, terms: usize) -> Self {
-        Self(if terms > len / 8 {
+        Self(if Self::capacity(len, terms) == len {
             Form::Dense(rayon::iter::repeat_n(Scalar::ZERO, len).with_min_len(SERIAL).collect())
         } else {
             Form::Sparse(Vec::with_capacity(terms))

@@ -1,10 +1,12 @@
 //! The conformance suite passes a sound scheme, and catches each fault put into it.
 
 use hs_core::{
-    BigInt, DatasetId, Description, Error, EvaluationKey, Fingerprint, FunctionClass, Limits,
-    Program, Proof, Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey,
+    BigInt, DatasetId, Description, Encoding, Error, EvaluationKey, Fingerprint, FunctionClass,
+    Limit, Limits, Program, Proof, Rejection, Scheme, Security, SignedDataset, SigningKey,
+    VerifyingKey,
+    envelope::Header,
     implement::{KeyMaterial, Signing, Statement},
-    rng::{Seed, hash},
+    rng::{Seed, hash, seeded},
 };
 use hs_harness::conformance::{self as suite, Failure};
 use zeroize::Zeroizing;
@@ -24,6 +26,7 @@ enum Fault {
     TrustsDatasets,
     LosesSigns,
     DependsOnThreads,
+    OverstatesSecurity,
 }
 
 /// A linear MAC, `tag = label + a·x mod P`, whose "verifying key" is the secret `a`.
@@ -57,6 +60,10 @@ fn linear(program: &Program, values: &[i64]) -> Result<Vec<i64>, Error> {
     Ok(outputs.map(|(y, constant)| residue(y - constant)).collect())
 }
 
+fn insecure() -> Security {
+    Security::Insecure("a test fixture".into())
+}
+
 fn residue(value: BigInt) -> i64 {
     ((value % P + P) % P).try_into().unwrap()
 }
@@ -72,14 +79,15 @@ impl Scheme for Mac {
     type Precomputed = ();
 
     fn describe(&self) -> Description {
-        let security = Security::Insecure("a test fixture".into());
+        let honest = self.0 != Fault::OverstatesSecurity;
+        let security = if honest { insecure() } else { Security::Bits(128) };
         Description::new("default", FunctionClass::Linear, security, "none", "none")
     }
 
     fn generate(&self, _: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
         let threads = (self.0 == Fault::DependsOnThreads).then(rayon::current_num_threads);
         let a = u32::from_le_bytes(seed.bytes(&format!("{threads:?}")));
-        Ok(KeyMaterial::new(a.into(), (), a, self.describe().security, Some(P.into())))
+        Ok(KeyMaterial::new(a.into(), (), a, insecure(), Some(P.into())))
     }
 
     fn sign_values(
@@ -167,7 +175,7 @@ hs_harness::conformance!(sound, Mac(Fault::None));
 #[test]
 fn each_fault_is_caught_and_named() {
     type Check = fn(&Mac) -> Result<(), Failure>;
-    let cases: [(Fault, Check, &str); 11] = [
+    let cases: [(Fault, Check, &str); 12] = [
         (Fault::ChecksFirstOutputOnly, suite::wrong_results, "output 1 off by"),
         (Fault::ChecksFirstOutputOnly, suite::altered_proofs, "another valid element"),
         (Fault::ReducesResult, suite::wrong_results, "2305843009213693951"),
@@ -179,9 +187,40 @@ fn each_fault_is_caught_and_named() {
         (Fault::TrustsDatasets, suite::altered_datasets, "on receipt"),
         (Fault::LosesSigns, suite::edge_values, "an honest step failed"),
         (Fault::DependsOnThreads, suite::reproducibility, "1 and 3 threads"),
+        (Fault::OverstatesSecurity, suite::limits, "weaker than its preset says"),
     ];
     for (fault, check, expected) in cases {
         let failure = check(&Mac(fault)).expect_err(&format!("{fault:?} passed"));
         assert!(failure.to_string().contains(expected), "{fault:?}: {failure}");
     }
+}
+
+#[test]
+fn an_insecure_key_needs_the_opt_in_whatever_its_preset_says() {
+    let keys = Mac(Fault::OverstatesSecurity).keygen(&Limits::new(1, 0..=1), &mut seeded(1));
+    assert!(matches!(keys, Err(Error::Insecure(_))));
+}
+
+#[test]
+fn limits_that_serve_nothing_are_refused_by_name_also_in_a_file() {
+    let (mac, sound) = (Mac(Fault::None), Limits::new(1, 0..=1).allow_insecure());
+    for (limits, expected) in [
+        (Limits::new(1, 5..=5), Limit::Range),
+        (sound.clone().with_max_values(0), Limit::Values),
+        (sound.clone().with_degree(0), Limit::Degree),
+        (sound.clone().with_outputs(0), Limit::Outputs),
+        (sound.clone().with_max_coefficient(0), Limit::Coefficient),
+    ] {
+        let error = mac.keygen(&limits, &mut seeded(1)).unwrap_err();
+        assert!(matches!(error, Error::Unattainable { limit, .. } if limit == expected));
+    }
+
+    let (bytes, mut altered) =
+        (mac.keygen(&sound, &mut seeded(1)).unwrap().evaluation.to_bytes(), vec![]);
+    let mut reader = &bytes[..];
+    let header = Header::read(&mut reader).unwrap();
+    let (mut info, ()): (ciborium::Value, ()) = header.read_body(reader).unwrap();
+    info.as_map_mut().unwrap()[1].1 = ciborium::Value::serialized(&sound.with_degree(0)).unwrap();
+    header.write(&mut altered, &(info, ())).unwrap();
+    assert!(matches!(EvaluationKey::<Mac>::from_bytes(&altered), Err(Error::Malformed(_))));
 }

@@ -181,3 +181,22 @@ impl<S: Scheme> fmt::Debug for SignedDataset<S> {
             .finish_non_exhaustive()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_digest_binds_every_field() {
+        let (id, key) = (DatasetId::new("a", 0), Fingerprint::from([0; 32]));
+        let digests = [
+            id.digest("s", key),
+            id.digest("t", key),
+            id.digest("s", [1; 32].into()),
+            DatasetId::new("b", 0).digest("s", key),
+            DatasetId::new("a", 1).digest("s", key),
+            DatasetId::open_ended("a").digest("s", key),
+        ];
+        assert_eq!(std::collections::HashSet::from(digests).len(), digests.len());
+    }
+}

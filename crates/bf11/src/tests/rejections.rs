@@ -262,7 +262,7 @@ fn a_dataset_with_one_bad_signature_is_refused() {
     let (key, salt) = (fixture.signed.key_fingerprint(), fixture.signed.certificate().clone());
     let never_signed =
         SignedDataset::from_parts(key, DatasetId::open_ended("x"), vec![], salt, vec![]);
-    assert_rejected(fixture.check(&never_signed.unwrap()), Rejection::Certificate);
+    assert_rejected(fixture.check(&never_signed.unwrap()), Rejection::Dataset);
 }
 
 #[test]

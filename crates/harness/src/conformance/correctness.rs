@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use hs_core::{
     DatasetId, Encoding, Error, FunctionClass, Limit, Program, Rejection, Scheme, Security,
-    SignedValue, program::Builder, rng::seeded,
+    SignedDataset, SignedValue, program::Builder, rng::seeded,
 };
 
 use super::{
@@ -64,13 +64,6 @@ pub fn edge_values<S: Scheme>(scheme: &S) -> Outcome {
 
 /// What is past a limit is refused with the error that names it, and so is a missing opt-in.
 pub fn limits<S: Scheme>(scheme: &S) -> Outcome {
-    macro_rules! expect {
-        ($outcome:expr, $error:pat) => {
-            let outcome = $outcome.map(drop);
-            let fault = format!("expected {}, got {outcome:?}", stringify!($error));
-            ensure(matches!(outcome, Err($error)), fault)?
-        };
-    }
     let fixture = Fixture::standard(scheme, 1)?;
     let keys = &fixture.keys;
     expect!(fixture.sign(&[0, RANGE.end() + 1], 1), Error::ValueOutOfRange { slot: 1, .. });
@@ -80,6 +73,14 @@ pub fn limits<S: Scheme>(scheme: &S) -> Outcome {
 
     let (signed, short) = (fixture.sign(&VALUES, 1)?, fixture.sign(&VALUES[..2], 1)?);
     expect!(scheme.eval(&keys.evaluation, &short, &fixture.program), Error::DatasetTooShort { .. });
+    let (result, proof) = scheme.eval(&keys.evaluation, &signed, &fixture.program)?;
+    expect!(fixture.verify(short.id(), &result, &proof), Error::DatasetTooShort { .. });
+    let (certificate, signatures) = (signed.certificate().clone(), signed.signatures().to_vec());
+    let (key, id) = (signed.key_fingerprint(), signed.id());
+    let wide = SignedDataset::from_parts(key, id.clone(), vec![8; 3], certificate, signatures)?;
+    expect!(scheme.check_dataset(&keys.verifying, id, &wide), Error::ValueOutOfRange { .. });
+    expect!(scheme.eval(&keys.evaluation, &wide, &fixture.program), Error::ValueOutOfRange { .. });
+
     let (long, heavy) = (Program::weighted_sum(&[1; 4])?, Program::weighted_sum(&[1 << 20])?);
     expect!(scheme.prepare(&keys.verifying, &long), Error::OverLimit { limit: Limit::Values, .. });
     let mut over = vec![(heavy, Limit::Coefficient)];
@@ -130,6 +131,7 @@ pub fn many_datasets<S: Scheme>(scheme: &S) -> Outcome {
         refused(signed.push(other.sign(value)?), "a value of another signing")?;
         let value = SignedValue::from_bytes(&handle.sign(value)?.to_bytes())?;
         signed.push(value.clone())?;
+        refused(fixture.sign(&[0], 1)?.push(value.clone()), "a further value in a closed dataset")?;
         refused(signed.push(value), "one slot twice")?;
     }
     refused(handle.sign(0), "a value past the key's length")?;

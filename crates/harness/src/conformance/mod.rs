@@ -3,6 +3,15 @@
 //! Each check picks its programs from the scheme's [`FunctionClass`](hs_core::FunctionClass), and
 //! its keys from [`Scheme::limits_for`](hs_core::Scheme::limits_for). All are seeded.
 
+/// Fails the check unless the outcome is this error.
+macro_rules! expect {
+    ($outcome:expr, $error:pat) => {
+        let outcome = $outcome.map(drop);
+        let fault = format!("expected {}, got {outcome:?}", stringify!($error));
+        ensure(matches!(outcome, Err($error)), fault)?
+    };
+}
+
 mod correctness;
 mod encoding;
 mod fixture;
@@ -18,8 +27,9 @@ pub use soundness::{altered_datasets, altered_proofs, wrong_results, wrong_state
 
 /// Defines the module `$name`, with one test for each conformance check of `$scheme`.
 ///
-/// ```ignore
-/// hs_harness::conformance!(my_scheme, MyScheme::default());
+/// ```
+/// hs_harness::conformance!(plain, hs_baselines::Plain::default());
+/// # fn main() {}
 /// ```
 #[macro_export]
 macro_rules! conformance {

@@ -1,6 +1,8 @@
 //! What a dishonest server would try must be refused.
 
-use hs_core::{BigInt, DatasetId, Encoding, Program, Proof, Scheme, SignedDataset, program::Gate};
+use hs_core::{
+    BigInt, DatasetId, Encoding, Error, Program, Proof, Scheme, SignedDataset, program::Gate,
+};
 
 use super::{
     Outcome, ensure,
@@ -64,10 +66,12 @@ pub fn wrong_statements<S: Scheme>(scheme: &S) -> Outcome {
     let other = Fixture::standard(scheme, 2)?;
     let (certificate, witness) = (proof.certificate().clone(), proof.witness().clone());
     let relabelled = Proof::from_parts(other.keys.verifying.fingerprint(), certificate, witness);
-    for proof in [&proof, &relabelled] {
-        refused(other.verify(signed.id(), &result, proof), "a proof made under another key")?;
-    }
-    refused(other.serve(signed.id(), &signed), "a dataset signed under another key")
+    let (keys, id) = (&other.keys, signed.id());
+    expect!(other.verify(id, &result, &proof), Error::WrongKey { .. });
+    expect!(scheme.authenticate(&keys.verifying, id, &proof), Error::WrongKey { .. });
+    expect!(scheme.check_dataset(&keys.verifying, id, &signed), Error::WrongKey { .. });
+    expect!(scheme.eval(&keys.evaluation, &signed, &other.program), Error::WrongKey { .. });
+    refused(other.verify(id, &result, &relabelled), "a proof made under another key")
 }
 
 /// Copies of `program` with one linear gate's constant or first coefficient changed.

@@ -104,16 +104,18 @@ impl Wires {
     /// all `i'` and `j'`. What lands on the withheld pair is the wire's own value.
     fn cross_terms(&self, polynomial: &Polynomial) -> Coefficients {
         let (parameters, ratios) = (self.parameters, self.parameters.ratios());
-        let sizes = polynomial.terms.iter().map(|(&source, terms)| {
+        let size = |(&source, terms): (&Source, &Coefficients)| {
             let (left, right) = self.factors(source);
             terms.iter().count() * left.len() * right.len()
-        });
-        let mut sums = Coefficients::new(ratios * ratios, sizes.sum());
+        };
+        let sizes: Vec<_> = polynomial.terms.iter().map(size).collect();
+        let mut sums = Coefficients::new(ratios * ratios, sizes.iter().sum());
 
-        for (&source, terms) in &polynomial.terms {
+        for ((&source, terms), size) in polynomial.terms.iter().zip(sizes) {
             let terms = terms.iter().map(|(position, c)| (self.indices(source, position), c));
-            if parameters.powers {
-                // Ratios are named by differences, which makes the sum a correlation.
+            // Ratios named by differences make the sum a correlation, whose transforms pay once
+            // several products land on each pair of ratios.
+            if parameters.powers && size > 2 * ratios * ratios {
                 let mut f = Coefficients::new(usize::MAX, 0);
                 terms.for_each(|((i, j), c)| f.add(i * ratios + j, c));
                 sums.add_correlation(

@@ -62,3 +62,11 @@ fn what_is_past_the_key_or_past_any_key_is_refused_by_name() {
         Bcfl23::new(Preset::Powers).describe().caveat.is_some_and(|c| c.contains("unreviewed"))
     );
 }
+
+#[test]
+fn the_powers_key_opens_dense_and_sparse_terms_in_one_proof() {
+    // The square of the sum goes through the transform, and the sum of squares does not.
+    let values = [3, -1, 4, 1, -5, 9];
+    prove(Preset::Powers, &Limits::new(6, -9..=9), &values, &Program::variance(6).unwrap())
+        .unwrap();
+}

@@ -220,3 +220,13 @@ fn a_key_under_another_keys_fingerprint_is_refused() {
     let error = hs_core::VerifyingKey::<PowerSums>::from_bytes(&out).unwrap_err();
     assert!(error.to_string().contains("fingerprint"), "{error}");
 }
+
+#[test]
+fn the_number_of_sums_is_checked_before_any_of_them() {
+    let honest = Honest::<PowerSums>::new(Program::weighted_sum(&[1; 3]).unwrap());
+    let verdict = honest.verdict(1, |body| {
+        let claim = &mut body.as_array_mut().unwrap()[1].as_array_mut().unwrap()[0];
+        claim.as_map_mut().unwrap()[1].1 = Value::Array(vec![Value::Bytes(vec![0x7f; 40])]);
+    });
+    assert_eq!(verdict, Some(Rejection::Shape));
+}

@@ -230,3 +230,15 @@ fn the_number_of_sums_is_checked_before_any_of_them() {
     });
     assert_eq!(verdict, Some(Rejection::Shape));
 }
+
+#[test]
+fn a_key_cannot_make_its_reader_keep_any_number_of_empty_tables() {
+    let key = Honest::<Cft22>::new(product(2)).keys.evaluation.to_bytes();
+    let (mut reader, mut out) = (&key[..], Vec::new());
+    let header = Header::read(&mut reader).unwrap();
+    let (info, mut server): (Value, Value) = header.read_body(reader).unwrap();
+    server.as_map_mut().unwrap()[0].1 = Value::Array(vec![Value::Bytes(vec![]); 65]);
+    header.write(&mut out, &(info, server)).unwrap();
+    let error = hs_core::EvaluationKey::<Cft22>::from_bytes(&out).unwrap_err();
+    assert!(error.to_string().contains("at most 64"), "{error}");
+}

@@ -1,6 +1,6 @@
 //! What the construction asks of a commitment.
 
-use std::{fmt::Debug, ops::RangeInclusive};
+use std::fmt::Debug;
 
 use hs_core::{Description, Error, Limit, Limits, Program, implement::Part, rng::Seed};
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Scalar, Table};
@@ -22,11 +22,6 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
 
     /// The preset, its function class and its assumption.
     fn describe(&self) -> Description;
-
-    /// As [`Scheme::limits_for`](hs_core::Scheme::limits_for).
-    fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
-        Ok(Limits::for_program(program, range))
-    }
 
     /// Generates the key from `seed`, and forgets the trapdoor.
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error>;

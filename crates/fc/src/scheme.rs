@@ -1,7 +1,5 @@
 //! Signing, evaluation and verification.
 
-use std::ops::RangeInclusive;
-
 use hs_core::{
     DatasetId, Description, Error, EvaluationKey, Limits, Program, Proof, Rejection, Scheme,
     SignedDataset, SigningKey, VerifyingKey,
@@ -65,10 +63,6 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         description.amortised = true;
         description.open_ended = true;
         description
-    }
-
-    fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
-        self.0.limits_for(program, range)
     }
 
     fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
@@ -189,8 +183,7 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         dataset: &DatasetId,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let lhs = key.material().lhs.for_dataset(proof.certificate())?;
-        lhs.check_certificate(&dataset.digest(Self::NAME, key.fingerprint()))
+        key.material().lhs.authenticate(key, dataset, proof)
     }
 }
 

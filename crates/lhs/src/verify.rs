@@ -1,8 +1,8 @@
 //! The verifier's equations.
 
 use hs_core::{
-    BigInt, Error, Program, Proof, Rejection, Scheme, envelope, implement::Statement, rng::Seed,
-    wire::Integer,
+    BigInt, DatasetId, Error, Program, Proof, Rejection, Scheme, VerifyingKey, envelope,
+    implement::Statement, rng::Seed, wire::Integer,
 };
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, traits::*};
 use serde::Serialize;
@@ -38,6 +38,17 @@ impl PublicKey {
             w: (2..self.0.len()).map(|index| self.0.get(index)).collect::<Result<_, _>>()?,
         })
     }
+
+    /// Checks a proof's certificate alone. `key` is the scheme's key, of which this is a part.
+    pub fn authenticate<S: Scheme<Certificate = Certificate>>(
+        &self,
+        key: &VerifyingKey<S>,
+        dataset: &DatasetId,
+        proof: &Proof<S>,
+    ) -> Result<(), Error> {
+        let dataset = dataset.digest(S::NAME, key.fingerprint());
+        self.for_dataset(proof.certificate())?.check_certificate(&dataset)
+    }
 }
 
 impl DatasetVerifier<'_> {
@@ -61,8 +72,7 @@ impl DatasetVerifier<'_> {
         check.equation([(-self.signature.to_curve(), G2Affine::generator()), (message, self.bls)]);
     }
 
-    /// Checks the certificate alone.
-    pub fn check_certificate(&self, dataset: &[u8; 32]) -> Result<(), Error> {
+    fn check_certificate(&self, dataset: &[u8; 32]) -> Result<(), Error> {
         // A single equation draws no coefficient.
         let mut check = PairingCheck::new(&Seed::derive("", &[]));
         self.require_certified(&mut check, dataset);

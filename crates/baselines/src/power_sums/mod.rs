@@ -223,8 +223,7 @@ impl Scheme for PowerSums {
         dataset: &DatasetId,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let lhs = key.material().for_dataset(proof.certificate())?;
-        lhs.check_certificate(&dataset.digest(Self::NAME, key.fingerprint()))
+        key.material().authenticate(key, dataset, proof)
     }
 }
 

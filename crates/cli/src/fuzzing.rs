@@ -189,7 +189,21 @@ mod tests {
     use super::*;
 
     fn quick_presets() -> Decoders {
-        Decoders::new(|name| !name.starts_with("bf11") && !name.starts_with("gvw15"))
+        Decoders::new(|name| {
+            name == "bf11/n16" || !name.starts_with("bf11") && !name.starts_with("gvw15")
+        })
+    }
+
+    fn proofs(decoders: &Decoders) -> Vec<&Vec<u8>> {
+        let is_proof = |file: &&Vec<u8>| Header::read(&file[..]).unwrap().kind == TABLE_PROOF;
+        decoders.files.iter().filter(is_proof).collect()
+    }
+
+    /// The checksum only finds damage. Without its help the scheme must refuse as well.
+    fn assert_no_forgery(decoders: &Decoders, proof: &[u8], byte: usize) {
+        if let Some(forged) = resealed(&flipped(proof, 8 * byte + byte % 8)) {
+            assert!(forged == proof || !decoders.accepts(&forged), "byte {byte}");
+        }
     }
 
     fn flipped(file: &[u8], bit: usize) -> Vec<u8> {
@@ -201,18 +215,28 @@ mod tests {
     #[test]
     fn no_changed_bit_and_no_truncation_of_a_proof_is_accepted() {
         let decoders = quick_presets();
-        let is_proof = |file: &&Vec<u8>| Header::read(&file[..]).unwrap().kind == TABLE_PROOF;
-        let proofs: Vec<_> = decoders.files.iter().filter(is_proof).collect();
+        let proofs = proofs(&decoders);
         assert!(proofs.len() >= 4);
         for proof in proofs {
             assert!(decoders.accepts(proof));
             assert!((0..proof.len()).all(|end| !decoders.accepts(&proof[..end])));
             assert!((0..8 * proof.len()).all(|bit| !decoders.accepts(&flipped(proof, bit))));
-            // The checksum only finds damage. Without its help the scheme must refuse as well.
-            for byte in 0..proof.len() {
-                if let Some(forged) = resealed(&flipped(proof, 8 * byte + byte % 8)) {
-                    assert!(forged == *proof || !decoders.accepts(&forged), "byte {byte}");
-                }
+            (0..proof.len()).for_each(|byte| assert_no_forgery(&decoders, proof, byte));
+        }
+    }
+
+    #[test]
+    fn nor_of_a_large_proof_at_its_ends_or_between() {
+        let decoders = Decoders::new(|name| name.starts_with("gvw15"));
+        let proofs = proofs(&decoders);
+        assert_eq!(proofs.len(), 4);
+        for proof in proofs {
+            assert!(decoders.accepts(proof));
+            let (len, between) = (proof.len(), proof.len() / 20);
+            for byte in (0..140).chain((140..len).step_by(between)).chain(len - 20..len) {
+                assert!(!decoders.accepts(&proof[..byte]));
+                assert!(!decoders.accepts(&flipped(proof, 8 * byte + byte % 8)));
+                assert_no_forgery(&decoders, proof, byte);
             }
         }
     }

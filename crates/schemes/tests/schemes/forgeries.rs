@@ -210,18 +210,6 @@ fn a_power_sum_plus_the_group_order_is_refused() {
 }
 
 #[test]
-fn a_key_under_another_keys_fingerprint_is_refused() {
-    let key = Honest::<PowerSums>::new(product(2)).keys.verifying.to_bytes();
-    let (mut reader, mut out) = (&key[..], Vec::new());
-    let mut header = Header::read(&mut reader).unwrap();
-    let body: Value = header.read_body(reader).unwrap();
-    header.key = [0; 32].into();
-    header.write(&mut out, &body).unwrap();
-    let error = hs_core::VerifyingKey::<PowerSums>::from_bytes(&out).unwrap_err();
-    assert!(error.to_string().contains("fingerprint"), "{error}");
-}
-
-#[test]
 fn the_number_of_sums_is_checked_before_any_of_them() {
     let honest = Honest::<PowerSums>::new(Program::weighted_sum(&[1; 3]).unwrap());
     let verdict = honest.verdict(1, |body| {
@@ -229,16 +217,4 @@ fn the_number_of_sums_is_checked_before_any_of_them() {
         claim.as_map_mut().unwrap()[1].1 = Value::Array(vec![Value::Bytes(vec![0x7f; 40])]);
     });
     assert_eq!(verdict, Some(Rejection::Shape));
-}
-
-#[test]
-fn a_key_cannot_make_its_reader_keep_any_number_of_empty_tables() {
-    let key = Honest::<Cft22>::new(product(2)).keys.evaluation.to_bytes();
-    let (mut reader, mut out) = (&key[..], Vec::new());
-    let header = Header::read(&mut reader).unwrap();
-    let (info, mut server): (Value, Value) = header.read_body(reader).unwrap();
-    server.as_map_mut().unwrap()[0].1 = Value::Array(vec![Value::Bytes(vec![]); 65]);
-    header.write(&mut out, &(info, server)).unwrap();
-    let error = hs_core::EvaluationKey::<Cft22>::from_bytes(&out).unwrap_err();
-    assert!(error.to_string().contains("at most 64"), "{error}");
 }

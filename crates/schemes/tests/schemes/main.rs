@@ -2,3 +2,4 @@
 
 mod forgeries;
 mod formats;
+mod keys;

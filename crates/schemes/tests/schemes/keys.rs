@@ -1,0 +1,93 @@
+//! Keys and signed values that contradict themselves under a right checksum.
+
+use ciborium::Value;
+use hs_bcfl23::Bcfl23;
+use hs_cft22::Cft22;
+use hs_core::{
+    DatasetId, Encoding, Error, EvaluationKey, Keys, Limits, Program, Scheme, SignedDataset,
+    VerifyingKey,
+    envelope::{self, Header, kind},
+    rng::{hash, seeded},
+};
+
+fn keys<S: Scheme + Default>(seed: u64) -> Keys<S> {
+    S::default().keygen(&Limits::new(3, -100..=100), &mut seeded(seed)).unwrap()
+}
+
+/// Decodes `key` with its header or its body `[info, the scheme's part]` changed.
+fn edited<K: Encoding>(
+    key: &K,
+    change: impl FnOnce(&mut Header, &mut [Value]),
+) -> Result<K, Error> {
+    let (bytes, mut out) = (key.to_bytes(), Vec::new());
+    let mut reader = &bytes[..];
+    let mut header = Header::read(&mut reader).unwrap();
+    let mut body: Vec<Value> = header.read_body(reader).unwrap();
+    change(&mut header, &mut body);
+    header.write(&mut out, &body).unwrap();
+    K::from_bytes(&out)
+}
+
+fn member<'a>(map: &'a mut Value, name: &str) -> &'a mut Value {
+    let mut members = map.as_map_mut().unwrap().iter_mut();
+    &mut members.find(|(key, _)| key.as_text() == Some(name)).unwrap().1
+}
+
+#[track_caller]
+fn assert_refused<T>(outcome: Result<T, Error>, words: &str) {
+    let error = outcome.err().expect("it was accepted").to_string();
+    assert!(error.contains(words), "{error}");
+}
+
+#[test]
+fn a_key_under_another_keys_fingerprint_is_refused() {
+    let key: VerifyingKey<Cft22> = keys(1).verifying;
+    assert_refused(edited(&key, |header, _| header.key = [0; 32].into()), "fingerprint");
+}
+
+#[test]
+fn a_key_cannot_make_its_reader_keep_any_number_of_empty_tables() {
+    let key: EvaluationKey<Cft22> = keys(1).evaluation;
+    let tables = Value::Array(vec![Value::Bytes(vec![]); 65]);
+    assert_refused(edited(&key, |_, body| *member(&mut body[1], "bases") = tables), "at most 64");
+}
+
+/// Under lower limits every index is in range, and names another point than it should.
+fn tables_must_match_the_limits<S: Scheme + Default>() {
+    let (scheme, keys, program) = (S::default(), keys::<S>(1), Program::variance(2).unwrap());
+    let shrink = |header: &mut Header, body: &mut [Value]| {
+        *member(member(&mut body[0], "limits"), "max-values") = 2.into();
+        if header.kind == kind::VERIFYING_KEY {
+            let parts = [S::NAME.as_bytes(), &envelope::digest(&body)];
+            header.key = hash("hs 1 key fingerprint", &parts).into();
+        }
+    };
+    let signed = scheme.sign(&keys.signing, b"data", &[1, 2], &mut seeded(2)).unwrap();
+    let evaluation = edited(&keys.evaluation, shrink).unwrap();
+    assert_refused(scheme.eval(&evaluation, &signed, &program), "does not match");
+    let verifying = edited(&keys.verifying, shrink).unwrap();
+    assert_refused(scheme.prepare(&verifying, &program), "does not match");
+}
+
+#[test]
+fn tables_that_do_not_match_their_keys_limits_are_refused() {
+    tables_must_match_the_limits::<Cft22>();
+    tables_must_match_the_limits::<Bcfl23>();
+}
+
+#[test]
+fn a_value_joins_only_an_open_dataset_under_its_own_key() {
+    let (scheme, keys) = (Cft22::default(), keys::<Cft22>(1));
+    let (mut handle, mut open) =
+        scheme.open_dataset(&keys.signing, b"data", &mut seeded(2)).unwrap();
+    let value = handle.sign(7).unwrap();
+
+    let rekeyed = edited(&value, |header, _| header.key = [0; 32].into()).unwrap();
+    assert!(matches!(open.push(rekeyed), Err(Error::WrongKey { .. })));
+
+    let (key, certificate) = (open.key_fingerprint(), open.certificate().clone());
+    let closed =
+        SignedDataset::from_parts(key, DatasetId::new("data", 0), vec![], certificate, vec![]);
+    assert_refused(closed.unwrap().push(value.clone()), "not open-ended");
+    open.push(value).unwrap();
+}

@@ -49,6 +49,7 @@ refuses $tables/plain-mean/result.proof 's/table-proof/table-prove/'
 refuses $tables/plain-mean/verifying.key 's/max-values/min-values/'
 refuses $tables/cft22-covariance/verifying.key 's/monomials/binomials/'
 refuses $tables/bcfl23-powers-polynomial/evaluation.key 's/to-alpha/to-omega/'
+refuses $tables/cft22-covariance/result.proof 's/commitment/complement/'
 refuses crates/schemes/tests/fixtures/v1/cft22-default/result.proof 's/commitment/complement/'
 
 echo "$count files match docs/cddl, and files of the wrong shape are refused."

@@ -6,16 +6,17 @@ use std::path::Path;
 use hs_cli::fuzzing::{Decoders, resealed};
 
 thread_local! {
-    /// `HS_FUZZ_ONLY=cft22` keeps to the presets whose names start so.
-    static DECODERS: Decoders = {
-        let only = std::env::var("HS_FUZZ_ONLY").unwrap_or_default();
-        Decoders::new(|preset| preset.starts_with(&only))
-    };
+    static DECODERS: Decoders = Decoders::new(|preset| preset.starts_with(&only()));
 }
 
-/// Puts a real file of every kind and preset where cargo-fuzz looks for its corpus.
+/// `HS_FUZZ_ONLY=cft22` keeps to the presets whose names start so.
+fn only() -> String {
+    std::env::var("HS_FUZZ_ONLY").unwrap_or_default()
+}
+
+/// Puts a real file of every kind and preset in the corpus that `fuzz/run` chose.
 fn write_seeds(decoders: &Decoders) {
-    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/decoders");
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/decoders").join(only());
     fs::create_dir_all(&corpus).unwrap();
     for (index, file) in decoders.files.iter().enumerate() {
         fs::write(corpus.join(format!("seed-{index}")), file).unwrap();

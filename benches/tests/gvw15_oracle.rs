@@ -5,7 +5,7 @@
 use hs_core::program::Builder;
 use hs_core::{Scheme, rng};
 use hs_gvw15::internals::{self, Matrix};
-use hs_gvw15::{Gvw15, Parameters};
+use hs_gvw15::{Gvw15, Parameters, Preset};
 use qfall_math::integer::{MatPolyOverZ, PolyOverZ};
 use qfall_math::integer_mod_q::MatPolynomialRingZq;
 use qfall_math::traits::{MatrixSetEntry, SetCoefficient};
@@ -62,7 +62,7 @@ fn signatures_and_a_product_satisfy_their_equations() {
     let product = b.mul(x0, x1);
     let (program, values) = (b.build([product]).unwrap(), [-5, 7]);
 
-    for scheme in [Gvw15::toy(), Gvw15::ring_128_matrix()] {
+    for scheme in [Gvw15::new(Preset::Toy), Gvw15::new(Preset::Ring128Matrix)] {
         let limits = scheme.limits_for(&program, -9..=9).unwrap().allow_insecure();
         let keys = scheme.keygen(&limits, &mut rng::seeded(1)).unwrap();
         let signed = scheme.sign(&keys.signing, b"data", &values, &mut rng::seeded(2)).unwrap();

@@ -4,12 +4,13 @@
 use hs_core::program::Gate;
 use hs_core::{Program, Scheme, rng};
 use hs_gvw15::internals::{self, Modulus, Ntt, Simd, Step, Words};
-use hs_gvw15::{Gvw15, Parameters};
+use hs_gvw15::{Gvw15, Parameters, Preset};
 use hs_harness::measure::{Case, Floor, Operation, time_each};
 use hs_lattice::{Coins, Complex, DiscreteGaussian, ETA, Fft};
 
 pub(super) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
-    let scheme = Gvw15::presets().into_iter().find(|s| s.describe().preset == case.preset);
+    let mut schemes = Preset::ALL.iter().copied().map(Gvw15::new);
+    let scheme = schemes.find(|s| s.describe().preset == case.preset);
     let Some(scheme) = scheme else { return };
     let keys = scheme
         .keygen(&case.limits.clone().allow_insecure(), &mut rng::seeded(0))

@@ -33,7 +33,7 @@ mod peers {
 
     use hs_core::{Limits, Scheme, rng};
     use hs_gvw15::internals::{self, Step};
-    use hs_gvw15::{Gvw15, Parameters};
+    use hs_gvw15::{Gvw15, Parameters, Preset};
     use hs_lattice::ETA;
     use qfall_math::{integer::MatZ, integer_mod_q::MatZq, rational::Q};
     use qfall_tools::primitive::psf::{PSF, PSFGPV, PSFPerturbation};
@@ -46,7 +46,8 @@ mod peers {
 
     pub(super) fn run(kernels: &mut Kernels) {
         let limits = Limits::new(1, 0..=1).allow_insecure();
-        let keys = Gvw15::toy().keygen(&limits, &mut rng::seeded(0)).expect("the least limits");
+        let keys =
+            Gvw15::new(Preset::Toy).keygen(&limits, &mut rng::seeded(0)).expect("the least limits");
         let toy = keys.evaluation.material();
         let (q, rows, sigma) = (toy.modulus(), toy.rank(), internals::widths(toy)[2]);
         // qFALL's widths are √(2π) times standard deviations, and `r·s` is that of a preimage.

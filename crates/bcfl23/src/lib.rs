@@ -90,6 +90,11 @@ pub enum Preset {
     Powers,
 }
 
+impl Preset {
+    /// Every preset, the default first.
+    pub const ALL: &[Self] = &[Self::Default, Self::Square, Self::Powers];
+}
+
 impl Commitment for Preset {
     const NAME: &'static str = "bcfl23";
 

@@ -4,10 +4,10 @@
 //! scheme is here for comparison, as the first one for polynomials.
 //!
 //! ```
-//! use hs_bf11::Bf11;
+//! use hs_bf11::{Bf11, Preset};
 //! use hs_core::{DatasetId, Limits, Program, Scheme, rng};
 //!
-//! let scheme = Bf11::new(64)?;
+//! let scheme = Bf11::new(Preset::N64);
 //! let limits = Limits::new(3, 0..=255).allow_insecure();
 //! let keys = scheme.keygen(&limits, &mut rng::system())?;
 //! let signed = scheme.sign(&keys.signing, b"readings", &[1, 2, 3], &mut rng::system())?;
@@ -61,14 +61,17 @@ use hs_core::{
     implement::{KeyMaterial, Signing, Statement},
     rng::Seed,
 };
-pub use keys::{Ideals, Trapdoor};
-pub use labels::Salt;
-pub use norms::NormBounds;
-pub use params::Ring;
-pub use signature::Signature;
-pub use witness::Witness;
+pub use params::Preset;
 
-use crate::{flint::Integer, norms::MAX_DEGREE, witness::MAX_OUTPUTS};
+use crate::{
+    flint::Integer,
+    keys::{Ideals, Trapdoor},
+    labels::Salt,
+    norms::{MAX_DEGREE, NormBounds},
+    params::Ring,
+    signature::Signature,
+    witness::{MAX_OUTPUTS, Witness},
+};
 
 const NAME: &str = "bf11";
 
@@ -79,23 +82,9 @@ pub struct Bf11 {
 }
 
 impl Bf11 {
-    /// The preset with the ring degree `N`.
-    ///
-    /// # Errors
-    ///
-    /// Unless `N` is 16, 32, 64, 128, 256 or 512.
-    pub fn new(ring_degree: usize) -> Result<Self, Error> {
-        Ok(Self { ring: ring_degree.try_into()? })
-    }
-
-    /// The presets `n16`, `n32`, `n64`, `n128`, `n256` and `n512`.
-    pub fn presets() -> Vec<Self> {
-        Ring::all().map(|ring| Self { ring }).collect()
-    }
-
-    /// The ring degree `N`.
-    pub fn ring_degree(&self) -> usize {
-        self.ring.degree()
+    /// The scheme for this preset.
+    pub const fn new(preset: Preset) -> Self {
+        Self { ring: Ring::of(preset) }
     }
 }
 

@@ -4,8 +4,28 @@ use hs_core::Error;
 use hs_lattice::{ETA, Fft};
 use serde::{Deserialize, Serialize};
 
-/// The ring degrees of the presets.
-pub(crate) const DEGREES: [usize; 6] = [16, 32, 64, 128, 256, 512];
+/// The ring degrees `N` of [`Bf11`](crate::Bf11). **All are insecure**, so none is a default.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    /// `n16`
+    N16 = 16,
+    /// `n32`
+    N32 = 32,
+    /// `n64`
+    N64 = 64,
+    /// `n128`
+    N128 = 128,
+    /// `n256`
+    N256 = 256,
+    /// `n512`
+    N512 = 512,
+}
+
+impl Preset {
+    /// Every preset, the smallest first.
+    pub const ALL: &[Self] = &[Self::N16, Self::N32, Self::N64, Self::N128, Self::N256, Self::N512];
+}
 
 /// The ring `Z[X]/(X^N + 1)`, for a supported `N`. It is all that evaluation needs to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,8 +33,12 @@ pub(crate) const DEGREES: [usize; 6] = [16, 32, 64, 128, 256, 512];
 pub struct Ring(usize);
 
 impl Ring {
+    pub(crate) const fn of(preset: Preset) -> Self {
+        Self(preset as usize)
+    }
+
     pub(crate) fn all() -> impl Iterator<Item = Self> {
-        DEGREES.into_iter().map(Self)
+        Preset::ALL.iter().copied().map(Self::of)
     }
 
     /// `N`.
@@ -56,7 +80,7 @@ impl TryFrom<usize> for Ring {
     fn try_from(degree: usize) -> Result<Self, Error> {
         Self::all().find(|ring| ring.0 == degree).ok_or_else(|| Error::Unsupported {
             scheme: crate::NAME,
-            reason: format!("the ring degree must be one of {DEGREES:?}, not {degree}"),
+            reason: format!("no preset has the ring degree {degree}"),
         })
     }
 }

@@ -66,6 +66,11 @@ pub enum Preset {
     Default,
 }
 
+impl Preset {
+    /// Every preset, the default first.
+    pub const ALL: &[Self] = &[Self::Default];
+}
+
 impl Commitment for Preset {
     const NAME: &'static str = "cft22";
 

@@ -3,7 +3,7 @@
 
 use hs_core::program::Builder;
 use hs_core::{DatasetId, Error, Program, Scheme, rng};
-use hs_gvw15::{Gvw15, compose};
+use hs_gvw15::{Gvw15, Preset, compose};
 
 fn main() -> Result<(), Error> {
     // The first hop: x₀² + x₁² and x₂ + x₃.
@@ -20,7 +20,7 @@ fn main() -> Result<(), Error> {
     let second = b.build([product])?;
 
     // The signer's key needs a noise budget for both hops.
-    let (scheme, whole) = (Gvw15::ring_128_matrix(), compose(&first, &second)?);
+    let (scheme, whole) = (Gvw15::new(Preset::Ring128Matrix), compose(&first, &second)?);
     let keys = scheme.keygen(&scheme.limits_for(&whole, 0..=15)?, &mut rng::system())?;
     let signed = scheme.sign(&keys.signing, b"readings", &[3, 4, 5, 6], &mut rng::system())?;
     let dataset = DatasetId::new("readings", 4);

@@ -116,8 +116,7 @@ impl TryFrom<(Parameters, StoredPublic)> for Public {
 }
 
 impl Public {
-    /// The key's parameters.
-    pub fn parameters(&self) -> &Parameters {
+    pub(crate) fn parameters(&self) -> &Parameters {
         &self.parameters
     }
 }

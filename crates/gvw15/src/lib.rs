@@ -5,7 +5,7 @@
 //! use hs_core::{DatasetId, Program, Scheme, rng};
 //! use hs_gvw15::Gvw15;
 //!
-//! let (scheme, program) = (Gvw15::ring_128(), Program::variance(3)?);
+//! let (scheme, program) = (Gvw15::default(), Program::variance(3)?);
 //! let keys = scheme.keygen(&scheme.limits_for(&program, 0..=255)?, &mut rng::system())?;
 //! let signed = scheme.sign(&keys.signing, b"readings", &[1, 2, 3], &mut rng::system())?;
 //!
@@ -57,13 +57,16 @@ mod tests;
 mod trapdoor;
 mod verify;
 
-pub use certificate::Certificate;
-pub use evaluate::{Witness, compose};
-pub use keys::{Public, Secret};
+pub use evaluate::compose;
+pub use hs_lattice::estimate::Hardness;
 pub use parameters::Parameters;
-pub use scheme::Gvw15;
-pub use sign::Signature;
-pub use verify::Precomputed;
+pub use scheme::{Gvw15, Preset};
+
+use crate::certificate::Certificate;
+use crate::evaluate::Witness;
+use crate::keys::{Public, Secret};
+use crate::sign::Signature;
+use crate::verify::Precomputed;
 
 /// Key generation refuses limits under which a signed dataset could be larger than this.
 pub const MAX_DATASET_BYTES: u64 = 3_000_000_000;

@@ -9,59 +9,46 @@ use hs_core::{Proof, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, 
 use crate::{Certificate, Parameters, Precomputed, Public, Secret, Signature, Witness};
 use crate::{SECURITY_BITS, TOY_FAULT, evaluate, keys, parameters, sign, verify};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Preset {
-    Toy,
-    Ring,
-    Matrix,
-    Amortised,
-}
-
-/// One preset of the scheme. The ring presets derive their parameters from the key's limits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Gvw15(Preset);
-
-impl Gvw15 {
-    /// `toy`: plain matrices of 16 rows modulo 2,601,023, with matrix proofs. **It is insecure.**
-    pub const fn toy() -> Self {
-        Self(Preset::Toy)
-    }
-
+/// The parameter sets of [`Gvw15`]. Those over a ring are derived from the key's limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
     /// `ring-128`: 128 bits, a salt for each dataset, and column proofs.
-    pub const fn ring_128() -> Self {
-        Self(Preset::Ring)
-    }
-
+    #[default]
+    Ring128,
     /// `ring-128-matrix`: like `ring-128`, with proofs `k` times larger that
-    /// [`eval_further`](Self::eval_further) can go on from.
-    pub const fn ring_128_matrix() -> Self {
-        Self(Preset::Matrix)
-    }
-
+    /// [`Gvw15::eval_further`] can go on from.
+    Ring128Matrix,
     /// `ring-128-amortised`: 128 bits, a certified trapdoor for each dataset, and column proofs.
     /// One `prepare` serves every dataset. Security is selective: the data must be chosen
     /// independently of the verifying key.
-    pub const fn ring_128_amortised() -> Self {
-        Self(Preset::Amortised)
-    }
+    Ring128Amortised,
+    /// `toy`: plain matrices of 16 rows modulo 2,601,023, with matrix proofs. **It is insecure.**
+    Toy,
+}
 
-    /// Every preset.
-    pub const fn presets() -> [Self; 4] {
-        [Self::toy(), Self::ring_128(), Self::ring_128_matrix(), Self::ring_128_amortised()]
+impl Preset {
+    /// Every preset, the default first.
+    pub const ALL: &[Self] =
+        &[Self::Ring128, Self::Ring128Matrix, Self::Ring128Amortised, Self::Toy];
+}
+
+/// The scheme. Its keys follow [`Limits::noise_bits`] and [`Limits::range`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gvw15(Preset);
+
+impl Gvw15 {
+    /// The scheme for this preset.
+    pub const fn new(preset: Preset) -> Self {
+        Self(preset)
     }
 
     pub(crate) fn column_proofs(self) -> bool {
-        matches!(self.0, Preset::Ring | Preset::Amortised)
+        matches!(self.0, Preset::Ring128 | Preset::Ring128Amortised)
     }
 
     pub(crate) fn amortised(self) -> bool {
-        self.0 == Preset::Amortised
-    }
-}
-
-impl Default for Gvw15 {
-    fn default() -> Self {
-        Self::ring_128()
+        self.0 == Preset::Ring128Amortised
     }
 }
 
@@ -79,16 +66,16 @@ impl Scheme for Gvw15 {
     fn describe(&self) -> Description {
         let (name, assumption) = match self.0 {
             Preset::Toy => ("toy", "SIS"),
-            Preset::Ring => ("ring-128", "Ring-SIS and Ring-LWE"),
-            Preset::Matrix => ("ring-128-matrix", "Ring-SIS and Ring-LWE"),
-            Preset::Amortised => ("ring-128-amortised", "Ring-SIS, Ring-LWE and ML-DSA-65"),
+            Preset::Ring128 => ("ring-128", "Ring-SIS and Ring-LWE"),
+            Preset::Ring128Matrix => ("ring-128-matrix", "Ring-SIS and Ring-LWE"),
+            Preset::Ring128Amortised => ("ring-128-amortised", "Ring-SIS, Ring-LWE and ML-DSA-65"),
         };
         let security = match self.0 {
             Preset::Toy => Security::Insecure(TOY_FAULT.into()),
             _ => Security::Bits(SECURITY_BITS),
         };
         let notion = match self.0 {
-            Preset::Amortised => "selective unforgeability",
+            Preset::Ring128Amortised => "selective unforgeability",
             _ => "adaptive unforgeability, in the random oracle model",
         };
         let mut description =

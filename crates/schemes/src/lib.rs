@@ -17,7 +17,7 @@
 #![forbid(unsafe_code)]
 
 use hs_baselines::{Plain, PowerSums};
-use hs_bcfl23::{Bcfl23, Preset};
+use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::Scheme;
 use hs_gvw15::Gvw15;
@@ -32,22 +32,13 @@ pub trait Visitor {
 pub fn for_each(visitor: &mut impl Visitor) {
     visitor.visit(Plain::default());
     visitor.visit(PowerSums::default());
-    visitor.visit(Cft22::default());
-    for preset in [Preset::Default, Preset::Square, Preset::Powers] {
-        visitor.visit(Bcfl23::new(preset));
-    }
-    visit_default_first(visitor, Gvw15::default(), Gvw15::presets());
+    visit_all(visitor, Cft22::new, hs_cft22::Preset::ALL);
+    visit_all(visitor, Bcfl23::new, hs_bcfl23::Preset::ALL);
+    visit_all(visitor, Gvw15::new, hs_gvw15::Preset::ALL);
     #[cfg(feature = "bf11")]
-    hs_bf11::Bf11::presets().into_iter().for_each(|preset| visitor.visit(preset));
+    visit_all(visitor, hs_bf11::Bf11::new, hs_bf11::Preset::ALL);
 }
 
-fn visit_default_first<S: Scheme>(
-    visitor: &mut impl Visitor,
-    default: S,
-    presets: impl IntoIterator<Item = S>,
-) {
-    let name = default.describe().preset;
-    visitor.visit(default);
-    let others = presets.into_iter().filter(|preset| preset.describe().preset != name);
-    others.for_each(|preset| visitor.visit(preset));
+fn visit_all<P: Copy, S: Scheme>(visitor: &mut impl Visitor, new: fn(P) -> S, presets: &[P]) {
+    presets.iter().for_each(|&preset| visitor.visit(new(preset)));
 }

@@ -155,8 +155,8 @@ fn degree_three_and_wide_results_verify() {
     let scaled = b.linear([(i64::MIN, sum)], i64::MAX);
     let wide = b.scale(i64::MAX, scaled);
     let program: Program = b.build([sum, wide, constant, zero, x[1]]).unwrap();
-    for scheme in &Bf11::presets()[1..4] {
-        let fixture = Fixture::new(scheme.ring_degree());
+    for ring_degree in [32, 64, 128] {
+        let fixture = Fixture::new(ring_degree);
         let (result, witness) = fixture.eval(&program).unwrap();
         assert_eq!(result[0], BigInt::from(7 * 7 * 7 - 200 * 200 * 200 + 255 * 255 * 255));
         assert!(result[1].bits() > 128);

@@ -28,7 +28,7 @@ impl Fixture {
     }
 
     fn with_limits(ring_degree: usize, limits: Limits) -> Self {
-        let (scheme, mut rng) = (Bf11::new(ring_degree).unwrap(), rng::seeded(1));
+        let (scheme, mut rng) = (Bf11 { ring: ring_degree.try_into().unwrap() }, rng::seeded(1));
         let keys = scheme.keygen(&limits.allow_insecure(), &mut rng).unwrap();
         let signed = scheme.sign(&keys.signing, b"data", &VALUES, &mut rng).unwrap();
         Self { scheme, keys, signed }

@@ -21,7 +21,7 @@ use crate::ring::Ring;
 /// ```
 /// use hs_core::{Limits, Scheme, rng};
 ///
-/// let keys = hs_gvw15::Gvw15::ring_128().keygen(&Limits::new(20, 0..=255), &mut rng::system())?;
+/// let keys = hs_gvw15::Gvw15::default().keygen(&Limits::new(20, 0..=255), &mut rng::system())?;
 /// let parameters = keys.evaluation.material();
 /// assert_eq!((parameters.degree(), parameters.base(), parameters.digits()), (2048, 32, 10));
 /// assert!(parameters.hardness().is_some_and(|both| both.iter().all(|h| h.bits() >= 128.0)));

@@ -7,7 +7,7 @@ use hs_core::{Error, Limit, Limits, Program};
 use super::shape::{DEGREES, LOG_BASES, MODULUS_BITS, Shape, TRAPDOOR_WIDTHS};
 use crate::circuit::Plan;
 use crate::kernels::NARROW_BITS;
-use crate::{Gvw15, MAX_DATASET_BYTES, Parameters, SECURITY_BITS};
+use crate::{Gvw15, MAX_DATASET_BYTES, Parameters, Preset, SECURITY_BITS};
 
 /// The LWE estimate is for the primal attack. Others can be this many bits cheaper.
 pub(super) const LWE_MARGIN: f64 = 3.0;
@@ -88,7 +88,7 @@ struct Search {
 
 impl Search {
     fn new(preset: Gvw15) -> Self {
-        if preset == Gvw15::toy() {
+        if preset == Gvw15::new(Preset::Toy) {
             return Self { toy: true, shapes: vec![Shape::toy(0)] };
         }
         let mut shapes = Vec::new();

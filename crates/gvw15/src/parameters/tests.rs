@@ -4,7 +4,7 @@ use super::*;
 use crate::Gvw15;
 use crate::circuit::Plan;
 
-const RING: Gvw15 = Gvw15::ring_128();
+const RING: Gvw15 = Gvw15::new(crate::Preset::Ring128);
 
 #[test]
 fn the_formulas_give_the_reference_sets_norm() {

@@ -100,12 +100,12 @@ impl Run {
 
 #[test]
 fn a_proof_that_satisfies_the_equation_but_is_too_long_is_rejected() {
-    for run in [Gvw15::ring_128(), Gvw15::ring_128_matrix(), Gvw15::toy()].map(Run::new) {
+    for run in [Preset::Ring128, Preset::Ring128Matrix, Preset::Toy].map(Run::new) {
         // Written out, so that a wrong bound in the verifier shows.
         let shape = run.parameters().shape();
         let size = ((shape.height() * shape.degree) as f64).sqrt();
         let beta = 1.2 * shape.noise_budget as f64 * shape.sigma() * size;
-        let bound = if run.scheme == Gvw15::ring_128() { beta * shape.gamma() } else { beta };
+        let bound = if run.scheme == Gvw15::default() { beta * shape.gamma() } else { beta };
         let [within, beyond] = run.around(&run.last_output(), bound);
         run.verify(&run.result, &run.with_last_output(&within)).unwrap();
         assert_eq!(
@@ -117,7 +117,7 @@ fn a_proof_that_satisfies_the_equation_but_is_too_long_is_rejected() {
 
 #[test]
 fn a_wrong_result_with_a_norm_that_overflows_a_word_is_rejected() {
-    for run in [Gvw15::ring_128(), Gvw15::ring_128_matrix()].map(Run::new) {
+    for run in [Preset::Ring128, Preset::Ring128Matrix].map(Run::new) {
         // `A` starts with the identity, so taking `t` or `G` from the top row proves `y + 1`.
         let (parameters, mut u) = (run.parameters(), run.last_output());
         let base = column_target(parameters, run.proof.key_fingerprint());
@@ -143,7 +143,7 @@ fn norms_that_would_wrap_to_zero_are_long() {
 
 #[test]
 fn wrong_results_are_rejected_and_so_is_the_result_plus_the_modulus() {
-    for run in Gvw15::presets().map(Run::new) {
+    for run in Preset::ALL.iter().copied().map(Run::new) {
         let q = BigInt::from(run.parameters().modulus());
         for output in 0..2 {
             let shifted = |by: &BigInt| {
@@ -160,7 +160,7 @@ fn wrong_results_are_rejected_and_so_is_the_result_plus_the_modulus() {
 #[test]
 fn a_witness_has_one_encoding_and_one_matrix_for_each_output() {
     // At the toy size a coefficient plus `q` is still within the norm bound.
-    let run = Run::new(Gvw15::toy());
+    let run = Run::new(Preset::Toy);
     let (u, honest) = (run.last_output(), &run.proof.witness().0);
     let verdict = |witness| rejection(run.verify(&run.result, &run.with_witness(witness)));
     for sign in [1, -1] {
@@ -183,7 +183,7 @@ fn a_witness_has_one_encoding_and_one_matrix_for_each_output() {
 
 #[test]
 fn a_proof_is_bound_to_its_key_name_length_and_salt() {
-    for run in [Gvw15::ring_128(), Gvw15::ring_128_amortised()].map(Run::new) {
+    for run in [Preset::Ring128, Preset::Ring128Amortised].map(Run::new) {
         let expected =
             if run.scheme.amortised() { Rejection::Certificate } else { Rejection::Equation };
         for dataset in
@@ -229,7 +229,7 @@ fn assert_uncertified(run: &Run, forged: &SignedDataset<Gvw15>) {
 
 #[test]
 fn a_matrix_that_the_signer_did_not_certify_is_rejected() {
-    let run = Run::new(Gvw15::ring_128_amortised());
+    let run = Run::new(Preset::Ring128Amortised);
     let Binding::Amortised(_, genuine) = run.proof.certificate().0.clone() else { panic!() };
     let (trapdoor, _, matrix) = Trapdoor::generate(run.parameters(), &seed(7));
     let mut undecodable = genuine.clone();
@@ -245,7 +245,7 @@ fn a_matrix_that_the_signer_did_not_certify_is_rejected() {
 #[test]
 fn a_salted_key_takes_no_amortised_certificate() {
     // Such a certificate selects labels that name no dataset.
-    let run = Run::new(Gvw15::ring_128());
+    let run = Run::new(Preset::Ring128);
     let StoredPublic::Salted(matrix) = &run.keys.verifying.material().stored else { panic!() };
     let crate::keys::Signer::Salted(trapdoor) = &run.keys.signing.material().signer else {
         panic!()
@@ -256,7 +256,7 @@ fn a_salted_key_takes_no_amortised_certificate() {
 
 #[test]
 fn a_dataset_is_checked_against_its_values_and_the_bound_for_fresh_signatures() {
-    let run = Run::new(Gvw15::ring_128());
+    let run = Run::new(Preset::Ring128);
     let (shape, ring) = (run.parameters().shape(), run.parameters().ring());
     let honest = run.signed.signatures()[1].0.clone();
     let u = honest.unpack(ring, shape.height(), shape.width()).unwrap();
@@ -278,7 +278,7 @@ fn a_dataset_is_checked_against_its_values_and_the_bound_for_fresh_signatures() 
 
 #[test]
 fn the_verifier_refuses_a_program_over_the_budget() {
-    let scheme = Gvw15::ring_128();
+    let scheme = Gvw15::default();
     let keys = scheme.keygen(&Limits::new(2, 0..=9).with_noise_bits(4), &mut stream(1)).unwrap();
     let refusal = scheme.prepare(&keys.verifying, &Program::variance(2).unwrap());
     assert!(matches!(refusal, Err(Error::OverLimit { limit: hs_core::Limit::Noise, .. })));

@@ -63,7 +63,7 @@ fn altered<T: Encoding>(file: &[u8]) -> impl Iterator<Item = T> {
 
 #[test]
 fn no_altered_file_panics_and_no_altered_proof_or_dataset_is_accepted() {
-    for run in [Gvw15::toy(), Gvw15::ring_128(), Gvw15::ring_128_amortised()].map(Run::new) {
+    for run in [Preset::Toy, Preset::Ring128, Preset::Ring128Amortised].map(Run::new) {
         let Run { scheme, keys, signed, program, result, proof } = &run;
         let [signing, evaluation, verifying, signed_file, proof_file] = run.encodings();
         let mut decoded = [0; 5];
@@ -97,7 +97,7 @@ fn no_altered_file_panics_and_no_altered_proof_or_dataset_is_accepted() {
 #[test]
 fn a_key_that_overstates_its_modulus_is_refused() {
     // Under such a key, `y + q` could lie within an output's interval.
-    let run = Run::new(Gvw15::ring_128());
+    let run = Run::new(Preset::Ring128);
     let (header, mut body) = open(&run.keys.verifying.to_bytes());
     let info = body.as_array_mut().unwrap()[0].as_map_mut().unwrap();
     let (_, modulus) = info.iter_mut().find(|(name, _)| name.as_text() == Some("modulus")).unwrap();
@@ -108,7 +108,7 @@ fn a_key_that_overstates_its_modulus_is_refused() {
 
 #[test]
 fn a_list_of_empty_matrices_is_refused_while_it_is_read() {
-    let (header, mut body) = open(&Run::new(Gvw15::ring_128()).proof.to_bytes());
+    let (header, mut body) = open(&Run::new(Preset::Ring128).proof.to_bytes());
     body.as_array_mut().unwrap()[1] =
         vec![Value::from(vec![1.into(), Value::Bytes(vec![])]); 9].into();
     assert!(matches!(Proof::<Gvw15>::from_bytes(&seal(header, &body)), Err(Error::Malformed(_))));

@@ -5,9 +5,9 @@ mod hostile;
 
 use hs_core::{BigInt, DatasetId, Encoding, Error, Keys, Program, Proof, Scheme, SignedDataset};
 
-use crate::Gvw15;
 use crate::kernels::{FORCED, Simd};
 use crate::testing::stream;
+use crate::{Gvw15, Preset};
 
 /// An honest proof of the variance of two values.
 struct Run {
@@ -20,8 +20,8 @@ struct Run {
 }
 
 impl Run {
-    fn new(scheme: Gvw15) -> Self {
-        let program = Program::variance(2).unwrap();
+    fn new(preset: Preset) -> Self {
+        let (scheme, program) = (Gvw15::new(preset), Program::variance(2).unwrap());
         let limits = scheme.limits_for(&program, -9..=9).unwrap().allow_insecure();
         let keys = scheme.keygen(&limits, &mut stream(1)).unwrap();
         let signed = scheme.sign(&keys.signing, b"data", &[-3, 7], &mut stream(2)).unwrap();
@@ -45,16 +45,16 @@ impl Run {
 
 #[test]
 fn seeded_output_is_the_same_at_any_thread_count_and_instruction_set() {
-    for scheme in Gvw15::presets() {
+    for &preset in Preset::ALL {
         let mut outputs = (1..).zip(Simd::available()).map(|(threads, simd)| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
             let pool = pool.start_handler(move |_| FORCED.set(Some(simd))).build().unwrap();
-            let run = pool.install(|| Run::new(scheme));
+            let run = pool.install(|| Run::new(preset));
             assert_eq!(run.keys.evaluation.material().ring().simd(), simd);
             run.encodings()
         });
         let portable = outputs.next().unwrap();
-        assert!(portable == Run::new(scheme).encodings(), "{scheme:?}");
-        assert!(outputs.all(|output| output == portable), "{scheme:?}");
+        assert!(portable == Run::new(preset).encodings(), "{preset:?}");
+        assert!(outputs.all(|output| output == portable), "{preset:?}");
     }
 }

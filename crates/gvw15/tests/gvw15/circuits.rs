@@ -9,7 +9,7 @@ use hs_core::progress::{self, Observer};
 use hs_core::rng::seeded;
 use hs_core::{BigInt, Error, Keys, Program, Rejection, Scheme, SignedDataset};
 use hs_gvw15::boolean::{and, not, or, xor};
-use hs_gvw15::{Gvw15, compose};
+use hs_gvw15::{Gvw15, Preset, compose};
 
 fn program(inputs: usize, outputs: impl FnOnce(&mut Builder, &[Wire]) -> Vec<Wire>) -> Program {
     let mut b = Builder::new();
@@ -31,7 +31,7 @@ fn sign(
 }
 
 fn proved(program: &Program, range: RangeInclusive<i64>, values: &[i64]) -> Vec<BigInt> {
-    let scheme = Gvw15::ring_128();
+    let scheme = Gvw15::default();
     let (keys, signed) = sign(scheme, program, range, values);
     let (result, proof) = scheme.eval(&keys.evaluation, &signed, program).unwrap();
     scheme.verify(&keys.verifying, signed.id(), program, &result, &proof).unwrap();
@@ -81,7 +81,7 @@ fn three_hops_give_the_proof_that_one_would() {
         program(2, |b, z| vec![b.linear([(1, z[0]), (1000, z[1])], -4)]),
     ];
     let whole = compose(&compose(&hops[0], &hops[1]).unwrap(), &hops[2]).unwrap();
-    for scheme in [Gvw15::toy(), Gvw15::ring_128_matrix()] {
+    for scheme in [Gvw15::new(Preset::Toy), Gvw15::new(Preset::Ring128Matrix)] {
         let (keys, signed) = sign(scheme, &whole, -3..=3, &[3, -2]);
         let mut so_far = hops[0].clone();
         let (mut result, mut proof) = scheme.eval(&keys.evaluation, &signed, &so_far).unwrap();
@@ -108,10 +108,10 @@ fn further_evaluation_refuses_what_it_cannot_prove() {
         result[0] += error;
         scheme.eval_further(&keys.verifying, signed.id(), &first, &result, &proof, second)
     };
-    let matrix = Gvw15::ring_128_matrix();
+    let matrix = Gvw15::new(Preset::Ring128Matrix);
     assert_eq!(attempt(matrix, 0, &same).unwrap().0, [7.into()]);
     assert!(matches!(attempt(matrix, 1, &same), Err(Error::Rejected(Rejection::Equation))));
-    assert!(matches!(attempt(Gvw15::ring_128(), 0, &same), Err(Error::Unsupported { .. })));
+    assert!(matches!(attempt(Gvw15::default(), 0, &same), Err(Error::Unsupported { .. })));
     let square = program(1, |b, y| vec![b.mul(y[0], y[0])]);
     assert!(matches!(attempt(matrix, 0, &square), Err(Error::OverLimit { .. })));
     let with_constant = program(2, |b, y| vec![b.mul(y[0], y[1])]);

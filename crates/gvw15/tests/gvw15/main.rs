@@ -2,7 +2,9 @@
 
 mod circuits;
 
-hs_harness::conformance!(toy, hs_gvw15::Gvw15::toy());
-hs_harness::conformance!(ring_128, hs_gvw15::Gvw15::ring_128());
-hs_harness::conformance!(ring_128_matrix, hs_gvw15::Gvw15::ring_128_matrix());
-hs_harness::conformance!(ring_128_amortised, hs_gvw15::Gvw15::ring_128_amortised());
+use hs_gvw15::{Gvw15, Preset};
+
+hs_harness::conformance!(toy, Gvw15::new(Preset::Toy));
+hs_harness::conformance!(ring_128, Gvw15::default());
+hs_harness::conformance!(ring_128_matrix, Gvw15::new(Preset::Ring128Matrix));
+hs_harness::conformance!(ring_128_amortised, Gvw15::new(Preset::Ring128Amortised));

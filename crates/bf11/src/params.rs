@@ -80,7 +80,7 @@ impl TryFrom<usize> for Ring {
     fn try_from(degree: usize) -> Result<Self, Error> {
         Self::all().find(|ring| ring.0 == degree).ok_or_else(|| Error::Unsupported {
             scheme: crate::NAME,
-            reason: format!("no preset has the ring degree {degree}"),
+            reason: format!("the ring degree must be a power of two from 16 to 512, not {degree}"),
         })
     }
 }

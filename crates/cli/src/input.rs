@@ -10,12 +10,13 @@ use hs_core::envelope::{Header, kind};
 
 use crate::files::{SIGNED_TABLE, TABLE_PROOF};
 use crate::limits;
+use crate::manifest::Manifest;
 use crate::progress::Meter;
 use crate::table::{Request, Table};
 use crate::terminal::quoted;
 
-/// Every header fits in this many bytes.
-const HEAD_BYTES: u64 = 512;
+/// Every header fits in this many bytes, with a manifest after it.
+const HEAD_BYTES: u64 = 32 << 10;
 
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -95,7 +96,8 @@ pub struct Source {
     pub name: String,
     /// In bytes, unless the file is a pipe.
     pub length: Option<u64>,
-    reader: Box<dyn Read>,
+    head: Vec<u8>,
+    rest: Box<dyn Read>,
 }
 
 impl Source {
@@ -105,8 +107,7 @@ impl Source {
             let mut head = Vec::new();
             reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
             let header = Header::read(&head[..])?;
-            let reader = Box::new(Cursor::new(head).chain(reader));
-            Ok(Source { header, name: shown(path), length, reader })
+            Ok(Source { header, name: shown(path), length, head, rest: reader })
         };
         read().with_context(|| shown(path))
     }
@@ -136,9 +137,19 @@ impl Source {
         Some(format!("wrong {what}: {} was made with {own}, but {} is {keys}", self.name, key.name))
     }
 
+    /// The rows that a signed table claims. The checksum is not yet read, so this serves only to
+    /// refuse early.
+    pub fn claimed_rows(&self) -> Option<usize> {
+        let mut body = &self.head[..];
+        Header::read(&mut body).ok()?;
+        // One byte opens the body's array, and the manifest is its first item.
+        ciborium::from_reader(body.get(1..)?).ok().map(|manifest: Manifest| manifest.rows)
+    }
+
     /// Decodes the file as it streams in.
     pub fn read<T: Encoding>(self) -> Result<T> {
-        let Source { header, name, length, reader } = self;
+        let Source { header, name, length, head, rest } = self;
+        let reader = Cursor::new(head).chain(rest);
         let limit = match header.kind.as_str() {
             TABLE_PROOF | kind::PROOF => limits::PROOF_BYTES,
             SIGNED_TABLE => limits::SIGNED_BYTES,

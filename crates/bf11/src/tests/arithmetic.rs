@@ -8,7 +8,7 @@ use qfall_math::{
 
 use super::{Fixture, coefficients, random_integer, random_poly, recode};
 use crate::{
-    Bf11, NormBounds, Ring, Signature,
+    NormBounds, Ring, Signature,
     coset::Reciprocal,
     flint::{Integer, Poly, Z},
     ideal::{Generator, Ideal, resultant},

@@ -64,6 +64,8 @@ impl Task for Opened {
     fn run<S: Scheme>(self, scheme: &S) -> Result<()> {
         let Opened { flags, key, signed } = self;
         let question = flags.question.read()?;
+        // Decoding a million signatures takes seconds.
+        signed.claimed_rows().map_or(Ok(()), |rows| question.function.check_size(rows))?;
         let inputs = flags.question.weights.path().into_iter().chain([flags.signed.as_path()]);
         let output = open_output(&flags.out, inputs)?;
         let signed: SignedTable<S> = signed.read()?;

@@ -84,6 +84,18 @@ impl Function {
         self.sums.iter().any(|sum| sum.reads(series))
     }
 
+    /// Counts the operations on this many rows, without writing them out.
+    pub fn check_size(&self, rows: usize) -> Result<()> {
+        let operations: u64 =
+            self.sums.iter().map(|sum| lower::operations(sum, 1, rows as u64)).sum();
+        ensure!(
+            operations <= limits::OPERATIONS,
+            "on {rows} rows the function takes {operations} operations, over the limit of {}",
+            limits::OPERATIONS
+        );
+        Ok(())
+    }
+
     /// Picks the function's columns among the signed ones, and writes out its programs.
     pub fn plan(
         &self,
@@ -95,13 +107,7 @@ impl Function {
         let rows = manifest.rows;
         let chosen = self.choose_columns(manifest, selectors)?;
         self.check_weights(manifest, weights)?;
-        let operations: u64 =
-            self.sums.iter().map(|sum| lower::operations(sum, 1, rows as u64)).sum();
-        ensure!(
-            operations <= limits::OPERATIONS,
-            "on {rows} rows the function takes {operations} operations, over the limit of {}",
-            limits::OPERATIONS
-        );
+        self.check_size(rows)?;
         let divisor = self.statistic.divisor(rows, weights)?;
 
         let argument = |&index: &usize| Argument { index, scale: manifest.columns[index].scale };

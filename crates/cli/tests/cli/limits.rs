@@ -78,3 +78,12 @@ fn claims_in_a_proof_cost_nothing() {
     File::options().write(true).open(verifier.path("proof")).unwrap().set_len(1 << 32).unwrap();
     verify("mean").fails(2, "over the limit");
 }
+
+#[test]
+fn a_function_over_the_limit_is_refused_before_the_signatures_are_read() {
+    let parties = Parties::with_mean();
+    // Had the file been read first, its missing rows would have been the complaint.
+    parties.server.forge("signed", |body| items(&mut body[0])[2] = 1_000_000.into());
+    parties.try_eval(&format!("'sum({}x)'", "x+".repeat(100))).fails(2, "limit of 16000000");
+    parties.try_eval("mean").fails(2, "has 4 values");
+}

@@ -72,7 +72,10 @@ impl<P: Point> Table<P> {
     pub fn get(&self, index: usize) -> Result<P, Error> {
         let mut encoding = P::Uncompressed::default();
         encoding.as_mut().copy_from_slice(self.encoding(index)?);
+        // Under the flag of a compressed point, blst would ignore the second half.
+        let is_uncompressed = encoding.as_ref()[0] & 0x80 == 0;
         Option::from(P::from_uncompressed_unchecked(&encoding))
+            .filter(|_| is_uncompressed)
             .ok_or_else(|| Error::Malformed("a point of the key is not on the curve".into()))
     }
 
@@ -195,5 +198,15 @@ mod tests {
     fn reading_many_points_agrees_with_reading_each() {
         reads_like_blst::<G1Affine>();
         reads_like_blst::<blstrs::G2Affine>();
+    }
+
+    #[test]
+    fn a_compressed_point_and_one_with_x_zero_are_refused_on_every_path() {
+        let compressed = [&G1Affine::generator().to_compressed()[..], &[0; 48]].concat();
+        for entry in [compressed, [&[0; 95][..], &[2]].concat()] {
+            let mut table = Table::new(&[G1Affine::generator(); 8]);
+            table.bytes.0[..96].copy_from_slice(&entry);
+            assert!(table.get(0).is_err() && table.points().is_err());
+        }
     }
 }

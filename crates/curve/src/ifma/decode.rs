@@ -37,6 +37,10 @@ pub fn decode<P: Point>(encodings: [&[u8]; LANES], b: &P::Field) -> Option<[P; L
                 return None;
             }
         }
+        // blst refuses (0, ±2), which is on the curve.
+        if point.xy().0.is_zero() {
+            return None;
+        }
     }
     // SAFETY: the features were detected above.
     let on_curve = unsafe {

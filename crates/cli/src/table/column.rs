@@ -81,11 +81,16 @@ impl Cells<'_> {
             let settled = cells().any(|(text, spelling)| {
                 matches!(spelling, Some(Spelling::Only(_))) && text.contains(symbol.symbol())
             });
-            // 987 beside 1.234 suggests thousands.
-            let has_hundreds = cells().any(|(text, spelling)| {
-                *spelling == Some(Spelling::Neutral) && text.trim_start_matches('-').len() == 3
+            // 987 beside 1.234 suggests thousands. So does 45 beside 2.500: a writer that pads
+            // fractions would have padded both.
+            let padded = cells().any(|(text, spelling)| {
+                matches!(spelling, Some(Spelling::Either(_))) && text.ends_with('0')
             });
-            let usual = symbol == Mark::Point && shown.is_none() && point_is_usual && !has_hundreds;
+            let grouped = cells().any(|(text, spelling)| {
+                *spelling == Some(Spelling::Neutral)
+                    && (padded || text.trim_start_matches('-').len() == 3)
+            });
+            let usual = symbol == Mark::Point && shown.is_none() && point_is_usual && !grouped;
             if !settled && !usual {
                 bail!(
                     "{} is ambiguous: its \"{}\" may start a fraction or group thousands; give \

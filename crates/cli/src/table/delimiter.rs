@@ -65,7 +65,10 @@ fn commas_or_one_column(rows: &[Row], request: &Request) -> Result<u8> {
     let Some(start) = rows.iter().position(is_one_number) else { return Ok(b',') };
     let above = rows[..start].last();
     let mut split = rows[start..].iter().filter(|row| row.width() > 1);
-    let Some(example) = split.clone().next() else { return Ok(ONE_COLUMN) };
+    let Some(example) = split.clone().next() else {
+        check_spaces(above, &rows[start..], request)?;
+        return Ok(ONE_COLUMN);
+    };
     let numbers = request.columns.iter().filter_map(|column| column.number(example.width()));
     let highest = numbers.max();
     if above.is_some_and(|row| row.width() > 1) || !split.all(is_one_number) || highest > Some(1) {
@@ -80,4 +83,20 @@ fn commas_or_one_column(rows: &[Row], request: &Request) -> Result<u8> {
         example.line,
         quoted(&joined(example))
     )
+}
+
+/// Lines such as `1 500` hold two numbers or one, if the header and every other line split alike.
+fn check_spaces(header: Option<&Row>, rows: &[Row], request: &Request) -> Result<()> {
+    let words = |row: &Row| row.cell(0).split(' ').count();
+    let (first, count) = (&rows[0], words(&rows[0]));
+    let is_named = request.columns.iter().any(|column| column.number(count).is_none());
+    let splits = count > 1 && rows.iter().chain(header).all(|row| words(row) == count);
+    ensure!(
+        !splits || is_named || request.options.decimal.is_some(),
+        "line {}, column 1: {} may be one number or several; for one give --decimal point or \
+         --decimal comma, for several give --delimiter space",
+        first.line,
+        quoted(first.cell(0))
+    );
+    Ok(())
 }

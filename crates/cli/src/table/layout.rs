@@ -38,7 +38,7 @@ impl Layout {
         let is_data = |row: &Row| row.width() >= sample.width || sample.looks_like_data(row);
         let start = header.map_or_else(|| rows.iter().position(is_data).unwrap_or(0), |at| at + 1);
         let may_have_two_rows = header.is_some() && !request.options.header;
-        if may_have_two_rows && sample.numeric.len() > 1 && sample.is_row_of_years(start) {
+        if may_have_two_rows && sample.continues_header(start) {
             bail!(
                 "line {line}, column {}: these years may be more of the header; leave them out \
                  with --skip-lines {line}, or give --header if they are data",
@@ -200,13 +200,20 @@ impl<'a> Sample<'a> {
             || (self.numeric.len() > 1 && counts_up)
     }
 
-    /// Whether the row has a year over every column of numbers, and no row below has one.
+    /// Whether the row has years and no other numbers, and no row below has a year.
     fn is_row_of_years(&self, at: usize) -> bool {
         let is_year = |cell: &str| matches!(cell.parse(), Ok(1900..=2100u32));
         let Some([row, below @ ..]) = self.rows.get(at..) else { return false };
         !below.is_empty()
-            && self.numeric_cells(row).all(is_year)
+            && self.looks_like_data(row)
+            && self.numeric_cells(row).all(|cell| is_year(cell) || !is_number(cell))
             && !below.iter().any(|row| self.numeric_cells(row).any(is_year))
+    }
+
+    /// A lone year may well be a value, unless its row has gaps that the next one lacks.
+    fn continues_header(&self, at: usize) -> bool {
+        self.is_row_of_years(at)
+            && (self.numeric.len() > 1 || self.rows[at].filled() < self.rows[at + 1].filled())
     }
 
     fn doubt(&self, row: &'a Row) -> anyhow::Error {

@@ -6,9 +6,9 @@ use super::number::Mark;
 use crate::limits;
 
 /// How to read a table. Everything here is worked out from the file unless it is given.
-#[derive(Clone, Debug, Default, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct Options {
-    /// What separates cells: comma, semicolon, tab or any one character
+    /// What separates cells: comma, semicolon, tab, space or any one character
     #[arg(long, value_name = "CHAR", value_parser = parse_delimiter)]
     pub delimiter: Option<u8>,
     /// The decimal mark; the other one may then group thousands
@@ -47,7 +47,7 @@ fn parse_delimiter(text: &str) -> Result<u8, &'static str> {
 }
 
 /// A run of line numbers, from 1.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lines {
     first: usize,
     last: usize,

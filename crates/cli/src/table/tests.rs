@@ -111,6 +111,17 @@ fn a_bare_comma_may_split_or_mark() {
 }
 
 #[test]
+fn a_bare_space_may_split_or_group() {
+    for text in ["a v\n1 500\n2 600\n", "1 500\n2 600\n"] {
+        stops(text, "", &["\"1 500\"", "--decimal", "--delimiter space"]);
+        gives(text, "--decimal point", 0, &[1500, 2600]);
+        gives(text, "--delimiter space --column 2", 0, &[500, 600]);
+    }
+    gives("v\n1 500\n2 600\n", "", 0, &[1500, 2600]);
+    gives("net weight\n1 500\n600\n", "", 0, &[1500, 600]);
+}
+
+#[test]
 fn a_delimiter_inside_cells_does_not_split_them() {
     let lists = "id,scores\n1,3;4;5\n2,6;7\n";
     gives(lists, "--column id", 0, &[1, 2]);
@@ -128,6 +139,7 @@ fn thousands_are_read_only_beyond_doubt() {
         "a\tv\n0,5\t1.234\n",
         "v\n1,234\n",
         "v\n1.234\n987\n",
+        "v\n1.234\n2.500\n45\n",
     ] {
         stops(text, "--column v", &["line 2", "column \"v\"", "--decimal"]);
     }
@@ -172,6 +184,7 @@ fn totals_and_units_stop_until_settled() {
     }
     stops("v\n4\n5\n6\n15\n", "", &["line 5", "sum of"]);
     gives("v\n4\n5\n6\n15\n", "--keep-totals", 0, &[4, 5, 6, 15]);
+    stops("a,v\nWorld,70\nx,10\ny,20\nz,40\n", "--column v", &["line 2", "sum of"]);
     gives("v\n1\n2\n3\n", "", 0, &[1, 2, 3]);
     for units in [",d,g", "text,d,g", ",-,-"] {
         let text = CLEAN.replacen('\n', &format!("\n{units}\n"), 1);
@@ -191,7 +204,12 @@ fn a_first_row_in_doubt_needs_a_flag() {
         stops(text, "--column 2", &["line 1", "--header", "--no-header"]);
         gives(text, "--column 2 --header", 0, &[5, 7]);
     }
-    stops("town,sales,costs\n,2024,2025\na,5,6\n", "--column sales", &["--skip-lines 2"]);
+    for rest in [",costs\n,2024,2025\na,5,6\n", ",area\n,2024,km2\na,5,6\n", "\n,2024\na,5\n"] {
+        let text = format!("town,sales{rest}");
+        stops(&text, "--column sales", &["--skip-lines 2"]);
+        gives(&text, "--column sales --skip-lines 2", 0, &[5]);
+    }
+    gives("town,sales\na,2024\nb,5\n", "--column sales", 0, &[2024, 5]);
     gives("town,2024\na,5\nb,7\n", "--column 2024", 0, &[5, 7]);
     gives("town,2024\na,5\nb,7\n", "--column 2 --no-header", 0, &[2024, 5, 7]);
     stops("a,1\nb,2\nc,x\nd,4\n", "--column x", &["no column \"x\""]);

@@ -72,14 +72,14 @@ pub fn check_label(row: &Row, column: &str) -> Result<()> {
     Ok(())
 }
 
-/// Stops at a last or first value that is the sum of the others. Among very few values, or at
-/// the top, chance would explain that, so the row must also have gaps that its neighbour lacks.
+/// Stops at a last or first value that is the sum of the others. Among three values chance would
+/// explain that, so the row must then also have gaps that its neighbour lacks.
 pub fn check_sums(column: &Column, lines: &[usize], filled: &[usize]) -> Result<()> {
     let values = &column.values;
     let Some(last) = values.len().checked_sub(1).filter(|last| *last >= 2) else { return Ok(()) };
     let all: i128 = values.iter().copied().map(i128::from).sum();
-    let nonzero = values.iter().filter(|value| **value != 0).count();
-    for (row, neighbour, enough) in [(last, last - 1, nonzero > 3), (0, 1, nonzero > 7)] {
+    let enough = values.iter().filter(|value| **value != 0).count() > 3;
+    for (row, neighbour) in [(last, last - 1), (0, 1)] {
         let is_sum = values[row] != 0 && 2 * i128::from(values[row]) == all;
         if is_sum && (enough || filled[row] < filled[neighbour]) {
             let reason = "its value is the sum of all the others";

@@ -61,7 +61,7 @@ impl Compare {
         let presets = self.presets()?;
         let function = Function::parse(&self.function)?;
         let table = self.table.read(&self.data)?;
-        let weights = self.weights.read(&self.table.options)?;
+        let weights = self.weights.read_beside(&self.data, &self.table)?;
         let question = Question { function, columns: Vec::new(), weights };
         let answer = answer_in_the_clear(&table, &question)?;
 

@@ -28,6 +28,10 @@ pub struct TableFlags {
 }
 
 impl TableFlags {
+    pub fn any_given(&self) -> bool {
+        !self.columns.is_empty() || self.skip_missing || self.options != Options::default()
+    }
+
     pub fn read(&self, path: &Path) -> Result<Table> {
         let purpose = Purpose::Data { skip_missing: self.skip_missing };
         input::read_table(
@@ -58,6 +62,16 @@ impl WeightFlags {
         let request = Request { columns, options, purpose: Purpose::Weights };
         Ok(input::read_table(path, &request)?.columns.pop())
     }
+
+    /// Reads the weights with the flags of the table at `data`. Another file has its own lines and
+    /// its own places.
+    pub fn read_beside(&self, data: &Path, table: &TableFlags) -> Result<Option<Column>> {
+        let place = |path: &Path| fs::canonicalize(path).ok();
+        if self.path().and_then(place).is_some_and(|weights| Some(weights) == place(data)) {
+            return self.read(&table.options);
+        }
+        self.read(&Options { skip_lines: Vec::new(), round: None, ..table.options.clone() })
+    }
 }
 
 #[derive(clap::Args)]
@@ -75,6 +89,11 @@ pub struct QuestionFlags {
 
 impl QuestionFlags {
     pub fn read(&self) -> Result<Question> {
+        ensure!(
+            self.weights.path().is_some() || self.options == Options::default(),
+            "flags such as --skip-lines and --round say how to read --weights, which is not given; \
+             they cannot change a signed dataset"
+        );
         Ok(Question {
             function: Function::parse(&self.function)?,
             columns: self.columns.clone(),

@@ -117,8 +117,14 @@ pub fn fitted_limits<S: Scheme>(
 
 impl Keygen {
     pub fn run(self) -> Result<()> {
-        let has_columns = !self.table.columns.is_empty();
-        ensure!(self.like.is_some() || !has_columns, "--column needs --like FILE");
+        ensure!(
+            self.out.as_os_str() != "-",
+            "--out names a folder; keys do not go to standard output"
+        );
+        ensure!(
+            self.like.is_some() || !self.table.any_given(),
+            "--column and the flags for reading a table need --like FILE"
+        );
         ensure!(
             self.function.is_some() || self.weights.path().is_none(),
             "--weights needs --function"
@@ -144,9 +150,9 @@ impl Keygen {
         };
         let bits = flags.value_bits.unwrap_or(bits);
         let mut limits = Limits::new(values, range(bits));
-        if let (Some(table), Some(function)) = (&table, &self.function) {
-            let (function, weights) =
-                (Function::parse(function)?, self.weights.read(&self.table.options)?);
+        if let (Some(table), Some(path), Some(function)) = (&table, &self.like, &self.function) {
+            let function = Function::parse(function)?;
+            let weights = self.weights.read_beside(path, &self.table)?;
             let question = Question { function, columns: Vec::new(), weights };
             limits = fitted_limits(scheme, table, &question, bits)?;
         }

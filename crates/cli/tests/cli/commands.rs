@@ -54,6 +54,30 @@ fn compare_measures_what_fits_and_explains_the_rest() {
 }
 
 #[test]
+fn lines_and_rounding_apply_to_the_weights_only_in_the_same_file() {
+    let folder = Folder::new();
+    folder.write("data.csv", "v,w\nkg,-\n1.2,2\n5,3\n");
+    folder.write("w.csv", "w\n0.5\n3\n");
+    let value = |weights| {
+        let flags = "--column v --skip-lines 2 --round 0 --function weighted-sum --scheme plain";
+        let run = folder.sh(&format!("hs compare data.csv {flags} --json --weights {weights}"));
+        run.succeeds().json()["value"].as_str().unwrap().parse::<f64>().unwrap()
+    };
+    assert_eq!([value("w.csv"), value("./data.csv --weights-column w")], [15.5, 17.0]);
+}
+
+#[test]
+fn a_flag_that_would_do_nothing_is_refused() {
+    let parties = Parties::with_mean();
+    parties.try_eval("mean --skip-lines 2").fails(2, "--weights");
+    parties.verify("mean --round 0").fails(2, "--weights");
+    let folder = Folder::new();
+    folder.sh("hs keygen --out keys --round 2").fails(2, "--like");
+    folder.sh("hs keygen --out -").fails(2, "folder");
+    assert_eq!(folder.listing(), ".\n");
+}
+
+#[test]
 fn compare_gives_up_on_a_slow_preset() {
     let slow = "seq 1000 | hs compare - --function variance --scheme cft22 --timeout 1";
     assert!(Folder::new().sh(slow).succeeds().stdout.contains("--timeout"));

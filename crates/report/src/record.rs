@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Machine {
-    /// The processor's model name.
+    /// The processor's model name, and its widest vector extension.
     pub cpu: String,
     /// How many threads could run at once.
     pub cores: u32,

@@ -27,13 +27,37 @@ pub fn is_cargo_bench() -> bool {
 pub fn blank_results(suite: &str, root: &Path) -> Results {
     let rustc = env::var("RUSTC").unwrap_or_else(|_| "rustc".into());
     let rustc = output_of(&rustc, &["--version"], root).unwrap_or_else(|| UNKNOWN.into());
-    let cpu = proc_field("/proc/cpuinfo", "model name")
-        .or_else(|| output_of("sysctl", &["-n", "machdep.cpu.brand_string"], root))
-        .unwrap_or_else(|| env::consts::ARCH.into());
     let rustc = rustc.split(" (").next().unwrap_or_default();
-    let machine = Machine::new(&cpu, cores() as u32, rustc);
+    let machine = Machine::new(&cpu(root), cores() as u32, rustc);
     let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     Results::new(suite, &commit(root), &date, machine, pairing_ns())
+}
+
+/// The model and its vector extension. A virtual machine may give one model name to processors
+/// on which the same code differs severalfold in P.
+fn cpu(root: &Path) -> String {
+    let model = proc_field("/proc/cpuinfo", "model name")
+        .or_else(|| output_of("sysctl", &["-n", "machdep.cpu.brand_string"], root))
+        .unwrap_or_else(|| env::consts::ARCH.into());
+    match widest_vectors() {
+        Some(extension) => format!("{model} with {extension}"),
+        None => model,
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+fn widest_vectors() -> Option<&'static str> {
+    let extensions = [
+        ("AVX-512 IFMA", is_x86_feature_detected!("avx512ifma")),
+        ("AVX-512", is_x86_feature_detected!("avx512f")),
+        ("AVX2", is_x86_feature_detected!("avx2")),
+    ];
+    extensions.into_iter().find_map(|(name, is_present)| is_present.then_some(name))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn widest_vectors() -> Option<&'static str> {
+    None
 }
 
 /// The commit, with `-dirty` if tracked files differ from it in more than what a run writes.
@@ -73,4 +97,19 @@ fn proc_field(file: &str, name: &str) -> Option<String> {
 fn output_of(program: &str, arguments: &[&str], folder: &Path) -> Option<String> {
     let output = Command::new(program).args(arguments).current_dir(folder).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_names_the_vector_extension_that_the_kernel_lists() {
+        let flags = proc_field("/proc/cpuinfo", "flags").unwrap();
+        let has = |flag| flags.split(' ').any(|listed| listed == flag);
+        let cpu = blank_results("smoke", Path::new(".")).machine.cpu;
+        assert_eq!(cpu.ends_with(" with AVX-512 IFMA"), has("avx512ifma"), "{cpu}");
+        assert_eq!(cpu.contains(" with AVX-512"), has("avx512f"), "{cpu}");
+        assert_eq!(cpu.contains(" with AVX"), has("avx2"), "{cpu}");
+    }
 }

@@ -24,6 +24,10 @@ pub fn is_cargo_bench() -> bool {
 
 /// Results with no rows yet, which name this machine, this moment and the commit at `root`, and
 /// hold a first measurement of P.
+///
+/// # Panics
+///
+/// As [`time_each`](super::time_each) does, and so under the capturing of `#[test]`.
 pub fn blank_results(suite: &str, root: &Path) -> Results {
     let rustc = env::var("RUSTC").unwrap_or_else(|_| "rustc".into());
     let rustc = output_of(&rustc, &["--version"], root).unwrap_or_else(|| UNKNOWN.into());
@@ -104,10 +108,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_run_names_the_vector_extension_that_the_kernel_lists() {
+    fn the_cpu_is_named_with_the_vector_extension_that_the_kernel_lists() {
         let flags = proc_field("/proc/cpuinfo", "flags").unwrap();
         let has = |flag| flags.split(' ').any(|listed| listed == flag);
-        let cpu = blank_results("smoke", Path::new(".")).machine.cpu;
+        let cpu = cpu(Path::new("."));
         assert_eq!(cpu.ends_with(" with AVX-512 IFMA"), has("avx512ifma"), "{cpu}");
         assert_eq!(cpu.contains(" with AVX-512"), has("avx512f"), "{cpu}");
         assert_eq!(cpu.contains(" with AVX"), has("avx2"), "{cpu}");

@@ -4,47 +4,9 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use hs_text::is_unsafe;
+pub use hs_text::{counted, quoted, quoted_list, safe};
 use unicode_width::UnicodeWidthStr;
-
-/// Control characters, and the invisible ones that reorder or break a line.
-fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// The text as one line, with anything that a terminal would obey spelled out.
-pub fn safe(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_unsafe(c) {
-            line.extend(c.escape_default());
-        } else {
-            line.push(c);
-        }
-    }
-    line
-}
-
-/// The text in quotes, cut to a length that suits a message.
-pub fn quoted(text: &str) -> String {
-    match text.char_indices().nth(60) {
-        Some((end, _)) => format!("\"{}...\"", &text[..end]),
-        None => format!("\"{text}\""),
-    }
-}
-
-/// The first few names, quoted.
-pub fn quoted_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let mut names = names.into_iter();
-    let shown: Vec<_> = names.by_ref().take(20).map(quoted).collect();
-    shown.join(", ") + if names.next().is_some() { ", ..." } else { "" }
-}
-
-/// "1 row", "2 rows".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 /// Writes one line to standard error. If that is closed there is nobody left to tell.
 pub fn message(text: impl Display) {

@@ -43,11 +43,11 @@ mod spreadsheet;
 mod table;
 mod tables;
 mod text;
-pub mod units;
 mod view;
 
 pub use diff::Diff;
 pub use error::Error;
+pub use hs_text::units;
 pub use output::replace_files;
 pub use report::Report;
 pub use results::Results;

@@ -2,14 +2,9 @@
 
 /// Replaces control characters, text direction marks and code points that XML forbids.
 pub(crate) fn printable(text: &str) -> String {
-    let is_unsafe = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
-            || matches!(c, '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     let replace = |c: char| match c {
         '\n' | '\t' => ' ',
-        c if is_unsafe(c) => char::REPLACEMENT_CHARACTER,
+        c if hs_text::is_unsafe(c) => char::REPLACEMENT_CHARACTER,
         c => c,
     };
     text.chars().map(replace).collect()

@@ -1,10 +1,10 @@
-//! Numbers as the report prints them, with three significant digits.
+//! Times, sizes and ratios, with three significant digits.
 
 /// A duration given in nanoseconds.
 ///
 /// ```
-/// assert_eq!(hs_report::units::duration(1_234_000.0), "1.23 ms");
-/// assert_eq!(hs_report::units::duration(999_900.0), "1.00 ms");
+/// assert_eq!(hs_text::units::duration(1_234_000.0), "1.23 ms");
+/// assert_eq!(hs_text::units::duration(999_900.0), "1.00 ms");
 /// ```
 pub fn duration(ns: f64) -> String {
     scaled(ns, &["ns", "µs", "ms", "s"])
@@ -13,8 +13,8 @@ pub fn duration(ns: f64) -> String {
 /// A length in bytes, with decimal prefixes.
 ///
 /// ```
-/// assert_eq!(hs_report::units::bytes(64), "64 B");
-/// assert_eq!(hs_report::units::bytes(1_560), "1.56 kB");
+/// assert_eq!(hs_text::units::bytes(64), "64 B");
+/// assert_eq!(hs_text::units::bytes(1_560), "1.56 kB");
 /// ```
 pub fn bytes(bytes: u64) -> String {
     if bytes < 1000 {
@@ -26,8 +26,8 @@ pub fn bytes(bytes: u64) -> String {
 /// A ratio or any other plain number. From 100 up, it is rounded to a whole number.
 ///
 /// ```
-/// assert_eq!(hs_report::units::number(0.04567), "0.0457");
-/// assert_eq!(hs_report::units::number(12345.6), "12,346");
+/// assert_eq!(hs_text::units::number(0.04567), "0.0457");
+/// assert_eq!(hs_text::units::number(12345.6), "12,346");
 /// ```
 pub fn number(value: f64) -> String {
     if value >= 99.95 {
@@ -38,7 +38,7 @@ pub fn number(value: f64) -> String {
 }
 
 /// A whole number with its thousands separated.
-pub(crate) fn count(value: u64) -> String {
+pub fn count(value: u64) -> String {
     match value {
         0..1000 => value.to_string(),
         _ => format!("{},{:03}", count(value / 1000), value % 1000),
@@ -46,7 +46,7 @@ pub(crate) fn count(value: u64) -> String {
 }
 
 /// `1 thread`, `2 threads`.
-pub(crate) fn threads(threads: u32) -> String {
+pub fn threads(threads: u32) -> String {
     format!("{threads} thread{}", if threads == 1 { "" } else { "s" })
 }
 

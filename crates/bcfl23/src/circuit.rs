@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hs_core::{Error, Limit, Program};
 use hs_curve::{Scalar, traits::*};
 use hs_fc::Coefficients;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     layering::{Form, Layering, Linear, Wire},
@@ -15,7 +16,8 @@ use crate::{
 const MAX_TERMS: usize = 1 << 25;
 
 /// The layers that a group of terms reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub(crate) enum Source {
     /// `x^g_i`, at position `i`.
     Linear(usize),
@@ -101,24 +103,33 @@ fn multiply_out(form: &Form, products: &[[Linear; 2]], n: usize) -> Polynomial {
 /// each left factor. Each list ascends.
 #[derive(Debug)]
 pub(crate) struct Shape {
+    /// How many layers follow the inputs. All but the last are inner.
     pub layers: usize,
+    /// Each `g` of a pair `(g, h)`.
     pub lefts: Vec<usize>,
+    /// Each `h` of a pair `(g, h)`.
     pub rights: Vec<usize>,
+    /// The pairs of layers whose wires are multiplied.
     pub pairs: Vec<(usize, usize)>,
 }
 
 impl Shape {
     pub fn of(layers: &[Vec<Polynomial>]) -> Self {
-        let sources = layers.iter().flatten().flat_map(|polynomial| polynomial.terms.keys());
+        let polynomials = layers.iter().flatten();
+        Self::new(layers.len(), polynomials.flat_map(|wire| wire.terms.keys().copied()))
+    }
+
+    /// The shape for this many layers, whose terms read these sources.
+    pub fn new(layers: usize, sources: impl Iterator<Item = Source>) -> Self {
         let pairs: BTreeSet<_> = sources
-            .filter_map(|source| match *source {
+            .filter_map(|source| match source {
                 Source::Linear(_) => None,
                 Source::Quadratic(g, h) => Some((g, h)),
             })
             .collect();
         let (lefts, rights): (BTreeSet<_>, BTreeSet<_>) = pairs.iter().copied().unzip();
         Self {
-            layers: layers.len(),
+            layers,
             lefts: Vec::from_iter(lefts),
             rights: Vec::from_iter(rights),
             pairs: Vec::from_iter(pairs),

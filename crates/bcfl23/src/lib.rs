@@ -59,8 +59,12 @@ mod keys;
 mod layering;
 mod open;
 mod parameters;
+mod plan;
 mod verify;
 
+use std::{fmt, str::FromStr};
+
+use hs_core::implement::{Saved, find_preset};
 use hs_core::{Description, Error, FunctionClass, Limits, Program, Security, rng::Seed};
 use hs_curve::{G1Projective, PairingCheck, SECURITY_BITS, Scalar};
 use hs_fc::{Commitment, FcScheme, Opening, Setup};
@@ -95,25 +99,51 @@ impl Preset {
     pub const ALL: &[Self] = &[Self::Default, Self::Square, Self::Powers];
 }
 
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Default => "default",
+            Self::Square => "square",
+            Self::Powers => "powers",
+        })
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find_preset(Self::NAME, Self::ALL, name)
+    }
+}
+
 impl Commitment for Preset {
     const NAME: &'static str = "bcfl23";
 
     type OpeningKey = keys::OpeningKey;
     type CheckingKey = keys::CheckingKey;
-    type Plan = verify::Plan;
+    type Plan = plan::Plan;
 
     fn describe(&self) -> Description {
         const HIKER: &str = "HiKer on BLS12-381; generic groups and a random oracle for the tags";
-        let (preset, assumption) = match self {
-            Self::Default => ("default", HIKER),
-            Self::Square => ("square", HIKER),
-            Self::Powers => ("powers", "generic groups on BLS12-381 and a random oracle"),
+        let assumption = match self {
+            Self::Default | Self::Square => HIKER,
+            Self::Powers => "generic groups on BLS12-381 and a random oracle",
         };
         let (class, security) = (FunctionClass::Circuits, Security::Bits(SECURITY_BITS));
-        let mut description =
-            Description::new(preset, class, security, assumption, "adaptive unforgeability");
+        let mut description = Description::new(
+            self.to_string(),
+            class,
+            security,
+            assumption,
+            "adaptive unforgeability",
+        );
         description.caveat = (*self == Self::Powers).then(|| "our own unreviewed variant".into());
         description
+    }
+
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
+        parameters::Parameters::new(*self, limits).map(drop)
     }
 
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error> {
@@ -134,11 +164,12 @@ impl Commitment for Preset {
         limits: &Limits,
         program: &Program,
     ) -> Result<Self::Plan, Error> {
-        verify::Plan::new(key, limits, program)
+        plan::Plan::new(key, limits, program)
     }
 
     fn shape(plan: &Self::Plan) -> [usize; 3] {
-        plan.shape()
+        let shape = plan.shape();
+        [1, shape.g1().iter().sum(), shape.lefts.len()]
     }
 
     fn require_opens(
@@ -148,6 +179,14 @@ impl Commitment for Preset {
         result: &[Scalar],
         check: &mut PairingCheck,
     ) {
-        plan.require_opens(commitment[0], opening, result, check);
+        verify::require_opens(plan, commitment[0], opening, result, check);
+    }
+
+    fn save_plan(plan: &Self::Plan) -> Option<Saved> {
+        Some(Saved::new(plan))
+    }
+
+    fn load_plan(saved: &Saved) -> Result<Self::Plan, Error> {
+        saved.open::<Self::Plan>()?.validated()
     }
 }

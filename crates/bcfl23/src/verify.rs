@@ -1,127 +1,129 @@
-//! The verifier's side.
+//! The verifier's equations. The steps are those of BCFL23 in `docs/schemes/pairing.md`.
+//!
+//! Each step fixes one kind of point, given those before it. From the signed `X₀`, steps 1 to 3 fix
+//! the products that layer 1 reads, step 4 fixes its `Y`, and step 5 its `X`. So it goes on to the
+//! last layer, whose `Y` the verifier computes from the result.
 
 use std::collections::BTreeMap;
 
-use hs_core::{Error, Limits, Program};
-use hs_curve::{
-    G1Affine, G1Projective, G2Affine, G2Projective, PairingCheck, Scalar, Weight, msm_vartime,
-    normalize, traits::*,
-};
+use hs_curve::{G1Projective, G2Affine, PairingCheck, Scalar, Weight, msm_vartime, traits::*};
 use hs_fc::Opening;
-use rayon::prelude::*;
 
 use crate::{
-    circuit::{self, Polynomial, Shape, Source},
-    keys::CheckingKey,
-    parameters::Parameters,
+    circuit::{Shape, Source},
+    plan::Plan,
 };
 
-/// All that the equations need of the key and the program.
-#[derive(Debug)]
-pub struct Plan {
-    shape: Shape,
-    layers: Vec<LayerPlan>,
-    /// `[γ_k]₁` for each output.
-    gamma: Vec<G1Affine>,
-    /// `[η_α]₂`, `[η_β]₂`, `[η_γ]₂`, `A` and `B`.
-    fixed: [G2Affine; 5],
+/// The points of an opening, by name.
+struct Points<'a> {
+    /// Layers 1, 2, …, less the last.
+    inner: Vec<InnerLayer>,
+    /// For each left factor `g`, `X̂_g = [Σ x^g_i·αᵢ]₂`.
+    twins: BTreeMap<usize, G2Affine>,
+    /// By layer.
+    rights: BTreeMap<usize, RightFactor>,
+    /// For each pair `(g, h)`, `Z_{g,h} = [Σ x^g_i·x^h_j·αᵢ·βⱼ]₁`.
+    products: BTreeMap<(usize, usize), G1Projective>,
+    /// For each layer from 1, `π^γ_h`: the cross terms of step 4.
+    layer_cross_terms: &'a [G1Projective],
 }
 
-#[derive(Debug)]
-struct LayerPlan {
-    /// `Φ` for each linear source, and `Γ` for each quadratic one.
-    sums: Vec<(Source, G2Affine)>,
-    /// `Θ`.
-    constants: G1Projective,
+/// The wires of an inner layer `h`, committed twice.
+struct InnerLayer {
+    /// As the output of their polynomials: `Y_h = [Σ x^h_k·γ_k]₁`.
+    output: G1Projective,
+    /// As an input to later layers: `X_h = [Σ x^h_k·α_k]₁`.
+    input: G1Projective,
+    /// `π^α_h`, the cross terms of step 5.
+    cross_terms: G1Projective,
 }
 
-impl LayerPlan {
-    fn new(key: &CheckingKey, n: usize, layer: &[Polynomial]) -> Result<Self, Error> {
-        let mut sums = BTreeMap::new();
-        for (k, polynomial) in layer.iter().enumerate() {
-            for (&source, terms) in &polynomial.terms {
-                *sums.entry(source).or_insert_with(G2Projective::identity) += match source {
-                    Source::Linear(_) => terms.combine(&key.linear, k * n)?,
-                    Source::Quadratic(..) => terms.combine(&key.quadratic, k * n * n)?,
-                };
-            }
-        }
-        let (sources, sums): (Vec<_>, Vec<_>) = sums.into_iter().unzip();
-        Ok(Self {
-            sums: sources.into_iter().zip(normalize(&sums)).collect(),
-            constants: key.gamma.combine_vartime(layer, |k, wire| (k, wire.constant.into()))?,
-        })
-    }
+/// The wires of a right factor `h`, committed in the second basis.
+struct RightFactor {
+    /// `X^β_h = [Σ x^h_i·βᵢ]₁`.
+    commitment: G1Projective,
+    /// `π^β_h`, the cross terms of step 2.
+    cross_terms: G1Projective,
 }
 
-impl Plan {
-    pub(crate) fn new(
-        key: &CheckingKey,
-        limits: &Limits,
-        program: &Program,
-    ) -> Result<Self, Error> {
-        let parameters = Parameters::new(key.preset, limits)?;
-        key.quadratic.check_len(parameters.width * parameters.slots * parameters.slots)?;
-        let layers = circuit::layers(parameters, program)?;
-        let plans = layers.par_iter().map(|layer| LayerPlan::new(key, parameters.slots, layer));
-        let fixed = |index| key.fixed.get(index);
-        Ok(Self {
-            shape: Shape::of(&layers),
-            layers: plans.collect::<Result<_, _>>()?,
-            gamma: (0..program.outputs().len())
-                .map(|k| key.gamma.get(k))
-                .collect::<Result<_, _>>()?,
-            fixed: [fixed(0)?, fixed(1)?, fixed(2)?, fixed(3)?, fixed(4)?],
-        })
-    }
+impl<'a> Points<'a> {
+    /// `opening` has the lengths that `shape` calls for.
+    fn new(shape: &Shape, opening: &'a Opening) -> Self {
+        let [inner_len, rights_len, products_len, _] = shape.g1();
+        let (inner, rest) = opening.g1.split_at(inner_len);
+        let (rights, rest) = rest.split_at(rights_len);
+        let (products, layer_cross_terms) = rest.split_at(products_len);
 
-    pub(crate) fn shape(&self) -> [usize; 3] {
-        [1, self.shape.g1().iter().sum(), self.shape.lefts.len()]
-    }
-
-    pub(crate) fn require_opens(
-        &self,
-        commitment: G1Projective,
-        opening: &Opening,
-        result: &[Scalar],
-        check: &mut PairingCheck,
-    ) {
-        let (g1, g2, shape) = (G1Projective::generator(), G2Affine::generator(), &self.shape);
-        let [eta_alpha, eta_beta, eta_gamma, a, b] = self.fixed;
-        let mut rest = &opening.g1[..];
-        let [inner, rights, products, crosses] = shape.g1().map(|len| {
-            let list;
-            (list, rest) = rest.split_at(len);
-            list
+        let inner = (inner.as_chunks().0.iter()).map(|&[output, input, cross_terms]| InnerLayer {
+            output,
+            input,
+            cross_terms,
         });
-        let (inner, rights) = (inner.as_chunks::<3>().0, rights.as_chunks::<2>().0);
+        let rights = (rights.as_chunks().0.iter())
+            .map(|&[commitment, cross_terms]| RightFactor { commitment, cross_terms });
+        Self {
+            inner: inner.collect(),
+            twins: shape.lefts.iter().copied().zip(opening.g2.iter().copied()).collect(),
+            rights: shape.rights.iter().copied().zip(rights).collect(),
+            products: shape.pairs.iter().copied().zip(products.iter().copied()).collect(),
+            layer_cross_terms,
+        }
+    }
+}
 
-        let x = |h: usize| if h == 0 { commitment } else { inner[h - 1][1] };
-        let twin = |g| opening.g2[shape.lefts.partition_point(|&other| other < g)];
-        let x_beta = |h| rights[shape.rights.partition_point(|&other| other < h)][0];
-        let z = |pair| products[shape.pairs.partition_point(|&other| other < pair)];
+/// Adds the equations that hold if `commitment`, which is `X₀`, opens to `result`.
+pub(crate) fn require_opens(
+    plan: &Plan,
+    commitment: G1Projective,
+    opening: &Opening,
+    result: &[Scalar],
+    check: &mut PairingCheck,
+) {
+    let (g1, g2) = (G1Projective::generator(), G2Affine::generator());
+    let Points { inner, twins, rights, products, layer_cross_terms } =
+        Points::new(&plan.shape(), opening);
+    // `X₀, X₁, …`, by layer.
+    let inputs: Vec<_> = [commitment].into_iter().chain(inner.iter().map(|h| h.input)).collect();
 
-        for &g in &shape.lefts {
-            check.equation([(x(g), g2), (-g1, twin(g))]);
-        }
-        for (&h, &[x_beta, pi]) in shape.rights.iter().zip(rights) {
-            check.equation([(x(h), b), (-pi, g2), (-x_beta, eta_beta)]);
-        }
-        for &(g, h) in &shape.pairs {
-            check.equation([(z((g, h)), g2), (-x_beta(h), twin(g))]);
-        }
+    // Step 1: `X̂_g` is `X_g` in G2.
+    for (&g, &twin) in &twins {
+        check.equation([(inputs[g], g2), (-g1, twin)]);
+    }
 
-        let result: Vec<_> = result.iter().map(|&y| Weight::from(y)).collect();
-        let ys = inner.iter().map(|[y, ..]| *y).chain([msm_vartime(&self.gamma, &result)]);
-        for ((layer, &pi), y) in self.layers.iter().zip(crosses).zip(ys) {
-            let terms = layer.sums.iter().map(|&(source, sum)| match source {
-                Source::Linear(g) => (x(g), sum),
-                Source::Quadratic(g, h) => (z((g, h)), sum),
-            });
-            check.equation(terms.chain([(layer.constants - y, eta_gamma), (-pi, g2)]));
-        }
-        for &[y, x, pi] in inner {
-            check.equation([(y, a), (-pi, g2), (-x, eta_alpha)]);
-        }
+    // Step 2: `X^β_h` holds the same wires as `X_h`.
+    for (&h, right) in &rights {
+        check.equation([
+            (inputs[h], plan.alpha_to_beta.0),
+            (-right.cross_terms, g2),
+            (-right.commitment, plan.eta_beta.0),
+        ]);
+    }
+
+    // Step 3: `Z_{g,h}` holds every product of a wire of `g` with a wire of `h`.
+    for (&(g, h), &product) in &products {
+        check.equation([(product, g2), (-rights[&h].commitment, twins[&g])]);
+    }
+
+    // Step 4: `Y_h` holds the layer's polynomials on those wires and products. The last `Y` is made
+    // here from the result, which is what ties the proof to it.
+    let (bases, values): (Vec<_>, Vec<_>) =
+        plan.output_bases.iter().zip(result).map(|(base, &y)| (base.0, Weight::from(y))).unzip();
+    let outputs = inner.iter().map(|layer| layer.output).chain([msm_vartime(&bases, &values)]);
+    for ((layer, &cross_terms), output) in plan.layers.iter().zip(layer_cross_terms).zip(outputs) {
+        let evaluated = layer.coefficients.iter().map(|&(source, sum)| match source {
+            Source::Linear(g) => (inputs[g], sum.0),
+            Source::Quadratic(g, h) => (products[&(g, h)], sum.0),
+        });
+        let claimed = output - layer.constants.0;
+        check.equation(evaluated.chain([(-claimed, plan.eta_gamma.0), (-cross_terms, g2)]));
+    }
+
+    // Step 5: `X_h` holds the same wires as `Y_h`, so later layers read what this one computed.
+    for layer in &inner {
+        check.equation([
+            (layer.output, plan.gamma_to_alpha.0),
+            (-layer.cross_terms, g2),
+            (-layer.input, plan.eta_alpha.0),
+        ]);
     }
 }

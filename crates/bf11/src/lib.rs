@@ -109,7 +109,7 @@ impl Scheme for Bf11 {
         )
     }
 
-    fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
         if limits.degree() > MAX_DEGREE {
             let reason = format!("{NAME} serves degrees up to {MAX_DEGREE}");
             return Err(Error::Unattainable { limit: Limit::Degree, reason });
@@ -118,6 +118,11 @@ impl Scheme for Bf11 {
             let reason = format!("{NAME} serves up to {MAX_OUTPUTS} outputs");
             return Err(Error::Unattainable { limit: Limit::Outputs, reason });
         }
+        Ok(())
+    }
+
+    fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
+        self.check_parameters(limits)?;
         let trapdoor = Trapdoor::generate(self.ring, seed);
         let ideals = trapdoor.ideals.clone();
         let p = ideals.values.prime().to_big();

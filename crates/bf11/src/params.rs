@@ -1,6 +1,8 @@
 //! The ring degree, and every parameter that follows from it.
 
-use hs_core::Error;
+use std::{fmt, str::FromStr};
+
+use hs_core::{Error, implement::find_preset};
 use hs_lattice::{ETA, Fft};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,20 @@ pub enum Preset {
 impl Preset {
     /// Every preset, the smallest first.
     pub const ALL: &[Self] = &[Self::N16, Self::N32, Self::N64, Self::N128, Self::N256, Self::N512];
+}
+
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("n{}", *self as usize))
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find_preset(crate::NAME, Self::ALL, name)
+    }
 }
 
 /// The ring `Z[X]/(X^N + 1)`, for a supported `N`. It is all that evaluation needs to know.

@@ -50,6 +50,9 @@ mod open;
 mod parameters;
 mod verify;
 
+use std::{fmt, str::FromStr};
+
+use hs_core::implement::{Saved, find_preset};
 use hs_core::{Description, Error, FunctionClass, Limits, Program, Security, rng::Seed};
 use hs_curve::{G1Projective, PairingCheck, SECURITY_BITS, Scalar};
 use hs_fc::{Commitment, FcScheme, Opening, Setup};
@@ -71,6 +74,20 @@ impl Preset {
     pub const ALL: &[Self] = &[Self::Default];
 }
 
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad("default")
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find_preset(Self::NAME, Self::ALL, name)
+    }
+}
+
 impl Commitment for Preset {
     const NAME: &'static str = "cft22";
 
@@ -80,12 +97,16 @@ impl Commitment for Preset {
 
     fn describe(&self) -> Description {
         Description::new(
-            "default",
+            self.to_string(),
             FunctionClass::Polynomials,
             Security::Bits(SECURITY_BITS),
             "Diffie-Hellman exponent on BLS12-381; generic groups and a random oracle for the tags",
             "adaptive unforgeability",
         )
+    }
+
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
+        parameters::Parameters::new(limits).map(drop)
     }
 
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error> {
@@ -121,5 +142,13 @@ impl Commitment for Preset {
         check: &mut PairingCheck,
     ) {
         plan.require_opens(commitment, opening, result, check);
+    }
+
+    fn save_plan(plan: &Self::Plan) -> Option<Saved> {
+        Some(Saved::new(plan))
+    }
+
+    fn load_plan(saved: &Saved) -> Result<Self::Plan, Error> {
+        saved.open::<Self::Plan>()?.validated()
     }
 }

@@ -27,6 +27,7 @@ mod scalar;
 mod straus;
 mod table;
 mod weight;
+mod wire;
 
 pub use affine::{Adder, normalize};
 pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
@@ -37,6 +38,7 @@ pub use point::{Compressed, Point};
 pub use scalar::{SecretScalar, modulus, reduce, signed};
 pub use table::Table;
 pub use weight::Weight;
+pub use wire::{Checked, PublicScalar};
 
 /// The traits that give points and scalars their methods.
 pub mod traits {

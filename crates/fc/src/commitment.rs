@@ -2,7 +2,11 @@
 
 use std::fmt::Debug;
 
-use hs_core::{Description, Error, Limit, Limits, Program, implement::Part, rng::Seed};
+use hs_core::{
+    Description, Error, Limit, Limits, Program,
+    implement::{Part, Saved},
+    rng::Seed,
+};
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Scalar, Table};
 
 /// An additive functional commitment whose commitments are `Σ xᵢ·B_{l,i}` in G1.
@@ -25,6 +29,11 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
 
     /// Generates the key from `seed`, and forgets the trapdoor.
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error>;
+
+    /// Makes the refusals of [`setup`](Self::setup), without its work.
+    fn check_parameters(&self, _limits: &Limits) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Opens the commitment to `x`, which ends at the last slot that `program` reads.
     fn open(
@@ -53,6 +62,16 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
         result: &[Scalar],
         check: &mut PairingCheck,
     );
+
+    /// The plan as a verifier saves it. With `None`, the verifier saves the key and the program.
+    fn save_plan(_plan: &Self::Plan) -> Option<Saved> {
+        None
+    }
+
+    /// Reads what [`save_plan`](Self::save_plan) wrote, and refuses a plan that contradicts itself.
+    fn load_plan(_saved: &Saved) -> Result<Self::Plan, Error> {
+        Err(Error::Unsupported { scheme: Self::NAME, reason: "it saves no plans".into() })
+    }
 }
 
 /// A commitment's key.

@@ -3,15 +3,15 @@
 use hs_core::{
     DatasetId, Description, Error, EvaluationKey, Limits, Program, Proof, Rejection, Scheme,
     SignedDataset, SigningKey, VerifyingKey,
-    implement::{KeyMaterial, Signing, Statement},
+    implement::{Claim, KeyMaterial, Saved, Signing, Statement},
     progress::Stage,
     rng::Seed,
 };
 use hs_curve::{
-    Compressed, G1Affine, G1Projective, G2Affine, Point, Scalar, SecretScalar, Weight, msm_vartime,
-    normalize, reduce, signed, traits::*,
+    Checked, Compressed, G1Affine, G1Projective, G2Affine, Point, Scalar, SecretScalar, Weight,
+    msm_vartime, normalize, reduce, signed, traits::*,
 };
-use hs_lhs::{Batch, Certificate, Tag, dataset_key};
+use hs_lhs::{Batch, Certificate, PublicKey, Tag, dataset_key};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -35,15 +35,22 @@ impl<C: Commitment> FcScheme<C> {
 pub struct Witness {
     /// `Λ`, summed over the slots that the program reads.
     tag: Compressed<G1Affine>,
+    /// The `L` points `Σ xᵢ·B_{l,i}` over the same slots: the message that `tag` signs.
     commitment: Vec<Compressed<G1Affine>>,
+    /// The opening's points in G1, in the order that the commitment defines.
     g1: Vec<Compressed<G1Affine>>,
+    /// The opening's points in G2.
     g2: Vec<Compressed<G2Affine>>,
 }
 
+/// All that verification needs of the key and the program. It does not grow with the dataset.
 #[derive(Debug)]
 pub struct Precomputed<P> {
+    /// The signer's key for the LHS.
+    lhs: PublicKey,
     /// `Σ H_i` over the slots that the program reads.
     label: G1Projective,
+    /// The commitment's own precomputation.
     plan: P,
 }
 
@@ -63,6 +70,10 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         description.amortised = true;
         description.open_ended = true;
         description
+    }
+
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
+        self.0.check_parameters(limits)
     }
 
     fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
@@ -148,20 +159,40 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         let plan = C::plan(&verifier.checking, key.info().limits(), program)?;
         let label =
             verifier.labels.combine_vartime(program.slots(), |_, &slot| (slot, 1.into()))?;
-        Ok(Precomputed { label, plan })
+        Ok(Precomputed { lhs: verifier.lhs.clone(), label, plan })
     }
 
     fn check_proof(
         &self,
         statement: &Statement<'_, Self>,
-        Precomputed { label, plan }: &Self::Precomputed,
+        precomputed: &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let (lhs, witness) = (&statement.key.material().lhs, proof.witness());
-        // Before any decoding, so that a long proof costs nothing.
+        self.check_claim(&statement.claim(), precomputed, proof)
+    }
+
+    fn save_precomputed(Precomputed { lhs, label, plan }: &Self::Precomputed) -> Option<Saved> {
+        Some(Saved::new(&(lhs, Checked(label.to_affine()), C::save_plan(plan)?)))
+    }
+
+    fn load_precomputed(saved: &Saved) -> Result<Self::Precomputed, Error> {
+        let (lhs, Checked(label), plan): (_, Checked<G1Affine>, Saved) = saved.open()?;
+        Ok(Precomputed { lhs, label: label.into(), plan: C::load_plan(&plan)? })
+    }
+
+    /// The steps are those of "From a commitment to a signature" in `docs/schemes/pairing.md`.
+    fn check_claim(
+        &self,
+        claim: &Claim<'_>,
+        Precomputed { lhs, label, plan }: &Self::Precomputed,
+        proof: &Proof<Self>,
+    ) -> Result<(), Error> {
+        let witness = proof.witness();
+        // Step 1: the lengths. It comes before any decoding, so that a long proof costs nothing.
         let shape = [witness.commitment.len(), witness.g1.len(), witness.g2.len()];
         Rejection::Shape.unless(shape == C::shape(plan))?;
 
+        // Every point is checked to be in its subgroup as it is decoded.
         let lhs = lhs.for_dataset(proof.certificate())?;
         let tag = witness.tag.decode()?.to_curve();
         let commitment = decode(&witness.commitment, G1Projective::from)?;
@@ -169,9 +200,11 @@ impl<C: Commitment> Scheme for FcScheme<C> {
             g1: decode(&witness.g1, G1Projective::from)?,
             g2: decode(&witness.g2, G2Affine::from)?,
         };
-        let result: Vec<_> = statement.result.iter().map(reduce).collect();
-        lhs.verify(statement, proof, |check| {
+        let result: Vec<_> = claim.result.iter().map(reduce).collect();
+        lhs.verify_claim(claim, proof, |check| {
+            // Step 2: the signer's tags add up to a signature on this commitment.
             lhs.require_signed(check, tag, *label, &commitment)?;
+            // Step 3: the commitment opens to the result.
             C::require_opens(plan, &commitment, &opening, &result, check);
             Ok(())
         })

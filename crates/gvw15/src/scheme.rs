@@ -1,8 +1,8 @@
 //! The presets, and the [`Scheme`] that joins the parts.
 
-use std::ops::RangeInclusive;
+use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use hs_core::implement::{KeyMaterial, Signing, Statement};
+use hs_core::implement::{KeyMaterial, Signing, Statement, find_preset};
 use hs_core::{DatasetId, Description, Error, EvaluationKey, FunctionClass, Limits, Program};
 use hs_core::{Proof, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, rng::Seed};
 
@@ -20,8 +20,8 @@ pub enum Preset {
     /// [`Gvw15::eval_further`] can go on from.
     Ring128Matrix,
     /// `ring-128-amortised`: 128 bits, a certified trapdoor for each dataset, and column proofs.
-    /// One `prepare` serves every dataset. Security is selective: the data must be chosen
-    /// independently of the verifying key.
+    /// One `prepare` serves every dataset. **Security is selective**, in the random oracle model:
+    /// the data must be chosen independently of the verifying key.
     Ring128Amortised,
     /// `toy`: plain matrices of 16 rows modulo 2,601,023, with matrix proofs. **It is insecure.**
     Toy,
@@ -31,6 +31,25 @@ impl Preset {
     /// Every preset, the default first.
     pub const ALL: &[Self] =
         &[Self::Ring128, Self::Ring128Matrix, Self::Ring128Amortised, Self::Toy];
+}
+
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Ring128 => "ring-128",
+            Self::Ring128Matrix => "ring-128-matrix",
+            Self::Ring128Amortised => "ring-128-amortised",
+            Self::Toy => "toy",
+        })
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        find_preset(Gvw15::NAME, Self::ALL, name)
+    }
 }
 
 /// The scheme. Its keys follow [`Limits::noise_bits`] and [`Limits::range`].
@@ -64,30 +83,40 @@ impl Scheme for Gvw15 {
     type Precomputed = Precomputed;
 
     fn describe(&self) -> Description {
-        let (name, assumption) = match self.0 {
-            Preset::Toy => ("toy", "SIS"),
-            Preset::Ring128 => ("ring-128", "Ring-SIS and Ring-LWE"),
-            Preset::Ring128Matrix => ("ring-128-matrix", "Ring-SIS and Ring-LWE"),
-            Preset::Ring128Amortised => ("ring-128-amortised", "Ring-SIS, Ring-LWE and ML-DSA-65"),
+        let assumption = match self.0 {
+            Preset::Toy => "SIS",
+            Preset::Ring128 | Preset::Ring128Matrix => "Ring-SIS and Ring-LWE",
+            Preset::Ring128Amortised => "Ring-SIS, Ring-LWE and ML-DSA-65",
         };
         let security = match self.0 {
             Preset::Toy => Security::Insecure(TOY_FAULT.into()),
             _ => Security::Bits(SECURITY_BITS),
         };
         let notion = match self.0 {
-            Preset::Ring128Amortised => "selective unforgeability",
+            Preset::Ring128Amortised => "selective unforgeability, in the random oracle model",
             _ => "adaptive unforgeability, in the random oracle model",
         };
-        let mut description =
-            Description::new(name, FunctionClass::Circuits, security, assumption, notion);
+        let mut description = Description::new(
+            self.0.to_string(),
+            FunctionClass::Circuits,
+            security,
+            assumption,
+            notion,
+        );
         description.amortised = self.amortised();
         description.composable = !self.column_proofs();
-        description.post_quantum = true;
+        description.post_quantum = self.0 != Preset::Toy;
+        description.caveat =
+            self.amortised().then(|| "only selective security, with a random oracle".into());
         description
     }
 
     fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
         parameters::limits_for(*self, program, range)
+    }
+
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
+        parameters::derive(*self, limits).map(drop)
     }
 
     fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {

@@ -16,6 +16,10 @@ pub enum Security {
 }
 
 impl Security {
+    /// The most that any key has. Keys, datasets and programs are named by 256-bit digests, and
+    /// `2^128` steps find two with the same name.
+    pub const MAX_BITS: u32 = 128;
+
     /// The estimated bits, or 0 if insecure.
     pub fn bits(&self) -> u32 {
         match self {
@@ -86,6 +90,9 @@ pub struct Description {
     pub composable: bool,
     /// Whether its assumption is believed to hold against a quantum computer.
     pub post_quantum: bool,
+    /// Whether a proof tells a verifier nothing about the data beyond the result. The server sees
+    /// the data either way.
+    pub hiding: bool,
     /// A warning to show wherever the preset is named, such as "our own unreviewed variant".
     pub caveat: Option<String>,
 }
@@ -110,6 +117,7 @@ impl Description {
             open_ended: false,
             composable: false,
             post_quantum: false,
+            hiding: false,
             caveat: None,
         }
     }

@@ -34,6 +34,12 @@ pub mod kind {
     pub const SIGNED_VALUE: &str = "signed-value";
     /// A [`Proof`](crate::Proof).
     pub const PROOF: &str = "proof";
+    /// A [`Prepared`](crate::Prepared).
+    pub const PREPARED: &str = "prepared";
+    /// A [`Program`](crate::Program). It belongs to no scheme.
+    pub const PROGRAM: &str = "program";
+    /// A program's outputs, as a `Vec<BigInt>`. They belong to no scheme.
+    pub const RESULT: &str = "result";
 }
 
 /// The head of an array of seven, then the text `hs`.
@@ -193,6 +199,27 @@ pub(crate) fn read<T: Serialize + DeserializeOwned>(
     Ok((header.key, header.read_body(reader)?))
 }
 
+/// Writes an object that belongs to no scheme and no key: an empty name and a zero fingerprint.
+pub(crate) fn write_keyless<T: Serialize>(
+    writer: impl Write,
+    kind: &str,
+    body: &T,
+) -> Result<(), Error> {
+    Header::new("", kind, [0; 32].into()).write(writer, body)
+}
+
+/// Reads what [`write_keyless`] wrote.
+pub(crate) fn read_keyless<T: Serialize + DeserializeOwned>(
+    reader: impl Read,
+    kind: &str,
+) -> Result<T, Error> {
+    let (key, body) = read(reader, "", kind)?;
+    if key != [0; 32].into() {
+        return Err(malformed("it names a key, and this kind has none"));
+    }
+    Ok(body)
+}
+
 /// The BLAKE3 hash of the CBOR encoding of `value`.
 pub fn digest<T: Serialize>(value: &T) -> [u8; 32] {
     encode_hashed(value, io::sink()).expect(INFALLIBLE)
@@ -204,7 +231,7 @@ fn malformed(reason: &str) -> Error {
     Error::Malformed(reason.into())
 }
 
-fn to_vec<T: Serialize>(value: &T) -> Vec<u8> {
+pub(crate) fn to_vec<T: Serialize>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
     ciborium::into_writer(value, &mut bytes).expect(INFALLIBLE);
     bytes
@@ -219,7 +246,7 @@ fn encode_hashed<T: Serialize>(value: &T, writer: impl Write) -> Result<[u8; 32]
     Ok(buffered.into_inner().map_err(io::IntoInnerError::into_error)?.hasher.finalize().into())
 }
 
-fn decode<T: DeserializeOwned>(reader: impl Read) -> Result<T, Error> {
+pub(crate) fn decode<T: DeserializeOwned>(reader: impl Read) -> Result<T, Error> {
     use ciborium::de::Error as Cbor;
     ciborium::de::from_reader_with_recursion_limit(reader, MAX_NESTING).map_err(|error| match error
     {

@@ -150,6 +150,26 @@ pub enum Error {
     /// The reader or the writer failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+
+    /// No scheme has this name.
+    #[error("there is no scheme {found:?}; the schemes are {}", known.join(", "))]
+    UnknownScheme {
+        /// The name that was asked for.
+        found: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
+
+    /// The scheme has no preset of this name.
+    #[error("{scheme} has no preset {found:?}; its presets are {}", known.join(", "))]
+    UnknownPreset {
+        /// The scheme's name.
+        scheme: String,
+        /// The name that was asked for.
+        found: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
 }
 
 /// The check that a proof or a signed dataset failed.
@@ -189,11 +209,11 @@ impl Rejection {
     }
 }
 
+/// A size that may be astronomical.
 fn size(bytes: u128) -> String {
-    let gigabytes = bytes as f64 / 1e9;
-    match bytes {
-        u128::MAX => format!("over {gigabytes:.1e} GB"),
-        _ if gigabytes < 1e6 => format!("{gigabytes:.1} GB"),
-        _ => format!("{gigabytes:.1e} GB"),
+    const MOST_SHOWN: u64 = 1_000_000_000_000_000;
+    match u64::try_from(bytes) {
+        Ok(bytes @ ..=MOST_SHOWN) => hs_text::units::bytes(bytes),
+        _ => format!("over {}", hs_text::units::bytes(MOST_SHOWN)),
     }
 }

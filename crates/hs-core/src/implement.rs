@@ -1,16 +1,17 @@
 //! The types that only the implementer of a [`Scheme`] meets.
 //!
-//! [`Signing`] and [`Statement`] are made by the trait's provided methods alone, so no caller can
+//! [`Signing`], [`Statement`] and [`Claim`] are made by the trait's provided methods alone, so no caller can
 //! reach a hook that signs or accepts without the common checks.
 
 use std::fmt;
 
 use num_bigint::BigInt;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    DatasetId, Program, Scheme, Security, SigningKey, VerifyingKey,
+    DatasetId, Error, Fingerprint, Program, Scheme, Security, SigningKey, VerifyingKey, envelope,
     rng::{CryptoRng, Seed},
+    wire::Bytes,
 };
 
 /// A scheme's part of a key, a signed dataset or a proof. It must serialise without error, and
@@ -93,4 +94,61 @@ pub struct Statement<'a, S: Scheme> {
     pub program: &'a Program,
     /// The claimed outputs.
     pub result: &'a [BigInt],
+}
+
+impl<'a, S: Scheme> Statement<'a, S> {
+    /// The same statement, with the key and the program reduced to their digests.
+    pub fn claim(&self) -> Claim<'a> {
+        let Self { key, dataset, program, result } = *self;
+        Claim { key: key.fingerprint(), dataset, program: program.digest(), result }
+    }
+}
+
+/// A [`Statement`] as a verifier knows it who holds only a saved [`Prepared`](crate::Prepared).
+/// It has passed the same common checks.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Claim<'a> {
+    /// The fingerprint of the verifier's key.
+    pub key: Fingerprint,
+    /// The dataset that the verifier asks about.
+    pub dataset: &'a DatasetId,
+    /// The digest of the program that the verifier asks about.
+    pub program: Fingerprint,
+    /// The claimed outputs.
+    pub result: &'a [BigInt],
+}
+
+/// A scheme's part of a saved [`Prepared`](crate::Prepared): any [`Part`], as CBOR in a byte string.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Saved(Bytes);
+
+impl Saved {
+    /// Encodes `part`.
+    pub fn new(part: &impl Serialize) -> Self {
+        Self(Bytes(envelope::to_vec(part)))
+    }
+
+    /// Decodes the part, from its one valid encoding alone.
+    pub fn open<T: Part>(&self) -> Result<T, Error> {
+        let part = envelope::decode(&self.0.0[..])?;
+        if envelope::to_vec(&part) != self.0.0 {
+            return Err(Error::Malformed("it is not in the one valid encoding".into()));
+        }
+        Ok(part)
+    }
+}
+
+/// For a preset's `FromStr`: the one of `presets` whose name is `wanted`, or an error that lists them.
+pub fn find_preset<P: Copy + fmt::Display>(
+    scheme: &str,
+    presets: &[P],
+    wanted: &str,
+) -> Result<P, Error> {
+    let known: Vec<_> = presets.iter().map(P::to_string).collect();
+    match known.iter().position(|name| name == wanted) {
+        Some(index) => Ok(presets[index]),
+        None => Err(Error::UnknownPreset { scheme: scheme.into(), found: wanted.into(), known }),
+    }
 }

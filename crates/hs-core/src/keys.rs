@@ -39,14 +39,25 @@ impl KeyInfo {
         &self.limits
     }
 
-    /// The security estimated when the key was generated.
+    /// The security estimated when the key was generated, and at most [`Security::MAX_BITS`]
+    /// whatever the file says.
     pub fn security(&self) -> &Security {
-        &self.security
+        match self.security {
+            Security::Bits(bits) if bits > Security::MAX_BITS => {
+                const { &Security::Bits(Security::MAX_BITS) }
+            }
+            _ => &self.security,
+        }
     }
 
     /// The number modulo which the scheme's equations fix a result, unless they fix it exactly.
     pub fn modulus(&self) -> Option<&BigInt> {
         self.modulus.as_ref().map(|modulus| &modulus.0)
+    }
+
+    /// Refuses decoded limits that no key generation would have taken.
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        self.limits.validate().map_err(|error| Error::Malformed(error.to_string()))
     }
 
     /// Checks `program` against the common limits, and returns the interval of each output.
@@ -186,7 +197,7 @@ fn check_decoded(header: &Header, info: &KeyInfo, body: &[u8; 32]) -> Result<(),
     if header.kind == kind::VERIFYING_KEY && key_fingerprint(&header.scheme, body) != header.key {
         return Err(Error::Malformed("the key does not match its fingerprint".into()));
     }
-    info.limits.validate().map_err(|error| Error::Malformed(error.to_string()))
+    info.validate()
 }
 
 /// Refuses an object that was made under another key.

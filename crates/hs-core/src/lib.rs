@@ -24,8 +24,11 @@
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! **No scheme hides the data.** Proofs hold deterministic functions of the values, so a verifier
-//! can test guesses of them.
+//! **A scheme hides the data from verifiers only if its [`Description::hiding`] says so.** Other
+//! proofs hold deterministic functions of the values, against which a verifier can test guesses.
+//!
+//! All that the parties exchange has an [`Encoding`]: keys, signed datasets, programs, results and
+//! proofs. So has a [`Prepared`], from which a verifier can work without the key or the program.
 //!
 //! To implement a scheme, see [`Scheme`] and [`implement`].
 #![forbid(unsafe_code)]
@@ -39,9 +42,11 @@ pub mod implement;
 mod keys;
 mod limits;
 mod open;
+mod prepared;
 pub mod program;
 pub mod progress;
 mod proof;
+mod result;
 pub mod rng;
 mod scheme;
 pub mod wire;
@@ -55,6 +60,7 @@ pub use keys::{EvaluationKey, KeyInfo, Keys, SigningKey, VerifyingKey};
 pub use limits::{Limit, Limits};
 pub use num_bigint::BigInt;
 pub use open::{OpenDataset, SignedValue};
+pub use prepared::Prepared;
 pub use program::Program;
-pub use proof::{Prepared, Proof};
+pub use proof::Proof;
 pub use scheme::Scheme;

@@ -1,4 +1,4 @@
-//! A proof, and the verifier's precomputation.
+//! A proof.
 
 use std::{
     fmt,
@@ -6,15 +6,15 @@ use std::{
 };
 
 use crate::{
-    Encoding, Error, Fingerprint, Program, Scheme, VerifyingKey,
+    Encoding, Error, Fingerprint, Scheme,
     dataset::signing_fingerprint,
     envelope::{self, Header, kind},
-    program::Interval,
 };
 
 /// Evidence that a result is a program's output on a signed dataset. The result travels beside it.
 ///
-/// It does not hide the data: a verifier can test guesses of the values against it.
+/// Unless its scheme is [`hiding`](crate::Description::hiding), a verifier can test guesses of the
+/// values against it.
 pub struct Proof<S: Scheme> {
     key: Fingerprint,
     certificate: S::Certificate,
@@ -72,24 +72,6 @@ impl<S: Scheme> fmt::Debug for Proof<S> {
         f.debug_struct("Proof")
             .field("scheme", &S::NAME)
             .field("fingerprint", &self.fingerprint())
-            .finish_non_exhaustive()
-    }
-}
-
-/// A key and a program, with all the work of verification that depends on nothing else.
-/// It serves any number of datasets.
-pub struct Prepared<S: Scheme> {
-    pub(crate) key: VerifyingKey<S>,
-    pub(crate) program: Program,
-    pub(crate) intervals: Vec<Interval>,
-    pub(crate) precomputed: S::Precomputed,
-}
-
-impl<S: Scheme> fmt::Debug for Prepared<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prepared")
-            .field("key", &self.key.fingerprint())
-            .field("program", &self.program.digest())
             .finish_non_exhaustive()
     }
 }

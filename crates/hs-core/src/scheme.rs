@@ -9,7 +9,8 @@ use crate::{
     DatasetId, Description, Error, EvaluationKey, Keys, Limits, OpenDataset, Prepared, Program,
     Proof, Rejection, Security, SignedDataset, SigningKey, VerifyingKey,
     dataset::check_reach,
-    implement::{KeyMaterial, Part, Signing, Statement},
+    envelope,
+    implement::{Claim, KeyMaterial, Part, Saved, Signing, Statement},
     keys::check_same_key,
     rng::{CryptoRng, Seed},
 };
@@ -55,6 +56,13 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         Ok(Limits::for_program(program, range))
     }
 
+    /// Refuses the limits for which [`keygen`](Self::keygen) has no key, without generating one.
+    /// It does not ask for the opt-in to insecure parameters.
+    fn check_limits(&self, limits: &Limits) -> Result<(), Error> {
+        limits.validate()?;
+        self.check_parameters(limits)
+    }
+
     /// Generates the three keys, or refuses and names the limit in the way.
     fn keygen<R>(&self, limits: &Limits, rng: &mut R) -> Result<Keys<Self>, Error>
     where
@@ -69,7 +77,10 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         limits.validate()?;
         let description = self.describe();
         check_opt_in(&description.security)?;
-        let context = [Self::NAME.as_bytes(), description.preset.as_bytes()];
+        // Keys of two sizes must not share a trapdoor, even from one state of `rng`: the larger
+        // would publish the point that the smaller withholds.
+        let limits_digest = envelope::digest(limits);
+        let context = [Self::NAME.as_bytes(), description.preset.as_bytes(), &limits_digest];
         let seed = Seed::fresh("hs 1 key generation", rng, &context);
         let material = self.generate(limits, &seed)?;
         check_opt_in(&material.security)?;
@@ -174,14 +185,13 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
     }
 
     /// Does the part of verification that depends only on the key and the program.
+    /// The outcome can be saved; see [`Prepared`].
     fn prepare(
         &self,
         key: &VerifyingKey<Self>,
         program: &Program,
     ) -> Result<Prepared<Self>, Error> {
-        let intervals = key.info().admit(program)?;
-        let precomputed = self.precompute(key, program)?;
-        Ok(Prepared { key: key.clone(), program: program.clone(), intervals, precomputed })
+        Prepared::new(self, key, program)
     }
 
     /// Does the rest of [`verify`](Self::verify).
@@ -192,15 +202,7 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         result: &[BigInt],
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let Prepared { key, program, intervals, precomputed } = prepared;
-        check_same_key(key.fingerprint(), proof.key_fingerprint())?;
-        if let Some(length) = dataset.length() {
-            check_reach(program, length)?;
-        }
-        Rejection::ResultCount.unless(result.len() == intervals.len())?;
-        let in_range = intervals.iter().zip(result).all(|(interval, y)| interval.contains(y));
-        Rejection::ResultOutOfRange.unless(in_range)?;
-        self.check_proof(&Statement { key, dataset, program, result }, precomputed, proof)
+        prepared.verify(self, dataset, result, proof)
     }
 
     /// Checks cheaply that the signer vouched for `dataset`. **It does not verify any result.**
@@ -221,6 +223,11 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
 
     /// *Hook.* Derives parameters from `limits`, and keys from `seed` alone.
     fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error>;
+
+    /// *Hook*, for schemes whose [`generate`](Self::generate) can refuse. Makes the same refusals.
+    fn check_parameters(&self, _limits: &Limits) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// *Hook.* Certifies the dataset and signs each value, all of which are within the limits.
     /// `values` is empty only when an open-ended dataset starts.
@@ -282,6 +289,34 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
     ) -> Result<(), Error> {
         Ok(())
     }
+
+    /// *Hook*, for schemes that can verify from `precomputed` with neither the key nor the program.
+    /// Such a scheme also writes [`load_precomputed`](Self::load_precomputed) and
+    /// [`check_claim`](Self::check_claim). With `None`, a saved [`Prepared`] holds those two.
+    fn save_precomputed(_precomputed: &Self::Precomputed) -> Option<Saved> {
+        None
+    }
+
+    /// *Hook.* Reads what [`save_precomputed`](Self::save_precomputed) wrote, so that it would
+    /// write the same again.
+    fn load_precomputed(_saved: &Saved) -> Result<Self::Precomputed, Error> {
+        Err(no_compact_form::<Self>())
+    }
+
+    /// *Hook.* Makes every check of [`check_proof`](Self::check_proof), from a loaded `precomputed`.
+    fn check_claim(
+        &self,
+        _claim: &Claim<'_>,
+        _precomputed: &Self::Precomputed,
+        _proof: &Proof<Self>,
+    ) -> Result<(), Error> {
+        Err(no_compact_form::<Self>())
+    }
+}
+
+fn no_compact_form<S: Scheme>() -> Error {
+    let reason = "it cannot verify without the key and the program".into();
+    Error::Unsupported { scheme: S::NAME, reason }
 }
 
 fn no_open_datasets<S: Scheme>() -> Error {

@@ -1,8 +1,10 @@
-//! The verifier's equations.
+//! The verifier's equations. The steps are those of the LHS in `docs/schemes/pairing.md`.
 
 use hs_core::{
-    BigInt, DatasetId, Error, Program, Proof, Rejection, Scheme, VerifyingKey, envelope,
-    implement::Statement, rng::Seed, wire::Integer,
+    BigInt, DatasetId, Error, Fingerprint, Proof, Rejection, Scheme, VerifyingKey, envelope,
+    implement::{Claim, Statement},
+    rng::Seed,
+    wire::Integer,
 };
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, traits::*};
 use serde::Serialize;
@@ -12,11 +14,17 @@ use crate::{Certificate, PublicKey, keys::certified_message};
 /// A public key and one dataset's decoded certificate.
 #[derive(Debug)]
 pub struct DatasetVerifier<'a> {
+    /// The certificate as it was sent, since its bytes are hashed.
     certificate: &'a Certificate,
+    /// The dataset's public key, `Z = [1/z]₂`.
     z: G2Affine,
+    /// `σ`, the signer's BLS signature on the dataset's digest and `Z`.
     signature: G1Affine,
+    /// `K`, the signer's BLS public key.
     bls: G2Affine,
+    /// `V = [v]₂`, which pairs with the labels.
     v: G2Affine,
+    /// Each `W_l = [w_l]₂`, which pairs with point `l` of the message.
     w: Vec<G2Affine>,
 }
 
@@ -27,7 +35,7 @@ impl PublicKey {
         certificate: &'a Certificate,
     ) -> Result<DatasetVerifier<'a>, Error> {
         let z = certificate.z.decode()?;
-        // With `Z` the identity, a tag would not enter its own equation.
+        // Step 1. With `Z` the identity, a tag would not enter its own equation.
         Rejection::Certificate.unless(!bool::from(z.is_identity()))?;
         Ok(DatasetVerifier {
             certificate,
@@ -52,7 +60,7 @@ impl PublicKey {
 }
 
 impl DatasetVerifier<'_> {
-    /// Adds `e(Λ, Z) = e(label, V) + Σ e(M_l, W_l)`, where `label` is `Σ c_i·H_i`.
+    /// Step 3. Adds `e(Λ, Z) = e(label, V) + Σ e(M_l, W_l)`, where `label` is `Σ c_i·H_i`.
     pub fn require_signed(
         &self,
         check: &mut PairingCheck,
@@ -66,7 +74,7 @@ impl DatasetVerifier<'_> {
         Ok(())
     }
 
-    /// Adds the BLS equation that ties `Z` to the dataset with this digest.
+    /// Step 2. Adds `e(σ, [1]₂) = e(C, K)`, which ties `Z` to the dataset with this digest.
     pub fn require_certified(&self, check: &mut PairingCheck, dataset: &[u8; 32]) {
         let message = certified_message(dataset, &self.certificate.z);
         check.equation([(-self.signature.to_curve(), G2Affine::generator()), (message, self.bls)]);
@@ -87,14 +95,19 @@ impl DatasetVerifier<'_> {
         proof: &Proof<S>,
         equations: impl FnOnce(&mut PairingCheck) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let dataset = statement.dataset.digest(S::NAME, statement.key.fingerprint());
-        let seed = challenge(
-            &dataset,
-            statement.program,
-            statement.result,
-            self.certificate,
-            proof.witness(),
-        );
+        self.verify_claim(&statement.claim(), proof, equations)
+    }
+
+    /// Does what [`verify`](Self::verify) does, from the digests of the key and the program.
+    pub fn verify_claim<S: Scheme<Certificate = Certificate>>(
+        &self,
+        claim: &Claim<'_>,
+        proof: &Proof<S>,
+        equations: impl FnOnce(&mut PairingCheck) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let dataset = claim.dataset.digest(S::NAME, claim.key);
+        let seed =
+            challenge(&dataset, claim.program, claim.result, self.certificate, proof.witness());
         let mut check = PairingCheck::new(&seed);
         equations(&mut check)?;
         self.require_certified(&mut check, &dataset);
@@ -115,14 +128,14 @@ impl DatasetVerifier<'_> {
 /// make two false equations cancel.
 fn challenge(
     dataset: &[u8; 32],
-    program: &Program,
+    program: Fingerprint,
     result: &[BigInt],
     certificate: &Certificate,
     witness: &impl Serialize,
 ) -> Seed {
     let result: Vec<_> = result.iter().cloned().map(Integer).collect();
     let claim = envelope::digest(&(result, certificate, witness));
-    Seed::derive("hs 1 pairing check", &[dataset, program.digest().as_bytes(), &claim])
+    Seed::derive("hs 1 pairing check", &[dataset, program.as_bytes(), &claim])
 }
 
 #[cfg(test)]
@@ -141,14 +154,14 @@ mod tests {
     fn the_coefficients_depend_on_everything() {
         let (_, certificate) = certified();
         let other = Certificate { bls: G1Affine::generator().into(), ..certificate.clone() };
-        let [p, q] = [1, 2].map(|n| Program::variance(n).unwrap());
+        let [p, q] = [1, 2].map(|n| hs_core::Program::variance(n).unwrap().digest());
         let seeds = [
-            challenge(&[0; 32], &p, &[0.into()], &certificate, &0),
-            challenge(&[1; 32], &p, &[0.into()], &certificate, &0),
-            challenge(&[0; 32], &q, &[0.into()], &certificate, &0),
-            challenge(&[0; 32], &p, &[1.into()], &certificate, &0),
-            challenge(&[0; 32], &p, &[0.into()], &other, &0),
-            challenge(&[0; 32], &p, &[0.into()], &certificate, &1),
+            challenge(&[0; 32], p, &[0.into()], &certificate, &0),
+            challenge(&[1; 32], p, &[0.into()], &certificate, &0),
+            challenge(&[0; 32], q, &[0.into()], &certificate, &0),
+            challenge(&[0; 32], p, &[1.into()], &certificate, &0),
+            challenge(&[0; 32], p, &[0.into()], &other, &0),
+            challenge(&[0; 32], p, &[0.into()], &certificate, &1),
         ];
         assert_eq!(
             std::collections::HashSet::from(seeds.map(|seed| seed.bytes::<32>(""))).len(),

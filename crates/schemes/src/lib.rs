@@ -19,8 +19,11 @@
 use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
-use hs_core::Scheme;
+use hs_core::{Description, Error, Scheme};
 use hs_gvw15::Gvw15;
+
+/// The name of the scheme to take when none is asked for.
+pub const DEFAULT: &str = PowerSums::NAME;
 
 /// Code that is generic over the scheme, as a closure cannot be.
 pub trait Visitor {
@@ -41,4 +44,81 @@ pub fn for_each(visitor: &mut impl Visitor) {
 
 fn visit_all<P: Copy, S: Scheme>(visitor: &mut impl Visitor, new: fn(P) -> S, presets: &[P]) {
     presets.iter().for_each(|&preset| visitor.visit(new(preset)));
+}
+
+/// The scheme's name and the description of every preset, in the order of [`for_each`].
+pub fn descriptions() -> Vec<(&'static str, Description)> {
+    struct Collect(Vec<(&'static str, Description)>);
+    impl Visitor for Collect {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            self.0.push((S::NAME, scheme.describe()));
+        }
+    }
+    let mut all = Collect(Vec::new());
+    for_each(&mut all);
+    all.0
+}
+
+/// Work for one scheme that is chosen at run time; see [`by_name`].
+pub trait Task {
+    /// What the work yields.
+    type Output;
+
+    /// Does the work.
+    fn run<S: Scheme>(self, scheme: S) -> Self::Output;
+}
+
+/// Runs `task` with the scheme and the preset of these names.
+///
+/// With no `preset` it takes the scheme's first. Only key generation needs more, as any preset of a
+/// scheme works with any of its keys.
+///
+/// ```
+/// use hs_core::Scheme;
+///
+/// struct IsAmortised;
+/// impl hs_schemes::Task for IsAmortised {
+///     type Output = bool;
+///     fn run<S: Scheme>(self, scheme: S) -> bool {
+///         scheme.describe().amortised
+///     }
+/// }
+///
+/// assert!(hs_schemes::by_name("gvw15", Some("ring-128-amortised"), IsAmortised)?);
+/// assert!(!hs_schemes::by_name("gvw15", None, IsAmortised)?);
+/// # Ok::<(), hs_core::Error>(())
+/// ```
+pub fn by_name<T: Task>(scheme: &str, preset: Option<&str>, task: T) -> Result<T::Output, Error> {
+    struct Find<'a, T: Task> {
+        scheme: &'a str,
+        preset: Option<&'a str>,
+        task: Option<T>,
+        output: Option<T::Output>,
+    }
+    impl<T: Task> Visitor for Find<'_, T> {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            if S::NAME == self.scheme
+                && self.preset.is_none_or(|preset| preset == scheme.describe().preset)
+                && let Some(task) = self.task.take()
+            {
+                self.output = Some(task.run(scheme));
+            }
+        }
+    }
+    let mut find = Find { scheme, preset, task: Some(task), output: None };
+    for_each(&mut find);
+    find.output.ok_or_else(|| unknown(scheme, preset))
+}
+
+/// The error for a pair of names that matches no preset.
+fn unknown(scheme: &str, preset: Option<&str>) -> Error {
+    let all = descriptions();
+    let own = all.iter().filter(|(name, _)| *name == scheme);
+    let known: Vec<_> = own.map(|(_, description)| description.preset.clone()).collect();
+    if let Some(preset) = preset.filter(|_| !known.is_empty()) {
+        return Error::UnknownPreset { scheme: scheme.into(), found: preset.into(), known };
+    }
+    let mut known: Vec<_> = all.iter().map(|(name, _)| name.to_string()).collect();
+    known.dedup();
+    Error::UnknownScheme { found: scheme.into(), known }
 }

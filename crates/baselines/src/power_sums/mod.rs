@@ -1,29 +1,32 @@
 //! The linearly homomorphic signature alone, on each value's powers.
 
-mod plan;
+mod centred;
+mod local;
 mod sign;
+mod steps;
 mod sums;
 
 use std::ops::RangeInclusive;
 
 use hs_core::{
-    BigInt, DatasetId, Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program,
-    Proof, Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey,
-    implement::{KeyMaterial, Signing, Statement},
+    DatasetId, Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program, Proof,
+    Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey,
+    implement::{Claim, KeyMaterial, Saved, Signing, Statement},
     program::Interval,
     rng::Seed,
     wire::{Integer, bounded},
 };
 use hs_curve::{
-    Compressed, G1Affine, G1Projective, SECURITY_BITS, Scalar, Weight, msm_vartime, reduce, signed,
-    traits::*,
+    Checked, Compressed, G1Affine, G1Projective, SECURITY_BITS, Scalar, Weight, msm_vartime,
+    reduce, signed, traits::*,
 };
 use hs_lhs::{Batch, Certificate, PublicKey, SecretKey, Tag, dataset_key};
 use serde::{Deserialize, Serialize};
 
-use self::plan::Plan;
+use self::steps::{Plan, Refusal, Steps, Vector};
 
 /// `power-sums`: [`hs_lhs`] on the message `([x]₁, [x²]₁, …, [x^d]₁)`, with `d` the key's degree.
+/// **It is our own unreviewed construction.**
 ///
 /// One tag for a weight vector `c` proves all the integers `Σ cᵢ·xᵢ^l`. They travel in the proof,
 /// which so reveals them, and the verifier finishes the program from them in the clear. It serves
@@ -36,10 +39,10 @@ pub struct PowerSums;
 
 impl PowerSums {
     /// The most weight vectors in one proof. Multiples of one vector count once.
-    pub const MAX_VECTORS: usize = 4;
+    pub const MAX_VECTORS: usize = steps::MAX_VECTORS;
 
     /// The highest power that a key signs.
-    pub const MAX_DEGREE: u32 = 64;
+    pub const MAX_DEGREE: u32 = steps::MAX_DEGREE;
 }
 
 /// What the proof says about one weight vector.
@@ -58,11 +61,23 @@ pub struct Witness(
     #[serde(deserialize_with = "bounded::<_, _, { PowerSums::MAX_VECTORS }>")] Vec<Sums>,
 );
 
-#[derive(Debug)]
+/// All that verification needs of the key and the program.
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Precomputed {
-    steps: plan::Steps,
-    /// For each weight vector, `Σ cᵢ·Hᵢ` and the interval of each sum.
-    vectors: Vec<(G1Projective, Vec<Interval>)>,
+    /// The signer's key for the LHS.
+    lhs: PublicKey,
+    /// One entry for each weight vector.
+    vectors: Vec<Expected>,
+    steps: Steps,
+}
+
+/// What the verifier knows of one weight vector `c`.
+#[derive(Debug, Serialize, Deserialize)]
+struct Expected {
+    /// `Σ cᵢ·Hᵢ`.
+    label: Checked<G1Affine>,
+    /// Where each `Σ cᵢ·xᵢ^l` lies, for any data in the key's range.
+    intervals: Vec<Interval>,
 }
 
 const SECURITY: Security = Security::Bits(SECURITY_BITS);
@@ -76,8 +91,19 @@ fn degree(limits: &Limits) -> Result<u32, Error> {
     Ok(limits.degree())
 }
 
+/// Reads `program` as a function of sums of powers up to `degree`. The second reading is tried only
+/// where the first needs too many vectors, so no program has two plans.
+fn plan(program: &Program, degree: u32) -> Result<Plan, Error> {
+    let plan = match local::read(program) {
+        Err(Refusal::Vectors) => centred::read(program)?,
+        first => first?,
+    };
+    Limit::Degree.check(plan.steps.highest_power().into(), degree.into())?;
+    Ok(plan)
+}
+
 impl Scheme for PowerSums {
-    const NAME: &'static str = "power-sums";
+    const NAME: &'static str = steps::NAME;
 
     type Signing = SecretKey;
     type Evaluation = ();
@@ -93,22 +119,28 @@ impl Scheme for PowerSums {
         let mut description = Description::new("default", class, SECURITY, assumption, notion);
         description.amortised = true;
         description.open_ended = true;
+        description.caveat = Some("our own unreviewed construction".into());
         description
     }
 
     fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
-        let highest = Plan::new(program, Self::MAX_DEGREE)?.steps.highest_power();
+        let highest = plan(program, Self::MAX_DEGREE)?.steps.highest_power();
         Ok(Limits::for_program(program, range).with_degree(highest))
     }
 
-    fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
         let degree = degree(limits)?;
         if sums::intervals(&[(0, limits.max_values() as i128)], limits.range(), degree).is_err() {
             let reason =
                 "the sum of the values' highest powers could pass the 255-bit modulus".into();
             return Err(Error::Unattainable { limit: Limit::Degree, reason });
         }
-        let (secret, public) = SecretKey::generate(seed, degree as usize);
+        Ok(())
+    }
+
+    fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
+        self.check_parameters(limits)?;
+        let (secret, public) = SecretKey::generate(seed, limits.degree() as usize);
         // Each sum is checked against its own interval, and the result follows from them exactly.
         Ok(KeyMaterial::new(secret, (), public, SECURITY, None))
     }
@@ -161,7 +193,7 @@ impl Scheme for PowerSums {
     ) -> Result<Witness, Error> {
         let (limits, tags) = (key.info().limits(), dataset.signatures());
         let degree = degree(limits)?;
-        let prove = |vector: &plan::Vector| {
+        let prove = |vector: &Vector| {
             sums::intervals(vector, limits.range(), degree)?;
             let (tags, weights): (Vec<_>, Vec<_>) =
                 vector.iter().map(|&(slot, c)| (tags[slot].0, Weight::from_i128(c))).unzip();
@@ -170,7 +202,7 @@ impl Scheme for PowerSums {
                 sums: sums::exact(vector, dataset.values(), degree).map(Integer).collect(),
             })
         };
-        Plan::new(program, degree)?.vectors.iter().map(prove).collect::<Result<_, _>>().map(Witness)
+        plan(program, degree)?.vectors.iter().map(prove).collect::<Result<_, _>>().map(Witness)
     }
 
     fn precompute(
@@ -180,41 +212,64 @@ impl Scheme for PowerSums {
     ) -> Result<Precomputed, Error> {
         let limits = key.info().limits();
         let degree = degree(limits)?;
-        let Plan { vectors, steps } = Plan::new(program, degree)?;
-        let prepare = |vector: &plan::Vector| {
+        let Plan { vectors, steps } = plan(program, degree)?;
+        let prepare = |vector: &Vector| {
             let intervals = sums::intervals(vector, limits.range(), degree)?;
-            Ok((sums::label(vector, |_, &(slot, c)| (slot, Weight::from_i128(c))), intervals))
+            let label = sums::label(vector, |_, &(slot, c)| (slot, Weight::from_i128(c)));
+            Ok(Expected { label: Checked(label.to_affine()), intervals })
         };
-        Ok(Precomputed {
-            steps,
-            vectors: vectors.iter().map(prepare).collect::<Result<_, Error>>()?,
-        })
+        let vectors = vectors.iter().map(prepare).collect::<Result<_, Error>>()?;
+        Ok(Precomputed { lhs: key.material().clone(), vectors, steps })
     }
 
     fn check_proof(
         &self,
         statement: &Statement<'_, Self>,
-        Precomputed { steps, vectors }: &Precomputed,
+        precomputed: &Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let Witness(claims) = proof.witness();
-        Rejection::Shape.unless(claims.len() == vectors.len())?;
-        let lhs = statement.key.material().for_dataset(proof.certificate())?;
-        lhs.verify(statement, proof, |check| {
-            for (Sums { tag, sums }, (label, intervals)) in claims.iter().zip(vectors) {
+        self.check_claim(&statement.claim(), precomputed, proof)
+    }
+
+    fn save_precomputed(precomputed: &Precomputed) -> Option<Saved> {
+        Some(Saved::new(precomputed))
+    }
+
+    fn load_precomputed(saved: &Saved) -> Result<Precomputed, Error> {
+        saved.open()
+    }
+
+    /// The steps are those of `power-sums` in `docs/schemes/pairing.md`.
+    fn check_claim(
+        &self,
+        claim: &Claim<'_>,
+        Precomputed { lhs, vectors, steps }: &Precomputed,
+        proof: &Proof<Self>,
+    ) -> Result<(), Error> {
+        let Witness(entries) = proof.witness();
+        Rejection::Shape.unless(entries.len() == vectors.len())?;
+        let lhs = lhs.for_dataset(proof.certificate())?;
+        lhs.verify_claim(claim, proof, |check| {
+            for (Sums { tag, sums }, Expected { label, intervals }) in entries.iter().zip(vectors) {
+                // Step 1: each sum is in its interval. Step 2 fixes it only modulo the group order.
                 Rejection::Shape.unless(sums.len() == intervals.len())?;
-                // The equation fixes a sum only modulo the group order.
                 let in_range =
                     intervals.iter().zip(sums).all(|(range, sum)| range.contains(&sum.0));
                 Rejection::ResultOutOfRange.unless(in_range)?;
+                // Step 2: the tag signs these sums under this vector's weights.
                 let message = message(sums.iter().map(|sum| reduce(&sum.0)));
-                lhs.require_signed(check, tag.decode()?.to_curve(), *label, &message)?;
+                lhs.require_signed(check, tag.decode()?.to_curve(), label.0.into(), &message)?;
             }
             Ok(())
         })?;
-        let sum =
-            |vector: usize, power: u32| -> &BigInt { &claims[vector].sums[power as usize - 1].0 };
-        Rejection::Equation.unless(steps.finish(sum) == statement.result)
+
+        // Step 3: the proved sums give the result.
+        let sum = |vector: usize, power: u32| {
+            Some(&entries.get(vector)?.sums.get(power.checked_sub(1)? as usize)?.0)
+        };
+        let outputs = (steps.finish(sum))
+            .ok_or_else(|| Error::Malformed("the saved steps are not those of a program".into()))?;
+        Rejection::Equation.unless(outputs == claim.result)
     }
 
     fn check_certificate(

@@ -9,7 +9,7 @@ hs_harness::conformance!(conformance, Cft22::default());
 fn a_key_too_large_is_refused_with_its_size() {
     let error = Cft22::default().keygen(&Limits::new(1000, 0..=9).with_degree(3), &mut seeded(1));
     let message = error.unwrap_err().to_string();
-    assert!(message.contains("864.0 GB") && message.contains("degree"), "{message}");
+    assert!(message.contains("864 GB") && message.contains("degree"), "{message}");
     for limits in [Limits::new(usize::MAX, 0..=9), Limits::new(2, 0..=9).with_degree(u32::MAX)] {
         let refusal = Cft22::default().keygen(&limits, &mut seeded(1));
         assert!(matches!(refusal, Err(Error::KeyTooLarge { .. })));

@@ -84,7 +84,9 @@ impl Parameters {
     pub(crate) fn security(&self) -> Security {
         match self.hardness() {
             Some([sis, lwe]) => {
-                Security::Bits(sis.bits().min(lwe.bits() - search::LWE_MARGIN) as u32)
+                let lattice_bits = sis.bits().min(lwe.bits() - search::LWE_MARGIN) as u32;
+                // Labels are expanded from 256-bit hashes, whose collisions are then the cheaper attack.
+                Security::Bits(lattice_bits.min(Security::MAX_BITS))
             }
             None => Security::Insecure(crate::TOY_FAULT.into()),
         }

@@ -44,16 +44,8 @@ impl Facts {
 /// Hashes the gates, then the outputs, as 64-bit little-endian words.
 fn digest(gates: &[Gate], outputs: &[usize]) -> Fingerprint {
     let mut bytes = Vec::new();
-    let mut put = |words: &[u64]| words.iter().for_each(|word| bytes.extend(word.to_le_bytes()));
     for gate in gates {
-        match gate {
-            Gate::Input(slot) => put(&[0, *slot as u64]),
-            Gate::Linear { terms, constant } => {
-                put(&[1, *constant as u64, terms.len() as u64]);
-                terms.iter().for_each(|&(c, operand)| put(&[c as u64, operand as u64]));
-            }
-            Gate::Product(left, right) => put(&[2, *left as u64, *right as u64]),
-        }
+        gate.words(|words| words.iter().for_each(|word| bytes.extend(word.to_le_bytes())));
     }
     let outputs: Vec<_> =
         outputs.iter().flat_map(|&output| (output as u64).to_le_bytes()).collect();

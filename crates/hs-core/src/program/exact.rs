@@ -5,9 +5,10 @@ use std::{marker::PhantomData, ops::RangeInclusive};
 
 use num_bigint::BigInt;
 use num_traits::{CheckedAdd, CheckedMul};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Algebra, Program};
-use crate::{Error, dataset::check_reach};
+use crate::{Error, dataset::check_reach, wire::Integer};
 
 /// The integers from `lo` to `hi`, both included.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,6 +45,19 @@ impl Interval {
             return Err(Error::ResultTooWide { bits: span.bits(), modulus_bits: modulus.bits() });
         }
         Ok(())
+    }
+}
+
+impl Serialize for Interval {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (Integer(self.lo.clone()), Integer(self.hi.clone())).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Interval {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (Integer(lo), Integer(hi)) = Deserialize::deserialize(deserializer)?;
+        Ok(Self::new(lo, hi))
     }
 }
 

@@ -18,6 +18,7 @@
 mod algebra;
 mod analysis;
 mod builder;
+mod encoding;
 mod exact;
 
 use std::{fmt, sync::Arc};
@@ -53,6 +54,18 @@ impl Gate {
             Self::Product(left, right) => (&[][..], Some([*left, *right])),
         };
         terms.iter().map(|&(_, operand)| operand).chain(factors.into_iter().flatten())
+    }
+
+    /// Hands `put` the 64-bit words that stand for this gate, in the digest and in the encoding.
+    fn words(&self, mut put: impl FnMut(&[u64])) {
+        match self {
+            Self::Input(slot) => put(&[0, *slot as u64]),
+            Self::Linear { terms, constant } => {
+                put(&[1, *constant as u64, terms.len() as u64]);
+                terms.iter().for_each(|&(c, operand)| put(&[c as u64, operand as u64]));
+            }
+            Self::Product(left, right) => put(&[2, *left as u64, *right as u64]),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::Results;
 use crate::advice::advice;
 use crate::figures::Figures;
-use crate::plot::Figure;
+use crate::plot::{Figure, Unit};
 use crate::table::{Facets, Table};
 use crate::tables::{presets, sizes, times};
 use crate::units;
@@ -154,8 +154,8 @@ fn measurements(runs: &Runs) -> Vec<Section> {
         Section {
             id: "times",
             title: "Times",
-            introduction: "The median of each operation, with its fastest and its slowest \
-                sample. sign covers the whole dataset, and verify includes prepare.",
+            introduction: "The median of each operation, with its 95% interval, or else its \
+                fastest and its slowest sample. sign covers the whole dataset, and verify includes prepare.",
             blocks: with(medians, Block::Folded("Every time in full, and in P", samples.collect())),
         },
         Section {
@@ -232,8 +232,11 @@ fn measurements(runs: &Runs) -> Vec<Section> {
         Section {
             id: "history",
             title: "Over commits",
-            introduction: "Median times in P, so that runs on different machines can be compared.",
-            blocks: each(&|workload| figure(figures.history(history, workload)).collect()),
+            introduction: "Median times by the clock, and in P, which evens out the speed of machines.",
+            blocks: each(&|workload| {
+                let units = [Unit::Nanoseconds, Unit::Pairings].into_iter();
+                units.flat_map(|unit| figure(figures.history(history, workload, unit))).collect()
+            }),
         },
         Section {
             id: "skipped",

@@ -3,8 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::results::FORMAT;
 use crate::text::printable;
+
+/// The format of results that this version writes, and the newest that it reads.
+pub(crate) const FORMAT: u64 = 1;
 
 /// Why results could not be read, compared or written. Messages are safe to print on a terminal.
 #[derive(Debug, thiserror::Error)]
@@ -60,6 +62,9 @@ pub enum Error {
     /// A README lacks the comments between which the headline stands.
     #[error("the README needs a line `<!-- headline:start -->` and then `<!-- headline:end -->`")]
     NoHeadlineBlock,
+    /// None of the runs is of the commit that was asked for.
+    #[error("none of the results is of commit {}", printable(.0))]
+    NoSuchCommit(String),
 }
 
 fn shown(path: &Path) -> String {

@@ -93,7 +93,7 @@ impl Figures<'_> {
             let weakest =
                 cases.iter().map(|case| view.preset(case)).min_by_key(|p| p.security_bits)?;
             let family = Preset { preset: "*".into(), ..weakest.clone() };
-            let style = Style::of(&family, &[]);
+            let style = Style::of(&family, &view.presets);
             let name = format!("ring-degree-{}-{}", slug(scheme), slug(workload));
             let title = format!(
                 "{} against N: {workload}, n = {n}, {}",
@@ -108,17 +108,19 @@ impl Figures<'_> {
         ladders.into_iter().filter_map(figure).collect()
     }
 
-    /// The reference case of the newest run, in P, over `runs`.
-    pub fn history(&self, runs: &[View], workload: &str) -> Option<Figure> {
+    /// The reference case of the newest run over `runs`, in P or as measured.
+    pub fn history(&self, runs: &[View], workload: &str, unit: Unit) -> Option<Figure> {
         let [_, .., newest] = runs else { return None };
         let n = newest.reference_n(workload)?;
         let cases: Vec<_> = newest.cases(workload).into_iter().filter(|c| c.n == n).collect();
         let threads = newest.usual_threads(&cases)?;
         let commits = Horizontal::Commits(runs.iter().map(|r| r.results.short_commit()).collect());
+        let in_pairings = matches!(unit, Unit::Pairings);
         let panel = |&operation: &&str| {
             let line = |&case: &&Case| {
                 let point = |(i, run): (usize, &View)| {
-                    Some((i as f64, run.pairings(run.time(case, threads, operation)?)))
+                    let row = run.time(case, threads, operation)?;
+                    Some((i as f64, if in_pairings { run.pairings(row) } else { row.median_ns }))
                 };
                 let points = runs.iter().enumerate().filter_map(point).collect();
                 Line { style: self.style(case), points }
@@ -127,18 +129,16 @@ impl Figures<'_> {
                 title: operation.into(),
                 facets: Facets::operation(operation),
                 horizontal: commits.clone(),
-                unit: Unit::Pairings,
+                unit,
                 lines: cases.iter().map(line).collect(),
             }
         };
-        let title = format!("{workload}, n = {n}: median time on {}", units::threads(threads));
+        let (name, scale) =
+            if in_pairings { ("history", "in P") } else { ("history-ms", "by the clock") };
+        let title =
+            format!("{workload}, n = {n}: median time on {}, {scale}", units::threads(threads));
         let panels = newest.operations.iter().map(panel).collect();
-        Figure::new(
-            format!("history-{}", slug(workload)),
-            title,
-            Facets::workload(workload),
-            panels,
-        )
+        Figure::new(format!("{name}-{}", slug(workload)), title, Facets::workload(workload), panels)
     }
 
     fn style(&self, case: &Case) -> Style {

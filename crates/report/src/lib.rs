@@ -39,11 +39,13 @@ mod plot;
 pub mod record;
 mod report;
 mod results;
+mod rounds;
 mod spreadsheet;
 mod table;
 mod tables;
 mod text;
 mod view;
+mod whole;
 
 pub use diff::Diff;
 pub use error::Error;
@@ -51,3 +53,4 @@ pub use hs_text::units;
 pub use output::replace_files;
 pub use report::Report;
 pub use results::Results;
+pub use rounds::median;

@@ -4,52 +4,45 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 use crate::Error;
 use crate::plot::SIGNATURE;
-
-const STAGING_PREFIX: &str = ".hs-report-staging-";
 
 /// Writes `files`, given as relative path and content, into `folder`.
 ///
 /// All are written and synced in a hidden folder first, and only then renamed into place in the
-/// order given. A full disk therefore changes nothing, and a kill leaves every file whole. The
-/// next call removes a hidden folder that a kill left behind.
+/// order given. A full disk therefore changes nothing, and a kill leaves every file whole.
 ///
 /// # Errors
 ///
 /// A folder or a file cannot be written.
 pub fn replace_files(folder: &Path, files: &[(String, String)]) -> Result<(), Error> {
-    let failed = |path: &Path| {
-        let path = path.to_path_buf();
-        |cause| Error::Write { path, cause }
-    };
-    fs::create_dir_all(folder).map_err(failed(folder))?;
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if entry.file_name().to_string_lossy().starts_with(STAGING_PREFIX) {
-            fs::remove_dir_all(entry.path()).map_err(failed(&entry.path()))?;
-        }
+    let failed = |path: &Path, cause| Error::Write { path: path.into(), cause };
+    // This also shows, with no files yet, that the folder can be written.
+    let staging = fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder));
+    let staging = staging.map_err(|cause| failed(folder, cause))?;
+    let mut staged = Vec::new();
+    for (name, content) in files {
+        let target = folder.join(name);
+        let file = stage(staging.path(), &target, content).map_err(|e| failed(&target, e))?;
+        staged.push((file.into_temp_path(), target));
     }
-
-    let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(folder);
-    let staging = staging.map_err(failed(folder))?;
-    let mut moves = Vec::new();
-    for (i, (name, content)) in files.iter().enumerate() {
-        let (staged, target) = (staging.path().join(i.to_string()), folder.join(name));
-        stage(&staged, &target, content).map_err(failed(&target))?;
-        moves.push((staged, target));
-    }
-    moves.iter().try_for_each(|(staged, target)| fs::rename(staged, target).map_err(failed(target)))
+    staged.into_iter().try_for_each(|(file, target)| {
+        file.persist(&target).map_err(|fault| failed(&target, fault.error))
+    })
 }
 
 /// Does everything that can fail before the rename.
-fn stage(staged: &Path, target: &Path, content: &str) -> io::Result<()> {
+fn stage(staging: &Path, target: &Path, content: &str) -> io::Result<NamedTempFile> {
     if target.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    let mut file = File::create(staged)?;
+    let mut file = tempfile::Builder::new().make_in(staging, |path| File::create_new(path))?;
     file.write_all(content.as_bytes())?;
-    file.sync_all()?;
-    target.parent().map_or(Ok(()), fs::create_dir_all)
+    file.as_file().sync_all()?;
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(file)
 }
 
 /// Removes the plots of an earlier report that are not among `files`. Anyone else's files stay.

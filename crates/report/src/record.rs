@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
+
+use crate::whole::{whole_each, whole_if_exact, whole_if_some};
 
 /// The computer that a run measured.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,6 +71,12 @@ pub struct Preset {
     /// Whether no quantum attack on its assumption is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub post_quantum: Option<bool>,
+    /// Whether a verifier learns nothing of the data but the result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hiding: Option<bool>,
+    /// How a native library under it was compiled, where that changes its times.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub build: Option<String>,
 }
 
 impl Preset {
@@ -83,7 +91,7 @@ impl Preset {
     }
 
     pub(crate) fn is_succinct(&self) -> bool {
-        self.succinct.unwrap_or(self.scheme != "plain")
+        self.succinct.unwrap_or(true)
     }
 
     pub(crate) fn name(&self) -> (&str, &str) {
@@ -148,7 +156,7 @@ pub struct Time {
     pub threads: u32,
     /// `keygen`, `sign`, `eval`, `verify`, `prepare` or `verify_prepared`.
     pub operation: String,
-    /// The median sample.
+    /// The median of the rounds, or of the samples in a row without rounds.
     #[serde(serialize_with = "whole_if_exact")]
     pub median_ns: f64,
     /// The fastest sample.
@@ -162,21 +170,77 @@ pub struct Time {
     /// P for this row, where it was merged in from a run with another P.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pairing_ns: Option<f64>,
-    /// A pairing timed beside this row, over the run's P: above 1 while the machine was slow.
+    /// The pairings timed beside this row, over the run's P: above 1 while the machine was slow.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drift: Option<f64>,
+    /// The low end of a 95% interval for the median.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "whole_if_some")]
+    pub low_ns: Option<f64>,
+    /// The high end of that interval.
+    #[serde(default, skip_serializing_if = "Option::is_none", serialize_with = "whole_if_some")]
+    pub high_ns: Option<f64>,
+    /// The median sample of each round, in the order of the rounds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty", serialize_with = "whole_each")]
+    pub rounds_ns: Vec<f64>,
+    /// The machine of this row, where it was merged in from a run on another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
 }
 
 impl Time {
     /// A row from the fastest, the median and the slowest sample, in nanoseconds.
     pub fn new(case: Case, threads: u32, operation: &str, ns: [f64; 3], samples: u64) -> Self {
         let [min_ns, median_ns, max_ns] = ns;
-        let (operation, pairing_ns, drift) = (operation.into(), None, None);
-        Self { case, threads, operation, median_ns, min_ns, max_ns, samples, pairing_ns, drift }
+        Self {
+            case,
+            threads,
+            operation: operation.into(),
+            median_ns,
+            min_ns,
+            max_ns,
+            samples,
+            pairing_ns: None,
+            drift: None,
+            low_ns: None,
+            high_ns: None,
+            rounds_ns: Vec::new(),
+            machine: None,
+        }
     }
 
     pub(crate) fn key(&self) -> (&Case, u32, &str) {
         (&self.case, self.threads, &self.operation)
+    }
+
+    pub(crate) fn interval(&self) -> Option<(f64, f64)> {
+        self.low_ns.zip(self.high_ns)
+    }
+}
+
+/// How many instructions one operation ran, on one thread.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Count {
+    /// What was measured.
+    #[serde(flatten)]
+    pub case: Case,
+    /// As in [`Time`].
+    pub operation: String,
+    /// The count.
+    pub instructions: u64,
+    /// As in [`Time`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Machine>,
+}
+
+impl Count {
+    /// A row for one operation.
+    pub fn new(case: Case, operation: &str, instructions: u64) -> Self {
+        Self { case, operation: operation.into(), instructions, machine: None }
+    }
+
+    pub(crate) fn key(&self) -> (&Case, &str) {
+        (&self.case, &self.operation)
     }
 }
 
@@ -296,10 +360,4 @@ impl Primitive {
     pub fn new(name: &str, count: f64, each_ns: f64) -> Self {
         Self { name: name.into(), count, each_ns }
     }
-}
-
-/// Writes `12.0` as `12`, so that readers which expect an integer get one.
-pub(crate) fn whole_if_exact<S: Serializer>(value: &f64, out: S) -> Result<S::Ok, S::Error> {
-    let whole = *value as u64;
-    if whole as f64 == *value { out.serialize_u64(whole) } else { out.serialize_f64(*value) }
 }

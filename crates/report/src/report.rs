@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::document::{Block, Document, Runs};
 use crate::figures::Figures;
+use crate::merge::Overlap;
 use crate::output::{remove_stale_plots, replace_files};
 use crate::view::View;
 use crate::{Error, Results, markdown, merge, page, spreadsheet};
@@ -15,8 +16,9 @@ const HEADLINE_END: &str = "<!-- headline:end -->";
 
 /// Tables, plots and a page, drawn from one or more runs.
 ///
-/// Runs of one commit are shards, and are merged. Runs of several commits are plotted over time,
-/// and the newest is drawn in full. The newest run of the `scale` suite is drawn beside it.
+/// Runs of one commit are merged, and the rounds of those from one machine are pooled. Runs of
+/// several commits are plotted over time, and the newest is drawn in full. Beside it are drawn the
+/// newest run of the `scale` suite, and that of any other project.
 #[derive(Clone, Debug)]
 pub struct Report {
     /// One run for each commit, oldest first; never empty.
@@ -33,21 +35,45 @@ impl Report {
     ///
     /// There are no runs, or one contradicts itself.
     pub fn new(runs: Vec<Results>) -> Result<Self, Error> {
+        Self::arrange(runs, |runs| Ok(merge::with_guests(runs)))
+    }
+
+    /// Draws the runs of `commit` in full, whatever their dates. All others are its history.
+    ///
+    /// # Errors
+    ///
+    /// As [`Report::new`], or no run's commit starts with `commit`.
+    pub fn of_commit(runs: Vec<Results>, commit: &str) -> Result<Self, Error> {
+        Self::arrange(runs, |mut runs| {
+            let named = runs.iter().rposition(|run| run.commit.starts_with(commit));
+            let named = named.ok_or_else(|| Error::NoSuchCommit(commit.into()))?;
+            runs[named..].rotate_left(1);
+            Ok(runs)
+        })
+    }
+
+    /// `order` takes one run for each commit, oldest first, and puts the one to draw last.
+    fn arrange(
+        runs: Vec<Results>,
+        order: impl FnOnce(Vec<Results>) -> Result<Vec<Results>, Error>,
+    ) -> Result<Self, Error> {
         runs.iter().try_for_each(Results::check).map_err(Error::Invalid)?;
-        let (scale, others): (Vec<_>, Vec<_>) =
-            runs.into_iter().partition(|r| r.suite == SCALE_SUITE);
-        let (history, scale) = if others.is_empty() {
-            (merge::by_commit(scale), None)
-        } else {
-            (merge::by_commit(others), merge::by_commit(scale).pop())
-        };
+        let (mut scale, mut main): (Vec<_>, Vec<_>) =
+            runs.into_iter().partition(|run| run.suite == SCALE_SUITE);
+        if main.is_empty() {
+            main = std::mem::take(&mut scale);
+        }
+        let history = order(merge::by_commit(main))?;
+        let scale = merge::with_guests(merge::by_commit(scale)).pop();
         let newest = history.last().ok_or_else(|| Error::Invalid("there are none".into()))?;
         let mut all = newest.clone();
         if let Some(scale) = &scale {
-            merge::absorb(&mut all, scale.clone());
+            merge::absorb(&mut all, scale.clone(), Overlap::Replace);
             // Where both suites measured a case, the main one's row stands.
-            merge::absorb(&mut all, newest.clone());
+            merge::absorb(&mut all, newest.clone(), Overlap::Replace);
         }
+        // Files within the limits can exceed them together.
+        all.check().map_err(Error::Invalid)?;
         Ok(Self { history, scale, all })
     }
 
@@ -57,6 +83,15 @@ impl Report {
     ///
     /// As [`Results::read`] and [`Report::new`].
     pub fn from_files(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        Self::new(Self::read_runs(paths)?)
+    }
+
+    /// The runs that [`from_files`](Self::from_files) draws.
+    ///
+    /// # Errors
+    ///
+    /// As [`Results::read`].
+    pub fn read_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<Results>, Error> {
         let mut runs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
             runs.push(Results::read(path)?);
@@ -65,7 +100,7 @@ impl Report {
                 runs.push(Results::read(scale)?);
             }
         }
-        Self::new(runs)
+        Ok(runs)
     }
 
     /// Every file of the report, as relative path and content. The results files come last.

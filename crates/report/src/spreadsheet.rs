@@ -25,6 +25,9 @@ struct Row {
     over_floor: Option<String>,
     bytes: Option<u64>,
     note: Option<String>,
+    low_ns: Option<String>,
+    high_ns: Option<String>,
+    rounds: Option<usize>,
 }
 
 pub(crate) fn csv(view: &View) -> String {
@@ -46,6 +49,9 @@ pub(crate) fn csv(view: &View) -> String {
         min_ns: Some(time.min_ns.to_string()),
         max_ns: Some(time.max_ns.to_string()),
         samples: Some(time.samples),
+        low_ns: time.low_ns.map(|ns| ns.to_string()),
+        high_ns: time.high_ns.map(|ns| ns.to_string()),
+        rounds: Some(time.rounds_ns.len()).filter(|&rounds| rounds > 0),
         median_pairings: Some(format!("{:.6}", view.pairings(time))),
         over_floor: view.over_floor(time).map(|ratio| format!("{ratio:.3}")),
         ..row(&time.case, &time.operation)

@@ -56,7 +56,7 @@ pub(crate) fn slug(name: &str) -> String {
 }
 
 /// FNV-1a, which is the same in every build.
-pub(crate) fn stable_hash(text: &str) -> u64 {
+fn stable_hash(text: &str) -> u64 {
     let step = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
     text.bytes().fold(0xcbf2_9ce4_8422_2325, step)
 }

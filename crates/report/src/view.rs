@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Results;
-use crate::plot::scheme_rank;
 use crate::record::{Case, Details, Floor, Preset, Size, Time};
 
-const WORKLOADS: [&str; 5] = ["variance", "weighted-sum", "covariance", "third-moment", "deep"];
+const WORKLOADS: [&str; 7] =
+    ["variance", "weighted-sum", "covariance", "dense", "variance-32", "third-moment", "deep"];
 const OPERATIONS: [&str; 6] = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
 const OBJECTS: [&str; 5] =
     ["signing_key", "evaluation_key", "verifying_key", "signed_dataset", "proof"];
@@ -19,7 +19,7 @@ pub(crate) type Sweep<'a> = Vec<&'a Case>;
 
 pub(crate) struct View<'a> {
     pub results: &'a Results,
-    /// Every preset, with the schemes in their usual order.
+    /// Every preset, with the schemes in the order of the file.
     pub presets: Vec<Preset>,
     pub workloads: Vec<&'a str>,
     pub operations: Vec<&'a str>,
@@ -39,7 +39,10 @@ impl<'a> View<'a> {
         let described: BTreeMap<_, _> = results.presets.iter().map(|p| (p.name(), p)).collect();
         let names = results.presets.iter().map(Preset::name);
         let mut names = distinct(names.chain(results.cases().map(Case::preset_name)));
-        names.sort_by_key(|&(scheme, preset)| (scheme_rank(scheme), scheme, rung(preset)));
+        let schemes = distinct(names.iter().map(|&(scheme, _)| scheme));
+        names.sort_by_key(|&(scheme, preset)| {
+            (schemes.iter().position(|&s| s == scheme), rung(preset))
+        });
         let describe = |name: &(&str, &str)| match described.get(name) {
             Some(&preset) => preset.clone(),
             None => undescribed(name.0, name.1),

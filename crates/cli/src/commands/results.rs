@@ -18,14 +18,19 @@ pub struct Report {
     /// The folder to write to
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The commit to draw in full, in place of the newest; all others are its history
+    #[arg(long, value_name = "HASH")]
+    commit: Option<String>,
 }
 
 impl Report {
     pub fn run(self) -> Result<()> {
-        hs_report::Report::from_files(&self.results)
-            .map_err(flat)?
-            .write(&self.out)
-            .map_err(flat)?;
+        let runs = hs_report::Report::read_runs(&self.results).map_err(flat)?;
+        let report = match &self.commit {
+            Some(commit) => hs_report::Report::of_commit(runs, commit),
+            None => hs_report::Report::new(runs),
+        };
+        report.and_then(|report| report.write(&self.out)).map_err(flat)?;
         print_lines([&*self.out.join("index.html").to_string_lossy()])
     }
 }

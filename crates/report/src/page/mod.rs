@@ -24,8 +24,8 @@ pub(crate) fn page(document: &Document, all: &View) -> String {
     let provenance =
         join(&document.provenance, |line| format!("<p class=\"aside\">{}</p>", xml(line)));
     let links = join(document.sections(), |s| format!("<a href=\"#{}\">{}</a>", s.id, s.title));
-    let overview = join(&document.overview, section);
-    let measurements = join(&document.measurements, section);
+    let overview = join(&document.overview, |s| section(s, all));
+    let measurements = join(&document.measurements, |s| section(s, all));
     let (choices, method) = (choices(all), method());
     format!(
         r##"<!DOCTYPE html>
@@ -112,14 +112,17 @@ fn attributes(facets: &Facets) -> String {
         .collect()
 }
 
-fn section(section: &Section) -> String {
+fn section(section: &Section, all: &View) -> String {
     let Section { id, title, introduction, blocks } = section;
     let blocks = join(blocks, |block| match block {
         Block::Text(facets, text) => format!("<p{}>{}</p>", attributes(facets), xml(text)),
-        Block::Table(content) => table(content),
+        Block::Table(content) => table(content, all),
         Block::Figure(content) => figure(content),
         Block::Folded(summary, tables) => {
-            format!("<details><summary>{summary}</summary>{}</details>", join(tables, table))
+            format!(
+                "<details><summary>{summary}</summary>{}</details>",
+                join(tables, |t| table(t, all))
+            )
         }
     });
     format!(
@@ -146,14 +149,15 @@ fn figure(figure: &Figure) -> String {
     )
 }
 
-fn table(table: &Table) -> String {
+fn table(table: &Table, all: &View) -> String {
     let numeric: Vec<_> = (0..table.columns.len()).map(|i| table.is_numeric(i)).collect();
     let head = table.columns.iter().zip(&numeric).map(|(name, &numeric)| {
         let class = if numeric { " class=\"num\"" } else { "" };
         format!("<th scope=\"col\"{class}><button type=\"button\">{}</button></th>", xml(name))
     });
     let rows = join(&table.rows, |(facets, cells)| {
-        let cells = cells.iter().zip(&numeric).map(|(content, &numeric)| cell(content, numeric));
+        let cells =
+            cells.iter().zip(&numeric).map(|(content, &numeric)| cell(content, numeric, all));
         format!("<tr{}>{}</tr>", attributes(facets), cells.collect::<String>())
     });
     let caption = match table.title.as_str() {
@@ -168,11 +172,12 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn cell(cell: &Cell, numeric: bool) -> String {
+fn cell(cell: &Cell, numeric: bool, all: &View) -> String {
     let (class, text) = match &cell.preset {
         Some(preset) => {
             let mark = preset.mark().map(|mark| format!(" <mark>{mark}</mark>"));
-            let (colour, name) = (colour_class(&preset.scheme), [&*preset.scheme, &*preset.preset]);
+            let (colour, name) =
+                (colour_class(&preset.scheme, &all.presets), [&*preset.scheme, &*preset.preset]);
             (
                 "",
                 format!(

@@ -4,7 +4,7 @@ mod axis;
 mod style;
 
 pub(crate) use axis::{Horizontal, Unit};
-pub(crate) use style::{STYLE, Style, colour_class, scheme_rank};
+pub(crate) use style::{STYLE, Style, colour_class};
 
 use crate::table::Facets;
 use crate::text::{clipped, xml};

@@ -1,15 +1,13 @@
 //! How a preset looks: its scheme's colour, a marker of its own, and dashes if it is marked.
 
 use crate::record::Preset;
-use crate::text::{clipped, stable_hash, xml};
+use crate::text::{clipped, xml};
 
 /// The style sheet of every plot, with the colours that the page's tables share.
 pub(crate) const STYLE: &str = include_str!("plot.css");
 
-/// The schemes with a fixed colour, `c0` onwards in the style sheet, in the order of the tables.
-const SCHEMES: [&str; 6] = ["plain", "power-sums", "cft22", "bcfl23", "gvw15", "bf11"];
-/// How many further colours the style sheet has for other schemes.
-const SPARE_COLOURS: u64 = 3;
+/// How many colours the style sheet has, `c0` onwards.
+const COLOURS: usize = 9;
 
 /// Outlines around the current point: circle, square, triangle, diamond, wedge, cross.
 const MARKERS: [&str; 6] = [
@@ -21,14 +19,10 @@ const MARKERS: [&str; 6] = [
     "m-1.4-4.2h2.8v2.8h2.8v2.8h-2.8v2.8h-2.8v-2.8h-2.8v-2.8h2.8z",
 ];
 
-pub(crate) fn scheme_rank(scheme: &str) -> usize {
-    SCHEMES.iter().position(|&known| known == scheme).unwrap_or(SCHEMES.len())
-}
-
-/// The class that gives a scheme its colour. It depends on the name alone.
-pub(crate) fn colour_class(scheme: &str) -> String {
-    let spare = if SCHEMES.contains(&scheme) { 0 } else { stable_hash(scheme) % SPARE_COLOURS };
-    format!("c{}", scheme_rank(scheme) + spare as usize)
+/// The class that gives a scheme its colour, by its place among `presets`.
+pub(crate) fn colour_class(scheme: &str, presets: &[Preset]) -> String {
+    let schemes = presets.chunk_by(|a, b| a.scheme == b.scheme);
+    format!("c{}", schemes.take_while(|same| same[0].scheme != scheme).count() % COLOURS)
 }
 
 #[derive(Clone)]
@@ -53,7 +47,7 @@ impl Style {
         Self {
             label: preset.label(),
             position: before().count(),
-            classes: colour_class(&preset.scheme) + dashes,
+            classes: colour_class(&preset.scheme, presets) + dashes,
             marker: MARKERS[siblings % MARKERS.len()],
         }
     }

@@ -24,7 +24,7 @@ fn by_operation(
     table
 }
 
-/// Medians, each with its fastest and its slowest sample.
+/// Medians, each with its interval.
 pub(crate) fn medians(view: &View, workload: &str, threads: u32) -> Table {
     let title = format!("{workload}, {}", units::threads(threads));
     let table = by_operation(view, workload, title, |case, operation| {
@@ -34,10 +34,11 @@ pub(crate) fn medians(view: &View, workload: &str, threads: u32) -> Table {
 }
 
 fn spread(row: &Time) -> String {
-    if row.samples == 1 {
+    if row.samples == 1 && row.interval().is_none() {
         return "1 sample".into();
     }
-    let (fastest, slowest) = (units::duration(row.min_ns), units::duration(row.max_ns));
+    let (low, high) = row.interval().unwrap_or((row.min_ns, row.max_ns));
+    let (fastest, slowest) = (units::duration(low), units::duration(high));
     match fastest.split_once(' ') {
         Some((number, unit)) if slowest.ends_with(&format!(" {unit}")) => {
             format!("{number}–{slowest}")

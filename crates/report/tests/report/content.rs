@@ -14,6 +14,7 @@ fn advice_follows_the_measurements_and_skips_marked_presets() {
     assert!(answer.contains("cft22/default (20.0× the time)"), "{answer}");
 
     measure(&mut run, "plain/default", "variance", &[20], |_| 0.01);
+    run.presets[4].succinct = Some(false);
     measure(&mut run, "other/default", "variance", &[20], |_| 2.0);
     let files = draw([run]);
     assert!(row(&files, "Which scheme", need).contains("| other/default | 8.00 ms"));
@@ -62,11 +63,12 @@ fn a_preset_without_a_description_claims_no_security() {
 }
 
 #[test]
-fn a_scheme_keeps_its_colour_whatever_else_is_drawn() {
-    let mut alone = blank("a", 1);
-    measure(&mut alone, "cft22/default", "variance", &[5], |n| n);
-    for run in [alone, sample("a", 1)] {
-        assert!(draw([run])["plots/headline.svg"].contains("<g class=\"c2\"><title>cft22/"));
+fn a_scheme_has_one_colour_in_every_plot() {
+    let mut run = sample("a", 1);
+    measure(&mut run, "power-sums/default", "covariance", &[5], |n| n);
+    let files = draw([run]);
+    for plot in ["plots/headline.svg", "plots/time-covariance-t1.svg"] {
+        assert!(files[plot].contains("<g class=\"c1\"><title>power-sums/"), "{plot}");
     }
 }
 

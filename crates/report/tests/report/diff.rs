@@ -1,6 +1,6 @@
 //! The regression check.
 
-use hs_report::record::{Skipped, Time};
+use hs_report::record::{Case, Count, Skipped, Time};
 use hs_report::{Diff, Error, Results};
 
 use crate::{blank, measure, sample};
@@ -109,9 +109,12 @@ fn one_more_byte_is_a_regression() {
 #[test]
 fn a_case_that_is_now_refused_is_a_regression_and_one_not_run_is_counted() {
     let case = sample("a", 1).times[0].case.clone();
-    let drop_case = |run: &mut Results| run.times.retain(|row| row.case != case);
+    let drop_case = |run: &mut Results| {
+        run.times.retain(|row| row.case != case);
+        run.sizes.retain(|row| row.case != case);
+    };
     let partial = after(drop_case);
-    assert!(!partial.has_regression() && partial.to_string().contains("only the old run has: 12"));
+    assert!(!partial.has_regression() && partial.to_string().contains("only the old run has: 14"));
     let refused = after(|run| {
         drop_case(run);
         run.skipped.push(Skipped::new(case.clone(), "too large"));
@@ -124,4 +127,46 @@ fn runs_with_nothing_in_common_do_not_pass() {
     let mut other = blank("b", 2);
     measure(&mut other, "other/default", "variance", &[5], |n| n);
     assert!(matches!(Diff::between(&sample("a", 1), &other), Err(Error::NothingInCommon)));
+}
+
+#[test]
+fn lost_timings_are_a_regression_and_other_thread_counts_are_not() {
+    let none = after(|run| run.times.clear());
+    assert!(none.has_regression() && none.to_string().starts_with("16 regressions"), "{none}");
+    let one = after(|run| drop(run.times.remove(4))).to_string();
+    assert!(
+        one.contains("| cft22/default | variance | 5 | eval | timed | timings lost |"),
+        "{one}"
+    );
+    assert!(!after(|run| run.times.retain(|row| row.threads == 1)).has_regression());
+}
+
+#[test]
+fn three_percent_more_instructions_are_named() {
+    let counted = |eval: Option<u64>| {
+        let (mut run, case) = (blank("a", 1), Case::new("s", "p", "variance", 5));
+        run.instructions.push(Count::new(case.clone(), "sign", 500));
+        run.instructions.extend(eval.map(|count| Count::new(case, "eval", count)));
+        run
+    };
+    let diff = |eval| Diff::between(&counted(Some(100_000)), &counted(eval)).unwrap();
+    let risen = diff(Some(103_000));
+    assert!(risen.has_regression());
+    assert!(risen.to_string().contains("| eval, instructions | 100,000 | 103,000 | +3.0% |"));
+    assert!(!diff(Some(101_000)).has_regression() && !diff(Some(50_000)).has_regression());
+    assert!(diff(None).has_regression());
+}
+
+#[test]
+fn cases_on_other_values_and_other_builds_are_pointed_out() {
+    let mut old = sample("a", 1);
+    old.presets[2].build = Some("-O3".into());
+    let mut new = old.clone();
+    new.presets[2].build = Some("-O1".into());
+    new.details[0].value_bits = 32;
+    new.sizes[0].bytes *= 4;
+    let diff = Diff::between(&old, &new).unwrap();
+    let text = diff.to_string();
+    assert!(!diff.has_regression() && text.contains("width: 1, such as cft22/default/variance/5"));
+    assert!(text.contains("bf11 had -O3, and now -O1"), "{text}");
 }

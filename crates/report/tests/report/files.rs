@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use hs_report::record::{Case, Time};
 use hs_report::{Error, Report, Results};
 
 use crate::{blank, draw, measure, sample};
@@ -42,6 +43,7 @@ fn bad_files_are_named_with_their_fault() {
         r#""bytes": 0}, {"scheme": "cft22",
         "preset": "default", "workload": "variance", "n": 20, "object": "proof", "bytes": 1}"#,
     );
+    let with = |fields: &str| MINIMAL.replace("\"samples\"", &format!("{fields}, \"samples\""));
     let cases = [
         (" \n".into(), "is empty"),
         (no_rows, "is empty"),
@@ -57,6 +59,9 @@ fn bad_files_are_named_with_their_fault() {
         (MINIMAL.replace("\"samples\": 3", "\"samples\": 0"), "no samples"),
         (MINIMAL.replace("\"n\": 20", "\"n\": 0"), "n = 0"),
         (twice, "appears twice"),
+        (with("\"low_ns\": 6"), "half an interval"),
+        (with("\"low_ns\": 8, \"high_ns\": 9"), "outside its interval"),
+        (with("\"rounds_ns\": [7, 0]"), "a round outside"),
     ];
     for (content, fault) in cases {
         let message = read(&content).unwrap_err().to_string();
@@ -101,10 +106,21 @@ fn a_new_report_removes_its_own_leftovers_and_nothing_else() {
     Report::new(vec![sample("a", 1), sample("b", 2)]).unwrap().write(out).unwrap();
     assert!(out.join("plots/history-variance.svg").exists());
     fs::write(out.join("plots/mine.svg"), "<svg/>").unwrap();
-    fs::create_dir(out.join(".hs-report-staging-killed")).unwrap();
 
     Report::new(vec![sample("b", 2)]).unwrap().write(out).unwrap();
     assert!(!out.join("plots/history-variance.svg").exists());
-    assert!(!out.join(".hs-report-staging-killed").exists());
     assert!(out.join("plots/mine.svg").exists() && out.join("plots/headline.svg").exists());
+}
+
+#[test]
+fn a_file_with_thousands_of_names_is_refused_by_its_limit() {
+    let mut run = blank("a", 1);
+    for i in 1..=3000 {
+        let case = Case::new("s", &format!("p{i}"), "variance", i);
+        run.times.push(Time::new(case, 1, &format!("op{i}"), [1.0; 3], 1));
+    }
+    let refusal = |run: &Results| read(run.to_json()).unwrap_err().to_string();
+    assert!(refusal(&run).contains("3000 presets; the limit is 256"));
+    run.times.iter_mut().for_each(|row| row.case.preset = "p".into());
+    assert!(refusal(&run).contains("3000 operations; the limit is 16"));
 }

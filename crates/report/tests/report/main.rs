@@ -5,6 +5,7 @@ mod diff;
 mod files;
 mod merging;
 mod names;
+mod rounds;
 
 use std::collections::BTreeMap;
 

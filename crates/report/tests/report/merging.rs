@@ -1,6 +1,6 @@
 //! Shards, history and the scale suite.
 
-use hs_report::{Diff, Report, Results};
+use hs_report::{Diff, Error, Report, Results};
 
 use crate::{P, blank, draw, measure, row, sample};
 
@@ -11,7 +11,7 @@ fn shard(commit: &str, day: u32, preset: &str, pairing_ns: f64) -> Results {
     run
 }
 
-fn merged(runs: Vec<Results>) -> Results {
+pub fn merged(runs: Vec<Results>) -> Results {
     let out = tempfile::tempdir().unwrap();
     Report::new(runs).unwrap().write(out.path()).unwrap();
     Results::read(out.path().join("results.json")).unwrap()
@@ -32,7 +32,7 @@ fn shards_keep_their_own_times_and_their_own_p() {
 }
 
 #[test]
-fn a_later_run_of_the_same_commit_replaces_rows() {
+fn without_rounds_a_later_run_of_the_same_commit_replaces_rows() {
     let all = merged(vec![shard("a", 2, "one/default", 2.0 * P), shard("a", 1, "one/default", P)]);
     assert_eq!((all.times.len(), all.times[0].median_ns), (24, 20.0 * P));
 }
@@ -74,4 +74,54 @@ fn the_scale_suite_is_drawn_with_the_main_one_and_stored_apart() {
     assert!(row(&files, "When a proof", "cft22").contains("601 (reached)"));
     assert!(files["plots/scale-variance.svg"].contains(">1,000<"));
     assert!(files["plots/ring-degree-bf11-variance.svg"].contains(">ring degree N<"));
+}
+
+#[test]
+fn an_outsider_that_also_measures_a_built_in_scheme_stands_beside_them_all() {
+    for day in [1, 3] {
+        let mut theirs = shard("theirs", day, "guest/default", P);
+        measure(&mut theirs, "cft22/default", "variance", &[20], |_| 7.0);
+        let summary = &draw([sample("ours", 2), theirs])["summary.md"];
+        for preset in ["guest/default", "power-sums", "bf11", "cft22/default | 100 bits | 7.00 ms"]
+        {
+            assert!(summary.contains(preset), "{preset}: {summary}");
+        }
+    }
+}
+
+#[test]
+fn a_commit_that_adds_a_scheme_continues_the_history() {
+    let mut later = sample("later", 2);
+    measure(&mut later, "new/default", "variance", &[20], |n| n);
+    let files = draw([sample("earlier", 1), later]);
+    assert!(files["summary.md"].contains("commit later,"));
+    assert!(files["plots/history-variance.svg"].contains(" P<"));
+    assert!(files["plots/history-ms-variance.svg"].contains(" ms<"));
+}
+
+#[test]
+fn the_named_commit_is_drawn_though_another_is_newer() {
+    let runs = || vec![sample("under-test", 1), sample("main", 2)];
+    let files: std::collections::BTreeMap<_, _> =
+        Report::of_commit(runs(), "under").unwrap().files().into_iter().collect();
+    assert!(files["summary.md"].contains("commit under-test"));
+    assert!(files["plots/history-variance.svg"].contains(">main<"));
+    assert!(matches!(Report::of_commit(runs(), "other"), Err(Error::NoSuchCommit(_))));
+}
+
+#[test]
+fn runners_that_swap_their_schemes_are_reported() {
+    let run = |commit, cpus: [&str; 2]| {
+        let shards = ["one/default", "two/default"].into_iter().zip(cpus).map(|(preset, cpu)| {
+            let mut shard = shard(commit, 1, preset, P);
+            shard.machine.cpu = cpu.into();
+            shard
+        });
+        merged(shards.collect())
+    };
+    let diff = |cpus| Diff::between(&run("a", ["X", "Y"]), &run("b", cpus)).unwrap().to_string();
+    assert!(!diff(["X", "Y"]).contains("machines differ"));
+    let swapped = diff(["Y", "X"]);
+    assert!(swapped.contains("one ran on X, 2 cores, rustc 1.95.0, and now on Y"), "{swapped}");
+    assert!(swapped.contains("two ran on Y"), "{swapped}");
 }

@@ -1,6 +1,8 @@
-//! One results file: reading it, checking it and writing it.
+//! One results file: reading it and writing it.
 
-use std::collections::BTreeSet;
+mod check;
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -8,21 +10,20 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::record::{Case, Details, Floor, Machine, Preset, Size, Skipped, Time, whole_if_exact};
+use crate::error::FORMAT;
+use crate::record::{Case, Count, Details, Floor, Machine, Preset, Size, Skipped, Time};
+use crate::rounds::{Scatter, summarise};
+use crate::whole::whole_if_exact;
 
-/// The format that this version writes, and the newest that it reads.
-pub(crate) const FORMAT: u64 = 1;
 /// A complete run writes about 1 MB.
 const MAX_FILE_BYTES: u64 = 32 << 20;
-/// Bounds on a duration, a picosecond and thirty years, which keep every ratio finite.
-const DURATION_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e18;
 
 /// The content of one `results.json`. Fields that this version does not know are ignored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
     format: u64,
-    /// `smoke`, `default` or `scale`.
+    /// `smoke`, `default`, `scale` or `instructions`.
     pub suite: String,
     /// The commit that was measured.
     pub commit: String,
@@ -51,6 +52,9 @@ pub struct Results {
     /// The unavoidable cost of operations.
     #[serde(default)]
     pub floors: Vec<Floor>,
+    /// The instruction counts.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub instructions: Vec<Count>,
 }
 
 impl Results {
@@ -70,14 +74,22 @@ impl Results {
             skipped: Vec::new(),
             details: Vec::new(),
             floors: Vec::new(),
+            instructions: Vec::new(),
         }
+    }
+
+    /// Gives each time that has rounds its median and its 95% interval.
+    pub fn summarise_rounds(&mut self) {
+        let scatter = Scatter::of(&self.times);
+        self.times.iter_mut().for_each(|row| summarise(row, scatter));
     }
 
     /// Reads and checks a results file.
     ///
     /// # Errors
     ///
-    /// The file is unreadable, empty, damaged, larger than 32 MiB or from a newer version.
+    /// The file is unreadable, empty, damaged, from a newer version, or over a limit: 32 MiB, 256
+    /// presets, 128 workloads or thread counts, and 16 operations or objects.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         #[derive(Deserialize)]
         #[serde(expecting = "an object with a `format` field")]
@@ -113,25 +125,54 @@ impl Results {
     }
 
     /// The file's text, with one row to a line so that version control shows what changed.
-    pub(crate) fn to_json(&self) -> String {
+    pub fn to_json(&self) -> String {
         let compact = serde_json::to_string(self).expect("the keys are all strings");
         // A quote inside a string is escaped, so these patterns match only the structure.
         let mut text = compact.replace("{\"scheme\":", "\n{\"scheme\":");
-        for list in ["presets", "times", "sizes", "skipped", "details", "floors"] {
+        for list in ["presets", "times", "sizes", "skipped", "details", "floors", "instructions"] {
             text = text.replace(&format!(",\"{list}\":["), &format!(",\n\"{list}\":["));
         }
         text + "\n"
     }
 
-    /// The case of every time, size and refusal, with repeats.
+    /// The case of every time, size, count and refusal, with repeats.
     pub(crate) fn cases(&self) -> impl Iterator<Item = &Case> {
         let times = self.times.iter().map(|row| &row.case);
         let sizes = self.sizes.iter().map(|row| &row.case);
-        times.chain(sizes).chain(self.skipped.iter().map(|row| &row.case))
+        let counts = self.instructions.iter().map(|row| &row.case);
+        times.chain(sizes).chain(counts).chain(self.skipped.iter().map(|row| &row.case))
     }
 
     pub(crate) fn machines(&self) -> impl Iterator<Item = &Machine> {
         std::iter::once(&self.machine).chain(&self.other_machines)
+    }
+
+    /// Where each time and each count was taken. Counts have no number of threads.
+    pub(crate) fn machine_of_each_row(&self) -> BTreeMap<(&Case, Option<u32>, &str), &Machine> {
+        let times = self.times.iter().map(|r| (&r.case, Some(r.threads), &r.operation, &r.machine));
+        let counts = self.instructions.iter().map(|r| (&r.case, None, &r.operation, &r.machine));
+        let rows = times.chain(counts).map(|(case, threads, operation, own)| {
+            ((case, threads, operation.as_str()), own.as_ref().unwrap_or(&self.machine))
+        });
+        rows.collect()
+    }
+
+    /// The cases that `other` ran under the same name on values of another width.
+    pub(crate) fn cases_with_other_data(&self, other: &Self) -> BTreeSet<&Case> {
+        let bits: BTreeMap<_, _> = other.details.iter().map(|d| (&d.case, d.value_bits)).collect();
+        let differs = |d: &&Details| bits.get(&d.case).is_some_and(|&bits| bits != d.value_bits);
+        self.details.iter().filter(differs).map(|details| &details.case).collect()
+    }
+
+    /// The presets whose native library was compiled differently here and in `other`.
+    pub(crate) fn presets_built_otherwise<'a, 'b>(
+        &'a self,
+        other: &'b Self,
+    ) -> impl Iterator<Item = (&'a Preset, &'b Preset)> {
+        self.presets.iter().filter_map(|here| {
+            let there = other.presets.iter().find(|there| there.name() == here.name())?;
+            (here.build.as_ref()? != there.build.as_ref()?).then_some((here, there))
+        })
     }
 
     /// P in the run that `row` comes from.
@@ -145,55 +186,10 @@ impl Results {
         format!("{}{}", &self.commit[..digits.min(7)], &self.commit[digits..])
     }
 
-    /// Names the first contradiction.
     pub(crate) fn check(&self) -> Result<(), String> {
         if self.format != FORMAT {
             return Err(format!("there is no format {}", self.format));
         }
-        if !DURATION_NS.contains(&self.pairing_ns) {
-            return Err(format!("pairing_ns is {:?}, which is no duration", self.pairing_ns));
-        }
-        if let Some(case) = self.cases().find(|case| case.n == 0) {
-            return Err(format!("{case} has n = 0"));
-        }
-        for row in &self.times {
-            check_time(row)
-                .map_err(|fault| format!("{} of {} {fault}", row.operation, row.case))?;
-        }
-        if let Some((case, _, operation)) = first_repeat(self.times.iter().map(Time::key)) {
-            return Err(format!("{operation} of {case} appears twice"));
-        }
-        if let Some((case, object)) = first_repeat(self.sizes.iter().map(Size::key)) {
-            return Err(format!("{object} of {case} appears twice"));
-        }
-        if let Some((scheme, preset)) = first_repeat(self.presets.iter().map(Preset::name)) {
-            return Err(format!("{scheme}/{preset} is described twice"));
-        }
-        match self.floors.iter().find(|floor| !(0.0..=1e18).contains(&floor.total_ns())) {
-            Some(Floor { operation, case, .. }) => {
-                Err(format!("the floor under {operation} of {case} is no duration"))
-            }
-            None => Ok(()),
-        }
+        check::check(self)
     }
-}
-
-fn check_time(row: &Time) -> Result<(), &'static str> {
-    let mut durations = [row.min_ns, row.median_ns, row.max_ns].into_iter().chain(row.pairing_ns);
-    if !durations.all(|ns| DURATION_NS.contains(&ns)) {
-        Err("has a time that is zero, negative or absurdly long")
-    } else if !(row.min_ns..=row.max_ns).contains(&row.median_ns) {
-        Err("has a median outside its minimum and maximum")
-    } else if row.samples == 0 || row.threads == 0 {
-        Err("has no samples or no threads")
-    } else if row.drift.is_some_and(|drift| !(1e-6..=1e6).contains(&drift)) {
-        Err("has an impossible drift")
-    } else {
-        Ok(())
-    }
-}
-
-fn first_repeat<K: Ord + Copy>(mut keys: impl Iterator<Item = K>) -> Option<K> {
-    let mut seen = BTreeSet::new();
-    keys.find(|&key| !seen.insert(key))
 }

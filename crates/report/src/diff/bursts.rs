@@ -1,4 +1,4 @@
-//! Tells a slowdown from noise.
+//! Tells a slowdown from noise in times that have no interval, each sampled in one burst.
 //!
 //! Samples taken within one second agree far better than two runs do: on a shared machine, a row
 //! can be 60% slower with no change to the code. But noise strikes rows one by one, and a change
@@ -11,13 +11,13 @@ use crate::record::Time;
 use crate::view::View;
 
 /// The least rise that counts, however quiet the machine.
-const TOLERANCE: f64 = 1.25;
+pub(super) const TOLERANCE: f64 = 1.25;
 /// For normal noise, both are about 4.7 standard deviations of a difference between neighbours,
 /// which a run of some thousand rows does not reach by chance.
 const TYPICAL_MULTIPLE: f64 = 7.0;
 const TAIL_MULTIPLE: f64 = 3.0;
 /// A change below this, in P, is within the noise of the timer and the caches.
-const NEGLIGIBLE_PAIRINGS: f64 = 0.002;
+pub(super) const NEGLIGIBLE_PAIRINGS: f64 = 0.002;
 
 /// The ways in which rows are grouped: what one change to the code is likely to strike.
 const GROUPINGS: [fn(&Time) -> [&str; 4]; 4] = [
@@ -49,8 +49,12 @@ pub(super) struct Pair<'a> {
     pub new: Local,
 }
 
-impl Pair<'_> {
-    pub fn reversed(self) -> Self {
+impl<'a> Pair<'a> {
+    pub fn new((old, before): (&View, &Time), (new, row): (&View, &'a Time)) -> Self {
+        Self { row, old: Local::of(old, before), new: Local::of(new, row) }
+    }
+
+    fn reversed(self) -> Self {
         Self { old: self.new, new: self.old, ..self }
     }
 
@@ -64,15 +68,6 @@ impl Pair<'_> {
             && self.new.fastest > self.old.median
             && self.new.median - self.old.median > NEGLIGIBLE_PAIRINGS
     }
-}
-
-pub(super) fn pairs<'a>(old: &View, new: &View<'a>) -> Vec<Pair<'a>> {
-    let pair = |row: &'a Time| {
-        let (case, threads, operation) = row.key();
-        let before = old.time(case, threads, operation)?;
-        Some(Pair { row, old: Local::of(old, before), new: Local::of(new, row) })
-    };
-    new.results.times.iter().filter_map(pair).collect()
 }
 
 /// How much the logarithm of the change differs between neighbouring rows.
@@ -110,8 +105,15 @@ impl Noise {
     }
 }
 
+/// The pairs that have become slower or faster.
+pub(super) fn changed<'a>(pairs: &[Pair<'a>], noise: Noise) -> Vec<Pair<'a>> {
+    let reversed: Vec<_> = pairs.iter().map(|pair| pair.reversed()).collect();
+    let (slower, faster) = (slower(pairs, noise), slower(&reversed, noise));
+    (0..pairs.len()).filter(|&i| slower[i] || faster[i]).map(|i| pairs[i]).collect()
+}
+
 /// For each pair, whether it has slowed down, alone or with a group.
-pub(super) fn slower(pairs: &[Pair], noise: Noise) -> Vec<bool> {
+fn slower(pairs: &[Pair], noise: Noise) -> Vec<bool> {
     let alone = (0..pairs.len()).map(|i| vec![i]);
     let mut verdicts = vec![false; pairs.len()];
     for group in alone.chain(GROUPINGS.into_iter().flat_map(|key| groups(pairs, key))) {

@@ -74,6 +74,9 @@ pub struct Preset {
     /// Whether a verifier learns nothing of the data but the result.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hiding: Option<bool>,
+    /// Any other warning that goes with its name, such as a weaker notion of security.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub caveat: Option<String>,
     /// How a native library under it was compiled, where that changes its times.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub build: Option<String>,

@@ -20,6 +20,7 @@ mod field;
 mod fixed_base;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
+mod lanes;
 mod msm;
 mod pairing;
 mod point;
@@ -27,17 +28,20 @@ mod scalar;
 mod straus;
 mod table;
 mod weight;
+mod wide;
 mod wire;
 
 pub use affine::{Adder, normalize};
 pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 pub use fixed_base::FixedBase;
+pub use lanes::{LANES, LaneWork, PortableLanes, ScalarLanes, with_fastest_lanes};
 pub use msm::msm_vartime;
 pub use pairing::PairingCheck;
 pub use point::{Compressed, Point};
 pub use scalar::{SecretScalar, modulus, reduce, signed};
 pub use table::Table;
 pub use weight::Weight;
+pub use wide::{Multiplier, WideSum};
 pub use wire::{Checked, PublicScalar};
 
 /// The traits that give points and scalars their methods.

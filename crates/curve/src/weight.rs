@@ -4,7 +4,7 @@ use blstrs::Scalar;
 use hs_core::rng::Rng;
 
 /// The group order, least limb first.
-const ORDER: [u64; 4] =
+pub(crate) const ORDER: [u64; 4] =
     [0xffff_ffff_0000_0001, 0x53bd_a402_fffe_5bfe, 0x3339_d808_09a1_d805, 0x73ed_a753_299d_7d48];
 
 /// A multiplier as a sign and a magnitude below `r/2`, so that −1 costs as little as 1.

@@ -6,7 +6,7 @@ use hs_core::{
     rng::Seed,
     wire::Integer,
 };
-use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, traits::*};
+use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Weight, msm_vartime, traits::*};
 use serde::Serialize;
 
 use crate::{Certificate, PublicKey, keys::certified_message};
@@ -74,13 +74,30 @@ impl DatasetVerifier<'_> {
         Ok(())
     }
 
+    /// Adds `e(Λ, Z) = e(M, V) + e(row, Σ L_j·W_j)`, for tags `z·(v·M + w_j·H_s)` on a grid that
+    /// were summed with the weights `c_s·L_j`. `row` is `Σ c_s·H_s`, and `columns` are the `L_j`.
+    pub fn require_grid(
+        &self,
+        check: &mut PairingCheck,
+        tag: G1Projective,
+        message: G1Projective,
+        row: G1Projective,
+        columns: &[Weight],
+    ) -> Result<(), Error> {
+        let keys = self.w.get(..columns.len()).ok_or(Rejection::Shape)?;
+        let column = msm_vartime(keys, columns).to_affine();
+        check.equation([(-tag, self.z), (message, self.v), (row, column)]);
+        Ok(())
+    }
+
     /// Step 2. Adds `e(σ, [1]₂) = e(C, K)`, which ties `Z` to the dataset with this digest.
     pub fn require_certified(&self, check: &mut PairingCheck, dataset: &[u8; 32]) {
         let message = certified_message(dataset, &self.certificate.z);
         check.equation([(-self.signature.to_curve(), G2Affine::generator()), (message, self.bls)]);
     }
 
-    fn check_certificate(&self, dataset: &[u8; 32]) -> Result<(), Error> {
+    /// Checks that equation alone.
+    pub fn check_certificate(&self, dataset: &[u8; 32]) -> Result<(), Error> {
         // A single equation draws no coefficient.
         let mut check = PairingCheck::new(&Seed::derive("", &[]));
         self.require_certified(&mut check, dataset);
@@ -115,7 +132,7 @@ impl DatasetVerifier<'_> {
     }
 
     /// Runs the check. Only a failure pays for a second one, which names the cause.
-    pub(crate) fn conclude(&self, check: PairingCheck, dataset: &[u8; 32]) -> Result<(), Error> {
+    pub fn conclude(&self, check: PairingCheck, dataset: &[u8; 32]) -> Result<(), Error> {
         if check.holds() {
             return Ok(());
         }

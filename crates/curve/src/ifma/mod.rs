@@ -5,10 +5,12 @@
 mod add;
 mod decode;
 mod field;
+mod scalars;
 
 pub use add::{Scratch, add_chords};
 pub use decode::decode;
 pub use field::LANES;
+pub(crate) use scalars::Scalars;
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma")

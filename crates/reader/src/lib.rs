@@ -1,0 +1,109 @@
+//! Reads CSV files, as people save them, into exact typed columns.
+//!
+//! A signature over a misread number is worse than no signature. Wherever two readings of a file
+//! would give different values, the reader stops with an [`Error`] that names the line, and one of
+//! the [`Options`] settles it. Where a reading is only doubtful, the table carries a [`Note`].
+//!
+//! ```
+//! use hs_reader::{Kind, Request};
+//!
+//! let file = "Payroll\n\nteam;pay\nsales;1.250,50 €\nlab;980 €\n";
+//! let mut request = Request::numbers(["pay"]);
+//! request.categories = vec!["team".into()];
+//! let table = hs_reader::read(file.as_bytes(), &request)?;
+//!
+//! let [pay, team] = &table.columns[..] else { unreachable!() };
+//! assert_eq!((pay.scale, &pay.values[..]), (1, &[12505, 9800][..]));
+//! assert_eq!(team.kind, Kind::Category(vec!["lab".into(), "sales".into()]));
+//! assert_eq!(team.values, [1, 0]);
+//! # Ok::<(), hs_reader::Error>(())
+//! ```
+//!
+//! The file is read once, as a stream, and only the chosen cells are kept.
+#![forbid(unsafe_code)]
+
+mod amount;
+mod body;
+mod columns;
+mod delimiter;
+mod error;
+mod foreign;
+mod header;
+mod layout;
+mod limits;
+mod missing;
+mod moment;
+mod note;
+mod number;
+mod options;
+mod request;
+mod row;
+mod rows;
+mod select;
+mod table;
+mod text;
+mod totals;
+
+use std::io::Read;
+
+use crate::body::Body;
+pub use crate::error::{Error, Fault};
+use crate::layout::Layout;
+pub use crate::limits::{Limit, Limits, MAX_LABEL_BYTES, MAX_LABELS, MAX_ROW_BYTES, MAX_SCALE};
+use crate::missing::Markers;
+pub use crate::note::Note;
+pub use crate::number::Mark;
+pub use crate::options::{Delimiter, Encoding, Lines, Options, Quote};
+pub use crate::request::{Missing, Request};
+use crate::row::Row;
+use crate::rows::{Dialect, Rows};
+pub use crate::select::{Selector, find_all};
+pub use crate::table::{Column, Kind, Table};
+use crate::text::Text;
+
+/// Reads the columns that `request` asks for.
+pub fn read(input: impl Read, request: &Request) -> Result<Table, Error> {
+    read_with_progress(input, request, |_| {})
+}
+
+/// As [`read`], and tells `progress` as it goes how many bytes of `input` it has taken in all.
+pub fn read_with_progress(
+    input: impl Read,
+    request: &Request,
+    progress: impl FnMut(u64),
+) -> Result<Table, Error> {
+    if request.selectors().count() > request.limits.columns {
+        return Err(Limit::Columns.passed(request.limits.columns, None));
+    }
+    request.options.check()?;
+    let mut text = Text::open(input, request, progress)?;
+    let dialect = delimiter::dialect(&mut text, request)?;
+    let sample = Rows::new(&mut text, &dialect).sample()?;
+    if let Some(error) = sample.cut_short_by {
+        return Err(error);
+    }
+    if sample.rows.is_empty() {
+        return Err(Error::Empty);
+    }
+    let mut table = read_rows(&mut text, &dialect, &sample.rows, request)
+        .map_err(|error| delimiter::blame_spaces(error, &sample.rows, request))?;
+    table.notes.extend(text.first_legacy_line().map(|line| Note::NotUtf8 { line }));
+    Ok(table)
+}
+
+/// Works out the header from the sample, and then goes through the whole text.
+fn read_rows(
+    text: &mut Text,
+    dialect: &Dialect,
+    sample: &[Row],
+    request: &Request,
+) -> Result<Table, Error> {
+    let markers = Markers::new(&request.options);
+    let layout = Layout::detect(sample, request, &markers)?;
+    let mut body = Body::new(&layout, request, &markers)?;
+    let mut rows = Rows::last_pass(text, dialect);
+    while let Some(row) = rows.next()? {
+        body.push(row)?;
+    }
+    body.finish(delimiter::point_is_usual(sample, dialect))
+}

@@ -1,0 +1,87 @@
+//! What the reader returns.
+
+use serde::{Deserialize, Serialize};
+
+use crate::note::Note;
+
+/// The chosen columns. The reader returns at least one, all with the same rows, at least one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Table {
+    /// Numbers, then categories, then dates, each in the order asked for.
+    pub columns: Vec<Column>,
+    /// Rows left out because a chosen cell was missing.
+    pub skipped: usize,
+    /// Rows of data that [`Options::skip_lines`](crate::Options::skip_lines) left out: every row
+    /// below the header, whatever it holds, and any row above it that is shaped like data.
+    pub left_out: usize,
+    /// The places of [`Options::round`](crate::Options::round), if rounding changed a value.
+    pub rounded: Option<u32>,
+    /// The line on which each row starts, from 1.
+    pub lines: Vec<usize>,
+    /// What to tell the user.
+    pub notes: Vec<Note>,
+}
+
+/// One column, as an integer for each row.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Column {
+    /// As in the header, or `column 3`.
+    pub name: String,
+    /// A number is its value over `10^scale`. The reader takes the least scale that holds them all.
+    pub scale: u32,
+    /// A value for each row, and 0 for NULL.
+    pub values: Vec<i64>,
+    /// What the values mean.
+    pub kind: Kind,
+    /// The rows that are NULL, from 0 and ascending.
+    pub nulls: Vec<usize>,
+    /// The currency or percent sign that the numbers carry.
+    pub unit: Option<String>,
+}
+
+/// What a column's values mean.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    /// Decimals, at the column's scale.
+    Number,
+    /// Places in this list of labels, which are distinct, in NFC and ordered by code point.
+    Category(Vec<String>),
+    /// Days since 1970-01-01.
+    Date,
+    /// Seconds since 1970-01-01 00:00:00, without leap seconds.
+    DateTime,
+}
+
+impl Column {
+    /// A column of the numbers `values[i] / 10^scale`, none of them NULL.
+    pub fn new(name: impl Into<String>, scale: u32, values: Vec<i64>) -> Column {
+        let name = name.into();
+        Column { name, scale, values, kind: Kind::Number, nulls: Vec::new(), unit: None }
+    }
+}
+
+impl Table {
+    /// A table that comes from no file. Its rows are those of the first column, on lines 1, 2, ….
+    pub fn new(columns: Vec<Column>) -> Table {
+        let lines = (1..=columns.first().map_or(0, |column| column.values.len())).collect();
+        Table { columns, skipped: 0, left_out: 0, rounded: None, lines, notes: Vec::new() }
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The bits in the largest magnitude, and at least 1.
+    pub fn value_bits(&self) -> u32 {
+        let values = self.columns.iter().flat_map(|column| &column.values);
+        values.map(|value| value.unsigned_abs()).fold(1, u64::max).ilog2() + 1
+    }
+
+    /// All values, one column after another.
+    pub fn values(&self) -> Vec<i64> {
+        self.columns.iter().flat_map(|column| &column.values).copied().collect()
+    }
+}

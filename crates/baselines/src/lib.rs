@@ -21,6 +21,7 @@
 #![forbid(unsafe_code)]
 
 mod plain;
+mod plain_table;
 mod power_sums;
 
 pub use plain::Plain;

@@ -20,13 +20,13 @@ pub struct Plain;
 #[derive(Serialize, Deserialize, ZeroizeOnDrop)]
 #[serde(transparent)]
 #[allow(missing_debug_implementations)]
-pub struct Secret(ByteArray<32>);
+pub struct Secret(pub(crate) ByteArray<32>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Certificate {
     /// Tells two signings of the same values apart.
-    salt: ByteArray<16>,
-    signature: ByteArray<64>,
+    pub(crate) salt: ByteArray<16>,
+    pub(crate) signature: ByteArray<64>,
 }
 
 const SECURITY: Security = Security::Bits(128);
@@ -126,7 +126,7 @@ fn message(
     hash("hs 1 plain", &[&dataset.digest(Plain::NAME, key), &salt.0, &envelope::digest(&values)])
 }
 
-fn public_key(key: &VerifyingKey<Plain>) -> Result<ed25519::VerifyingKey, Error> {
+pub(crate) fn public_key(key: &VerifyingKey<Plain>) -> Result<ed25519::VerifyingKey, Error> {
     ed25519::VerifyingKey::from_bytes(&key.material().0)
         .map_err(|_| Error::Malformed("the key is not an Ed25519 point".into()))
 }

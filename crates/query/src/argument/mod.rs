@@ -1,0 +1,202 @@
+//! What a succinct scheme must show for an answer to be true, free of any field or curve.
+
+mod conditions;
+mod group;
+
+use hs_core::{envelope::digest, rng::hash};
+use num_bigint::BigInt;
+
+pub use self::conditions::{Check, Step};
+use self::{conditions::Conditions, group::GroupConditions};
+use crate::{
+    Answer, Circuit, Error, Input, Query, Table, Wire,
+    circuit::{ONE, ZERO},
+    compile::{filter::Rows, set::CellSet},
+    evaluate::Scan,
+    query::Compiled,
+};
+
+/// An answer is true just if there are values for the hidden [`steps`](Self::steps) such that
+///
+/// 1. for **every possible key** and every term `a`, the sum of `filter·terms[a]` over the rows
+///    with that key is the step [`sum`](Self::sum)`(g, a)` if the key is that of the answer's
+///    group `g`, and 0 if it is not in the answer; and
+/// 2. all [`checks`](Self::checks) hold.
+///
+/// All of it follows from the query and the answer, so its shape gives nothing away.
+#[derive(Debug)]
+pub struct Argument<'a> {
+    query: &'a Query,
+    answer: &'a Answer,
+    circuit: Circuit<Input>,
+    filter: Option<Wire>,
+    terms: Vec<Wire>,
+    conditions: Conditions,
+}
+
+impl Query {
+    /// Reduces `answer` to sums and checks. It rejects what [`Self::check_shape`] does, and an
+    /// answer that contradicts itself.
+    pub fn argument<'a>(&'a self, answer: &'a Answer) -> Result<Argument<'a>, hs_core::Error> {
+        self.check_shape(answer)?;
+        let query = &*self.0;
+        let mut rows = query.rows.clone();
+        let mut terms: Vec<Wire> = query.terms.iter().map(|term| term.wire).collect();
+        let counts = query.rank_terms(answer, &mut rows, &mut terms);
+        let counts = counts.map_err(|error| hs_core::Error::InvalidProgram(error.to_string()))?;
+
+        let mut conditions = Conditions::default();
+        for group in &answer.groups {
+            let sums = query.known_sums(group).chain(std::iter::repeat(None)).take(terms.len());
+            conditions.steps.extend(sums.map(|sum| sum.cloned().map_or(Step::Hidden, Step::Known)));
+        }
+        for (index, group) in answer.groups.iter().enumerate() {
+            let first_sum = index * terms.len();
+            if !query.keys.is_empty() {
+                // Sums of 0 are true of a key that no row has, so this stops an invented group.
+                conditions.require_zero(first_sum, false)?;
+            }
+            let mut of_group = GroupConditions::new(query, &mut conditions, first_sum);
+            for (fact, &outcome) in query.facts.iter().zip(&group.facts) {
+                of_group.fact(fact, outcome)?;
+            }
+            for ((rank, cell), &counts) in query.ranks.iter().zip(&group.ranks).zip(&counts) {
+                if cell.is_some() {
+                    of_group.rank(rank, counts)?
+                } else {
+                    of_group.no_rank(rank)?
+                }
+            }
+        }
+
+        let filter = Some(query.filter).filter(|&filter| filter != ONE);
+        let (circuit, moved) = rows.gates.circuit.pruned(terms.iter().copied().chain(filter));
+        let terms = terms.into_iter().map(|term| moved[term]).collect();
+        let filter = filter.map(|filter| moved[filter]);
+        Ok(Argument { query: self, answer, circuit, filter, terms, conditions })
+    }
+}
+
+impl Compiled {
+    /// Adds, for each order statistic, a term that counts the cells below its claimed value and
+    /// one for those not above it. Returns their indices, or `None` for a term that is 0.
+    ///
+    /// Each group has a value of its own, so a term is `Σ [the key is g's]·[x < m_g]` over the groups.
+    fn rank_terms(
+        &self,
+        answer: &Answer,
+        rows: &mut Rows,
+        terms: &mut Vec<Wire>,
+    ) -> Result<Vec<[Option<usize>; 2]>, Error> {
+        // The limit on order statistics over all groups bounds what follows.
+        rows.gates.most_gates = usize::MAX;
+        let columns = self.rows.schema.columns();
+        let offset = |column: usize, cell: i64| u128::from(cell.abs_diff(columns[column].min));
+        let mut members = Vec::new();
+        for group in answer.groups.iter().filter(|_| !self.ranks.is_empty()) {
+            let mut member = ONE;
+            for (&column, cell) in self.keys.iter().zip(&group.key) {
+                let run = cell.map(|cell| (offset(column, cell), offset(column, cell) + 1));
+                let equal =
+                    rows.within(column, &CellSet::new(Vec::from_iter(run), cell.is_none()))?;
+                member = rows.gates.mul(member, equal);
+            }
+            members.push(member);
+        }
+
+        let mut counts = vec![[None; 2]; self.ranks.len()];
+        for (index, rank) in self.ranks.iter().enumerate() {
+            for (inclusive, count) in (0..).zip(&mut counts[index]) {
+                let mut summands = Vec::new();
+                for (group, &member) in answer.groups.iter().zip(&members) {
+                    let Some(cell) = group.ranks[index] else { continue };
+                    let before = vec![(0, offset(rank.column, cell) + inclusive)];
+                    let before = rows.within(rank.column, &CellSet::new(before, false))?;
+                    summands.push(rows.gates.mul(member, before));
+                }
+                let sum = rows.gates.sum(summands);
+                let sum = rows.gates.boolean(sum);
+                let term = rows.gates.mul(rank.passing, sum);
+                if term != ZERO && !terms.contains(&term) {
+                    terms.push(term);
+                }
+                *count = terms.iter().position(|&known| known == term);
+            }
+        }
+        rows.gates.check()?;
+        Ok(counts)
+    }
+}
+
+impl Argument<'_> {
+    /// The query, with its schema and its [`keys`](Query::keys).
+    pub fn query(&self) -> &Query {
+        self.query
+    }
+
+    /// The answer. Its keys strictly ascend and are within their columns' ranges.
+    pub fn answer(&self) -> &Answer {
+        self.answer
+    }
+
+    /// The circuit on one row. It has at least one input, every gate feeds the filter or a term,
+    /// and every wire is 0 where all strands are.
+    pub fn circuit(&self) -> &Circuit<Input> {
+        &self.circuit
+    }
+
+    /// The wire that is 1 on the rows that count and 0 on the others, unless all count.
+    pub fn filter(&self) -> Option<Wire> {
+        self.filter
+    }
+
+    /// The wires that each group sums. There is at least one, and each has a degree of at least 1.
+    pub fn terms(&self) -> &[Wire] {
+        &self.terms
+    }
+
+    /// The step that is a group's sum of a term. It is `Known` or `Hidden`.
+    pub fn sum(&self, group: usize, term: usize) -> usize {
+        group * self.terms.len() + term
+    }
+
+    /// The sums, and then the numbers that the checks need.
+    pub fn steps(&self) -> &[Step] {
+        &self.conditions.steps
+    }
+
+    /// What must be shown of the steps.
+    pub fn checks(&self) -> &[Check] {
+        &self.conditions.checks
+    }
+
+    /// A digest of the query, the whole answer and the row circuit, for a transcript.
+    pub fn digest(&self) -> [u8; 32] {
+        let (query, wires) = (self.query.digest(), digest(&(self.filter, &self.terms)));
+        hash(
+            "hs 1 argument",
+            &[query.as_bytes(), &digest(self.answer), &self.circuit.digest(), &wires],
+        )
+    }
+
+    /// For the prover, the value of every step. Hidden sums come from the table and known ones
+    /// from the answer, so for a false answer this succeeds, and gives values that prove nothing.
+    pub fn witness(&self, table: &Table) -> Result<Vec<BigInt>, Error> {
+        self.query.check_table(table)?;
+        let stated = &self.steps()[..self.answer.groups.len() * self.terms.len()];
+        let (circuit, filter, keys) = (&self.circuit, self.filter, self.query.keys());
+        let scan = Scan { circuit, filter, keys, terms: &self.terms, collect: &[] };
+        let found =
+            if stated.contains(&Step::Hidden) { scan.run(table)? } else { Default::default() };
+
+        let sum = |(index, step): (usize, &Step)| match step {
+            Step::Known(sum) => sum.clone(),
+            _ => {
+                let (group, term) = (index / self.terms.len(), index % self.terms.len());
+                let totals = found.get(&self.answer.groups[group].key);
+                totals.map_or(BigInt::ZERO, |totals| totals.sums[term].clone())
+            }
+        };
+        Ok(self.conditions.evaluate(stated.iter().enumerate().map(sum).collect()))
+    }
+}

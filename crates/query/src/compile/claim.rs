@@ -1,0 +1,139 @@
+//! A private claim as the sign of one polynomial in hidden sums.
+
+use std::collections::BTreeSet;
+
+use num_traits::{One, Signed, Zero};
+
+use super::{
+    Compiler,
+    aggregate::position,
+    nested,
+    quotient::{Quotient, Sign},
+    set::CellSet,
+};
+use crate::{
+    Aggregate, Claim, Comparison, Error, Formula, Function, Value, Wire,
+    circuit::{ONE, ZERO, small},
+    query::{Fact, Source},
+};
+
+const RANK_IN_CLAIM: &str = "a claim may compare min, max or quantile_disc with a constant, and \
+    use no other order statistic; for a median, take the quantile 0.5";
+
+impl Compiler {
+    pub(super) fn claim(&mut self, claim: &Claim) -> Result<Fact, Error> {
+        let Claim { left, comparison, right } = claim;
+        let sides = [(left, *comparison, right), (right, comparison.mirrored(), left)];
+        for (one, comparison, other) in sides {
+            if let (Formula::Aggregate(aggregate), Formula::Constant(constant)) = (one, other)
+                && let Some(fact) = self.quantile_claim(aggregate, comparison, constant)?
+            {
+                return Ok(fact);
+            }
+        }
+
+        let (mut left, mut right) = (self.formula(left, 0)?, self.formula(right, 0)?);
+        if left.root || right.root {
+            // Roots are ordered as the numbers under them are.
+            left = Quotient { root: false, ..self.groups.under_root(left)? };
+            right = Quotient { root: false, ..self.groups.under_root(right)? };
+        }
+        let Quotient { top, bottom, guards, .. } = self.groups.plus(left, right.negated())?;
+        // `top·bottom` has the sign of `top/bottom`, and does not show that of `bottom`.
+        let signless = matches!(comparison, Comparison::Equal | Comparison::NotEqual)
+            || !self.groups.circuit.bounds(bottom).lo.is_negative();
+        let difference = if signless { top } else { self.groups.mul(top, bottom) };
+        Ok(self.against_zero(difference, *comparison, guards))
+    }
+
+    /// The fact that `wire` compares so with 0.
+    pub(super) fn against_zero(
+        &mut self,
+        wire: Wire,
+        comparison: Comparison,
+        guards: BTreeSet<Wire>,
+    ) -> Fact {
+        let (subject, test, negated) = match comparison {
+            Comparison::Equal => (wire, Sign::Zero, false),
+            Comparison::NotEqual => (wire, Sign::Zero, true),
+            Comparison::AtLeast => (wire, Sign::NotNegative, false),
+            Comparison::Less => (wire, Sign::NotNegative, true),
+            Comparison::AtMost => (self.groups.scale(-1, wire), Sign::NotNegative, false),
+            Comparison::Greater => (self.groups.scale(-1, wire), Sign::NotNegative, true),
+        };
+        let guards = guards.into_iter().filter(|&guard| self.may_be_zero(guard)).collect();
+        Fact { subject, test, negated, guards }
+    }
+
+    /// Whether a guard needs testing. A constant does not, nor does the size of a listed group.
+    pub(super) fn may_be_zero(&self, guard: Wire) -> bool {
+        Some(guard) != self.group_size && self.groups.as_constant(guard).is_none_or(|c| c.is_zero())
+    }
+
+    /// Compares a quantile with a constant by counting the cells on one side of the constant.
+    fn quantile_claim(
+        &mut self,
+        aggregate: &Aggregate,
+        comparison: Comparison,
+        constant: &Value,
+    ) -> Result<Option<Fact>, Error> {
+        let Function::Quantile(column, share) = &aggregate.function else { return Ok(None) };
+        let (position, filter) = (position(share)?, aggregate.filter.as_ref());
+        let (count, passing) = (self.cells_of(*column, filter)?.count, self.rows.passing(filter)?);
+        let guards = [if *constant == Value::Null { ZERO } else { count }].into();
+
+        // Not negative just if the quantile is beyond all cells that are `side` of the constant.
+        let beyond = |compiler: &mut Self, side: Comparison| -> Result<Wire, Error> {
+            let description = compiler.rows.schema.stepped(*column)?;
+            let cells = CellSet::comparing(description, side, constant, true)?;
+            let cells = compiler.rows.within(*column, &cells)?;
+            let term = compiler.rows.gates.mul(passing, cells);
+            let before = compiler.total(term, "the number of rows below a constant".into());
+            let [by_count, by_before, offset] = position.beyond();
+            Ok(compiler.groups.linear([(by_count, count), (by_before, before), (offset, ONE)]))
+        };
+        let (wire, comparison) = match comparison {
+            Comparison::AtLeast | Comparison::Less => (beyond(self, Comparison::Less)?, comparison),
+            Comparison::Greater => (beyond(self, Comparison::AtMost)?, Comparison::AtLeast),
+            Comparison::AtMost => (beyond(self, Comparison::AtMost)?, Comparison::Less),
+            Comparison::Equal | Comparison::NotEqual => {
+                // It is equal when it is at least the constant and not above: one test of the two.
+                let tests = [beyond(self, Comparison::Less)?, beyond(self, Comparison::AtMost)?];
+                let passed = tests.map(|wire| self.groups.outcome(Sign::NotNegative, wire));
+                let passed = self.groups.sum(passed);
+                (self.groups.sub(passed, ONE), comparison)
+            }
+        };
+        Ok(Some(self.against_zero(wire, comparison, guards)))
+    }
+
+    fn formula(&mut self, formula: &Formula, depth: usize) -> Result<Quotient, Error> {
+        let depth = nested(depth)?;
+        match formula {
+            Formula::Constant(Value::Null) => Ok(Quotient::new(One::one(), ZERO, ONE, &[ZERO])),
+            Formula::Constant(Value::Number(value)) => {
+                Ok(Quotient::constant(small(value.clone())?))
+            }
+            Formula::Constant(_) => {
+                Err(Error::NotServed("a claim compares a number with text or a date"))
+            }
+            Formula::Aggregate(aggregate) => match self.aggregate(aggregate)? {
+                Source::Sums(quotient) => Ok(quotient),
+                Source::Rank(_) | Source::Median(..) => Err(Error::NotServed(RANK_IN_CLAIM)),
+            },
+            Formula::Sum(parts) => {
+                parts.iter().try_fold(Quotient::constant(Zero::zero()), |sum, part| {
+                    let part = self.formula(part, depth)?;
+                    self.groups.plus(sum, part)
+                })
+            }
+            Formula::Product(factors) => {
+                factors.iter().try_fold(Quotient::constant(One::one()), |product, factor| {
+                    let factor = self.formula(factor, depth)?;
+                    self.groups.times(product, factor)
+                })
+            }
+            Formula::Reciprocal(inner) => Ok(self.formula(inner, depth)?.reciprocal()),
+        }
+    }
+}

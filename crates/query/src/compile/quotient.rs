@@ -1,0 +1,138 @@
+//! Rational expressions in a group's sums, as wires of the group circuit.
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{One, Signed, Zero};
+use serde::Serialize;
+
+use crate::{
+    Bounds, Error, Wire,
+    circuit::{Builder, ONE, ZERO, small},
+};
+
+/// An input of the group circuit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Quantity {
+    One,
+    /// The group's sum of this term.
+    Sum(usize),
+    /// 1 if an earlier wire passes the test, and otherwise 0.
+    Outcome(Sign, Wire),
+}
+
+/// A test of an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Sign {
+    Zero,
+    NotNegative,
+}
+
+impl Sign {
+    pub fn holds(self, value: &BigInt) -> bool {
+        match self {
+            Self::Zero => value.is_zero(),
+            Self::NotNegative => !value.is_negative(),
+        }
+    }
+}
+
+/// The number `unit·top/bottom`, or with `root` the square root of its magnitude, with its sign.
+#[derive(Clone, Debug)]
+pub(crate) struct Quotient {
+    /// Never 0.
+    pub unit: BigRational,
+    pub top: Wire,
+    /// Not 0 unless a guard is.
+    pub bottom: Wire,
+    pub root: bool,
+    /// The number is NULL if any of these is 0.
+    pub guards: BTreeSet<Wire>,
+}
+
+impl Quotient {
+    pub fn new(unit: BigRational, top: Wire, bottom: Wire, guards: &[Wire]) -> Self {
+        Self { unit, top, bottom, root: false, guards: guards.iter().copied().collect() }
+    }
+
+    pub fn constant(value: BigRational) -> Self {
+        match value.is_zero() {
+            true => Self::new(One::one(), ZERO, ONE, &[]),
+            false => Self::new(value, ONE, ONE, &[]),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { unit: -self.unit, ..self }
+    }
+
+    pub fn rooted(self) -> Self {
+        Self { root: true, ..self }
+    }
+
+    pub fn reciprocal(mut self) -> Self {
+        self.guards.insert(self.top);
+        Self { unit: self.unit.recip(), top: self.bottom, bottom: self.top, ..self }
+    }
+}
+
+impl Builder<Quantity> {
+    pub(super) fn outcome(&mut self, test: Sign, wire: Wire) -> Wire {
+        self.input(Quantity::Outcome(test, wire), Bounds::new(0, 1))
+    }
+
+    /// `wire·|wire|`, which grows with `wire`.
+    pub(super) fn signed_square(&mut self, wire: Wire) -> Wire {
+        let square = self.mul(wire, wire);
+        let bounds = self.circuit.bounds(wire);
+        let sign = if !bounds.lo.is_negative() {
+            ONE
+        } else if !bounds.hi.is_positive() {
+            self.constant(-1)
+        } else {
+            let natural = self.outcome(Sign::NotNegative, wire);
+            self.linear([(2.into(), natural), ((-1).into(), ONE)])
+        };
+        self.mul(sign, square)
+    }
+
+    /// The same number, written as a root.
+    pub(super) fn under_root(&mut self, number: Quotient) -> Result<Quotient, Error> {
+        if number.root {
+            return Ok(number);
+        }
+        let (top, bottom) = (self.signed_square(number.top), self.signed_square(number.bottom));
+        let unit = small(&number.unit * number.unit.abs())?;
+        Ok(Quotient { unit, top, bottom, ..number }.rooted())
+    }
+
+    pub(super) fn times(&mut self, mut a: Quotient, mut b: Quotient) -> Result<Quotient, Error> {
+        if a.root || b.root {
+            (a, b) = (self.under_root(a)?, self.under_root(b)?);
+        }
+        let (top, bottom) = (self.mul(a.top, b.top), self.mul(a.bottom, b.bottom));
+        let (unit, guards) = (small(a.unit * b.unit)?, &a.guards | &b.guards);
+        Ok(Quotient { unit, top, bottom, root: a.root, guards })
+    }
+
+    /// The sum of two numbers that are not roots. Its unit is positive.
+    pub(super) fn plus(&mut self, a: Quotient, b: Quotient) -> Result<Quotient, Error> {
+        if a.root || b.root {
+            return Err(Error::NotServed(
+                "a claim may multiply or divide a standard deviation or a correlation, but not \
+                 add to one",
+            ));
+        }
+        let (left, right, bottom) = match a.bottom == b.bottom {
+            true => (a.top, b.top, a.bottom),
+            false => {
+                (self.mul(a.top, b.bottom), self.mul(b.top, a.bottom), self.mul(a.bottom, b.bottom))
+            }
+        };
+        let (top, unit) = self.combine([(&a.unit, left), (&b.unit, right)])?;
+        Ok(Quotient { unit, top, bottom, root: false, guards: &a.guards | &b.guards })
+    }
+}

@@ -1,0 +1,53 @@
+//! The types that only the implementer of a [`TableScheme`] meets. Its provided methods alone
+//! make them, so no caller reaches a hook without the common checks.
+
+use hs_core::{BigInt, Program, VerifyingKey, rng::Seed};
+
+use crate::{Answer, Query, Table, TableId, TableScheme};
+
+/// One signing of one table.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TableSigning<'a> {
+    /// The identity to certify; see [`TableId::digest`].
+    pub id: &'a TableId,
+    /// The table.
+    pub table: &'a Table,
+    /// The source of every key, salt and blind of this signing. It is hashed from the signing
+    /// key's secrets, fresh random bytes, the identity and the cells.
+    pub seed: Seed,
+}
+
+/// A question about a table with its claimed result, which has the right shape. The question is
+/// for the table's schema, and narrow enough for the key's modulus.
+#[derive(Clone, Copy, Debug)]
+pub enum Claimed<'a> {
+    /// A query. [`Query::argument`] says what a succinct proof must show.
+    Query(&'a Query, &'a Answer),
+    /// A program whose slot `column·rows + row` is that cell. It reads only columns in which no
+    /// cell may be missing, and each output is within its interval.
+    Program(&'a Program, &'a [BigInt]),
+}
+
+/// One run of the prover.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Proving<'a> {
+    /// What to prove.
+    pub claimed: Claimed<'a>,
+    /// Hashed from fresh random bytes, the signing, the question, the result and the cells. Fresh
+    /// bytes may be weak, so a hiding scheme mixes in a secret of the signed table too.
+    pub seed: Seed,
+}
+
+/// What a proof must show.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TableStatement<'a, S: TableScheme> {
+    /// The verifier's key.
+    pub key: &'a VerifyingKey<S>,
+    /// The table that the verifier asks about.
+    pub table: &'a TableId,
+    /// The question, and the result.
+    pub claimed: Claimed<'a>,
+}

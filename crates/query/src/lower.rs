@@ -1,0 +1,96 @@
+//! A query as [`Program`]s, for the schemes that know no tables.
+
+use hs_core::{Program, program};
+use num_bigint::BigInt;
+
+use crate::{Answer, Error, Gate, Group, Input, Query, Wire, circuit::ONE, query::Compiled};
+
+impl Query {
+    /// Programs with at most `most_outputs` outputs each, on the dataset that is the table's
+    /// columns one after another. Their outputs, in order, are what [`Self::answer_from`] takes.
+    ///
+    /// Only sums of polynomials in columns without missing cells lower. The programs grow with
+    /// the rows, so authenticate a schema that came with a proof first.
+    pub fn lower(&self, most_outputs: usize) -> Result<Vec<Program>, Error> {
+        let Compiled { rows, filter, keys, terms, ranks, facts, null_tests, .. } = &*self.0;
+        let obstacles = [
+            (!keys.is_empty(), "it has groups"),
+            (*filter != ONE, "it has a filter"),
+            (!ranks.is_empty(), "it has an order statistic"),
+            (facts.len() > null_tests.len(), "it has a private claim"),
+            (terms.iter().any(|term| !term.public), TESTS_CELLS),
+            (
+                terms.iter().all(|term| rows.gates.as_constant(term.wire).is_some()),
+                "it reads no cell",
+            ),
+        ];
+        if let Some((_, reason)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
+            return Err(Error::NotAProgram(reason.into()));
+        }
+        let wires: Vec<_> = self.0.varying().map(|(_, wire)| wire).collect();
+        wires.chunks(most_outputs.max(1)).map(|terms| self.program(terms)).collect()
+    }
+
+    /// The answer, given the outputs of all the programs that [`Self::lower`] made.
+    pub fn answer_from(&self, outputs: &[BigInt]) -> Result<Answer, hs_core::Error> {
+        let query = &*self.0;
+        hs_core::Rejection::ResultCount.unless(outputs.len() == query.varying().count())?;
+        let constants = query.terms.iter().map(|term| query.rows.gates.as_constant(term.wire));
+        let mut sums: Vec<_> =
+            constants.map(|each| each.unwrap_or_default() * self.schema().rows()).collect();
+        for ((term, _), output) in query.varying().zip(outputs) {
+            sums[term] = output.clone();
+        }
+        let answer = Answer { groups: vec![Group { sums, ..Group::default() }] };
+        self.check_shape(&answer)?;
+        Ok(answer)
+    }
+
+    fn program(&self, terms: &[Wire]) -> Result<Program, Error> {
+        let refuse = |reason: &str| Error::NotAProgram(reason.into());
+        let (circuit, moved) = self.0.rows.gates.circuit.pruned(terms.iter().copied());
+        let rows = self.schema().rows();
+        if rows.saturating_mul(circuit.gates().len()) > Program::MAX_SIZE {
+            return Err(refuse("its program would be too large"));
+        }
+
+        let mut b = program::Builder::new();
+        let one = b.constant(1);
+        let mut summands = vec![Vec::with_capacity(rows); terms.len()];
+        let mut wires: Vec<program::Wire> = Vec::new();
+        for row in 0..rows {
+            wires.clear();
+            for gate in circuit.gates() {
+                wires.push(match gate {
+                    Gate::Input(Input::Live) => one,
+                    Gate::Input(Input::Value(column))
+                        if !self.schema().columns()[*column].nullable =>
+                    {
+                        b.input(column * rows + row)
+                    }
+                    Gate::Input(_) => return Err(refuse(TESTS_CELLS)),
+                    Gate::Linear(terms) => {
+                        let term =
+                            |(c, wire): &(BigInt, Wire)| Some((c.try_into().ok()?, wires[*wire]));
+                        let terms: Option<Vec<_>> = terms.iter().map(term).collect();
+                        b.linear(terms.ok_or_else(|| refuse("a constant is over 63 bits"))?, 0)
+                    }
+                    Gate::Product(left, right) => b.mul(wires[*left], wires[*right]),
+                });
+            }
+            summands.iter_mut().zip(terms).for_each(|(all, &term)| all.push(wires[moved[term]]));
+        }
+        let outputs: Vec<_> = summands.into_iter().map(|summands| b.sum(summands)).collect();
+        b.build(outputs).map_err(|error| refuse(&error.to_string()))
+    }
+}
+
+const TESTS_CELLS: &str = "it tests cells, or reads a column that may have missing ones";
+
+impl Compiled {
+    /// The index and the wire of each term that is not the same on every row.
+    fn varying(&self) -> impl Iterator<Item = (usize, Wire)> {
+        let wires = self.terms.iter().map(|term| term.wire).enumerate();
+        wires.filter(|&(_, wire)| self.rows.gates.as_constant(wire).is_none())
+    }
+}

@@ -1,0 +1,125 @@
+//! Strands: the vectors, with one number for each row, that stand for a table in a proof.
+//!
+//! Strand 0 is `live`, which is 1 on every row. Each column then has in turn its `value`, its
+//! `present` if a cell may be missing, and for each digit 15 steps. A column's strands are all 0 on
+//! a missing cell, and every strand is 0 past the last row.
+
+use std::ops::{Range, Sub};
+
+use serde::Serialize;
+
+use crate::{Schema, Table};
+
+/// What a missing cell has in place of a digit from 0 to 15.
+pub const MISSING: usize = 16;
+
+/// The number of the strand that is 1 on every row.
+pub const LIVE: usize = 0;
+
+impl Schema {
+    /// How many strands there are. They are numbered from 0.
+    pub fn strands(&self) -> usize {
+        self.first_strands[self.columns().len()]
+    }
+
+    /// The strand of a column's integers.
+    pub fn value_strand(&self, column: usize) -> usize {
+        self.first_strands[column]
+    }
+
+    /// The strand that is 1 where a column has a cell: [`LIVE`], unless one may be missing.
+    pub fn present_strand(&self, column: usize) -> usize {
+        if self.columns()[column].nullable { self.first_strands[column] + 1 } else { LIVE }
+    }
+
+    /// The 15 steps of a digit. The `t`-th, from 1, is 1 where the digit is at least `t`.
+    pub fn step_strands(&self, column: usize, position: u32) -> Range<usize> {
+        let description = &self.columns()[column];
+        assert!(position < description.digits(), "the column has no such digit");
+        let before = 1 + usize::from(description.nullable) + 15 * position as usize;
+        let first = self.first_strands[column] + before;
+        first..first + 15
+    }
+
+    /// The linear form that gives each row the weight of its digit, or `weights[MISSING]`, as
+    /// pairs of a strand and its coefficient. No strand occurs twice.
+    pub fn digit_form<W>(&self, column: usize, position: u32, weights: &[W; 17]) -> Vec<(usize, W)>
+    where
+        W: Copy + Sub<Output = W>,
+    {
+        let mut form = match self.present_strand(column) {
+            LIVE => vec![(LIVE, weights[0])],
+            present => vec![(LIVE, weights[MISSING]), (present, weights[0] - weights[MISSING])],
+        };
+        let rises = weights.windows(2).map(|pair| pair[1] - pair[0]);
+        form.extend(self.step_strands(column, position).zip(rises));
+        form
+    }
+}
+
+/// An input of a row circuit: a linear form in the strands. All but `Value` are 0 or 1 on a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Input {
+    /// 1 on every row.
+    Live,
+    /// This column's integer, or 0 where it is missing.
+    Value(usize),
+    /// 1 where this column has a cell.
+    Present(usize),
+    /// 1 where a digit is in a set.
+    Digit {
+        /// The column.
+        column: usize,
+        /// The digit, from the least significant.
+        position: u32,
+        /// Bit `d` stands for the digit `d`, and bit [`MISSING`] for a missing cell.
+        set: u32,
+    },
+}
+
+impl Input {
+    /// The form, as pairs of a strand and a coefficient that is not zero.
+    pub fn form(&self, schema: &Schema) -> Vec<(usize, i64)> {
+        match *self {
+            Self::Live => vec![(LIVE, 1)],
+            Self::Value(column) => vec![(schema.value_strand(column), 1)],
+            Self::Present(column) => vec![(schema.present_strand(column), 1)],
+            Self::Digit { column, position, set } => {
+                let weights = std::array::from_fn(|digit| i64::from(set >> digit & 1));
+                let mut form = schema.digit_form(column, position, &weights);
+                form.retain(|&(_, coefficient)| coefficient != 0);
+                form
+            }
+        }
+    }
+
+    /// Writes its value on each row from `first_row` on, and 0 past the table's end.
+    pub fn read(&self, table: &Table, first_row: usize, out: &mut [i64]) {
+        let end = table.schema().rows();
+        let rows = first_row.min(end)..(first_row + out.len()).min(end);
+        let (out, padding) = out.split_at_mut(rows.len());
+        padding.fill(0);
+        let (column, if_missing) = match *self {
+            Self::Live => return out.fill(1),
+            Self::Value(column) => return out.copy_from_slice(&table.cells(column).values()[rows]),
+            Self::Present(column) => {
+                out.fill(1);
+                (column, 0)
+            }
+            Self::Digit { column, position, set } => {
+                let description = &table.schema().columns()[column];
+                for (out, &value) in out.iter_mut().zip(&table.cells(column).values()[rows.clone()])
+                {
+                    *out = i64::from(set >> description.digit(Some(value), position) & 1);
+                }
+                (column, i64::from(set >> MISSING & 1))
+            }
+        };
+        if let Some(missing) = table.cells(column).missing() {
+            for (out, &missing) in out.iter_mut().zip(&missing[rows]) {
+                *out = if missing { if_missing } else { *out };
+            }
+        }
+    }
+}

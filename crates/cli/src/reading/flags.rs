@@ -1,0 +1,93 @@
+//! The flags that settle what a table leaves open.
+
+use hs_reader::{Delimiter, Encoding, Lines, MAX_SCALE, Mark, Options, Quote};
+
+/// How to read a table. Everything here is worked out from the file unless it is given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
+pub struct ReadFlags {
+    /// The file's encoding, such as windows-1251 or shift_jis
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
+    /// What separates cells: comma, semicolon, tab, space, whitespace or any one character
+    #[arg(long, value_name = "CHAR")]
+    delimiter: Option<Delimiter>,
+    /// What encloses a cell: double, single or none
+    #[arg(long, value_name = "KIND")]
+    quote: Option<Quote>,
+    /// The character that makes a quote or a delimiter plain text, usually '\'
+    #[arg(long, value_name = "CHAR", value_parser = parse_escape)]
+    escape: Option<u8>,
+    /// The decimal mark; the other one may then group thousands
+    #[arg(long, value_name = "MARK", alias = "decimal-mark")]
+    decimal: Option<DecimalMark>,
+    /// The table has a row of column names, even if they look like numbers
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The table has no row of column names
+    #[arg(long)]
+    no_header: bool,
+    /// Each row starts with its name, for which the header has no cell
+    #[arg(long, conflicts_with = "no_header")]
+    row_names: bool,
+    /// Lines that are not data, such as units or totals: 2 or 1-3,40
+    #[arg(long, value_name = "LINES", value_delimiter = ',')]
+    skip_lines: Vec<Lines>,
+    /// A word or a number that stands for a missing value, such as -9999; repeat for several
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    missing: Vec<String>,
+    /// Rows that look like totals are data
+    #[arg(long)]
+    keep_totals: bool,
+    /// Rows with too few cells lack only their last ones
+    #[arg(long)]
+    short_rows: bool,
+    /// Round to this many decimal places, ties to even
+    #[arg(long, value_name = "PLACES")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SCALE)))]
+    round: Option<u32>,
+    /// How dates that are not in ISO 8601 are written, such as '%d/%m/%Y %H:%M'
+    #[arg(long, value_name = "FORMAT")]
+    date_format: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum DecimalMark {
+    /// 1,234.5
+    #[value(alias = ".", alias = "dot")]
+    Point,
+    /// 1.234,5
+    #[value(alias = ",")]
+    Comma,
+}
+
+fn parse_escape(text: &str) -> Result<u8, &'static str> {
+    match text.as_bytes() {
+        b"backslash" => Ok(b'\\'),
+        &[byte] => Ok(byte),
+        _ => Err("use backslash, or one ASCII character"),
+    }
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.encoding = self.encoding;
+        options.delimiter = self.delimiter;
+        options.quote = self.quote.unwrap_or_default();
+        options.escape = self.escape;
+        options.decimal = self.decimal.map(|mark| match mark {
+            DecimalMark::Point => Mark::Point,
+            DecimalMark::Comma => Mark::Comma,
+        });
+        options.header = self.header;
+        options.no_header = self.no_header;
+        options.row_names = self.row_names;
+        options.skip_lines = self.skip_lines.clone();
+        options.missing_values = self.missing.clone();
+        options.keep_totals = self.keep_totals;
+        options.short_rows = self.short_rows;
+        options.round = self.round;
+        options.date_format = self.date_format.clone();
+        options
+    }
+}

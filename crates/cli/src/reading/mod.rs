@@ -1,0 +1,34 @@
+//! Reading a table at the command line: the flags, and the advice that names them.
+
+mod advice;
+mod flags;
+#[cfg(test)]
+mod tests;
+
+use std::io::Read;
+
+use anyhow::{Result, anyhow, ensure};
+use hs_reader::{Request, Table};
+
+pub use self::advice::Purpose;
+pub use self::flags::ReadFlags;
+use crate::terminal;
+
+/// Reads the file called `name`, and prints the reader's notes and warnings.
+pub fn read(input: impl Read, name: &str, request: &Request, purpose: Purpose) -> Result<Table> {
+    let table = read_quietly(input, request, purpose).map_err(|e| e.context(name.to_owned()))?;
+    for note in &table.notes {
+        let level = if note.is_warning() { "warning" } else { "note" };
+        terminal::message(format_args!("{level}: {name}: {}", advice::with_note(note, purpose)));
+    }
+    Ok(table)
+}
+
+fn read_quietly(input: impl Read, request: &Request, purpose: Purpose) -> Result<Table> {
+    let is_unused = request.options.date_format.is_some() && request.dates.is_empty();
+    ensure!(
+        !is_unused || purpose == Purpose::Weights,
+        "--date-format says how to read a column of dates, and none is chosen"
+    );
+    hs_reader::read(input, request).map_err(|error| anyhow!(advice::with_error(&error, purpose)))
+}

@@ -13,11 +13,14 @@ flags=(--manifest-path "$example/Cargo.toml" --target-dir "${CARGO_TARGET_DIR:-t
 
 cargo fmt --check --manifest-path "$example/Cargo.toml"
 cargo test --release "${flags[@]}"
-HS_BENCH_SUITE=default HS_BENCH_ONLY='*/*/*/20' HS_BENCH_OUT=$work/run cargo bench "${flags[@]}"
+HS_BENCH_SUITE=default HS_BENCH_ONLY='linear-bls/*/*/20,*/*/trend/4' HS_BENCH_ROUNDS=2 HS_BENCH_THREADS=1 \
+    HS_BENCH_OUT=$work/run cargo bench "${flags[@]}"
 scripts/hs.sh report results/results.json "$work/run/results.json" --out "$work/report"
 
 for preset in linear-bls/default cft22/default; do
-    grep -q "$preset" "$work/report/plots/time-weighted-sum-t1.svg" ||
-        { echo "error: the plot lacks $preset" >&2; exit 1; }
+    for workload in weighted-sum trend; do
+        grep -q "$preset" "$work/report/plots/time-$workload-t1.svg" ||
+            { echo "error: the plot of $workload lacks $preset" >&2; exit 1; }
+    done
 done
 echo "The example passes the conformance suite and appears in the report."

@@ -19,14 +19,14 @@ pub fn benchmark() -> Benchmark {
 
     let mut all = Add(Benchmark::new(crate::root()));
     hs_schemes::for_each(&mut all);
-    if cfg!(feature = "flint") { all.0 } else { all.0.incomplete() }
+    if cfg!(feature = "bf11") { all.0 } else { all.0.incomplete() }
 }
 
 fn entry<S: Scheme>(scheme: S) -> Entry {
     let preset = scheme.describe().preset;
     let entry = Entry::new(scheme).floors(floors::state);
     match S::NAME {
-        "plain" | "power-sums" => baseline(entry),
+        "plain" | "power-sums" | "sumcheck" => baseline(entry),
         "cft22" => entry.sizes(Scale, Variance, &[100, 300]).giant(Variance, 1000),
         "bcfl23" if preset == "powers" => entry.sizes(Scale, Variance, &[100]).giant(Variance, 500),
         "gvw15" => gvw15(entry, &preset),
@@ -42,6 +42,8 @@ fn baseline(entry: Entry) -> Entry {
 
 fn gvw15(entry: Entry, preset: &str) -> Entry {
     let entry = entry.without(Smoke).sizes(Smoke, Variance, &[5]);
+    // So that the scheme has a smoke case beside the headline.
+    let entry = entry.sizes(Smoke, WeightedSum, &[2]);
     match preset {
         // The variance of 8-bit values would wrap around this modulus.
         "toy" => entry.value_bits(Variance, 4),
@@ -55,6 +57,9 @@ fn gvw15(entry: Entry, preset: &str) -> Entry {
 fn bf11(entry: Entry, preset: &str) -> Entry {
     let degree: u32 = preset.trim_start_matches('n').parse().expect("presets are named for N");
     let mut entry = entry.keygen_seeds(if degree <= 128 { 30 } else { 3 });
+    if let Some(build) = option_env!("FLINT_BUILD") {
+        entry = entry.built_with(build);
+    }
     if degree != 16 {
         entry = entry.without(Smoke);
     }

@@ -1,6 +1,6 @@
 //! GVW15's equations, recomputed with qfall-math's matrices. It lives here so that `hs-gvw15` never
 //! links FLINT.
-#![cfg(feature = "flint")]
+#![cfg(feature = "bf11")]
 
 use hs_core::program::Builder;
 use hs_core::{Scheme, rng};

@@ -36,7 +36,8 @@ fn the_workflow_has_a_job_for_every_scheme_in_the_results() {
     schemes.dedup();
 
     let workflow = fs::read_to_string(root().join(".github/workflows/ci.yml")).unwrap();
-    let list = workflow.lines().find_map(|line| line.trim().strip_prefix("scheme: [")).unwrap();
+    let list =
+        workflow.lines().find_map(|line| line.trim().strip_prefix("part: [headline, ")).unwrap();
     let mut jobs: Vec<_> = list.trim_end_matches(']').split(", ").collect();
     jobs.sort_unstable();
     assert_eq!(jobs, schemes);

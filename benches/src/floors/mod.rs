@@ -11,7 +11,7 @@
 //! });
 //! ```
 
-#[cfg(feature = "flint")]
+#[cfg(feature = "bf11")]
 mod bf11;
 mod gvw15;
 mod pairing;
@@ -25,7 +25,7 @@ pub(crate) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
         return state(case, Operation::VerifyPrepared, floor);
     }
     match case.scheme {
-        #[cfg(feature = "flint")]
+        #[cfg(feature = "bf11")]
         "bf11" => bf11::state(case, operation, floor),
         "gvw15" => gvw15::state(case, operation, floor),
         _ => pairing::state(case, operation, floor),

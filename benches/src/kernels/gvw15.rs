@@ -23,11 +23,11 @@ pub(super) fn run(kernels: &mut Kernels) {
             kernels.pair(&name, None, || (transform(simd), transform(Simd::PORTABLE)));
         }
     }
-    #[cfg(feature = "flint")]
+    #[cfg(feature = "bf11")]
     peers::run(kernels);
 }
 
-#[cfg(feature = "flint")]
+#[cfg(feature = "bf11")]
 mod peers {
     use std::f64::consts::TAU;
 

@@ -2,10 +2,10 @@
 
 use super::Kernels;
 
-#[cfg(not(feature = "flint"))]
+#[cfg(not(feature = "bf11"))]
 pub(super) fn run(_kernels: &mut Kernels) {}
 
-#[cfg(feature = "flint")]
+#[cfg(feature = "bf11")]
 pub(super) fn run(kernels: &mut Kernels) {
     use std::f64::consts::TAU;
 

@@ -91,7 +91,9 @@ impl Pair {
 /// Runs the pairs named on the command line, or all, and writes `kernels.md` and `kernels.json`.
 pub fn main() -> ExitCode {
     let filters: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let is_part = variable("HS_BENCH_ONLY").is_some()
+    let is_part = ["HS_BENCH_ONLY", "HS_BENCH_BITS", "HS_BENCH_ROUNDS", "HS_BENCH_COUNT"]
+        .into_iter()
+        .any(|name| variable(name).is_some())
         || variable("HS_BENCH_SUITE").is_some_and(|suite| suite != "default");
     if !is_cargo_bench() || (is_part && filters.is_empty()) {
         eprintln!("The kernels run only under `cargo bench`, with the whole default suite.");
@@ -112,7 +114,7 @@ fn variable(name: &str) -> Option<OsString> {
 
 fn run(filters: Vec<String>) -> Result<(), Box<dyn Error>> {
     let is_complete =
-        filters.is_empty() && cfg!(feature = "flint") && variable("HS_BENCH_THREADS").is_none();
+        filters.is_empty() && cfg!(feature = "bf11") && variable("HS_BENCH_THREADS").is_none();
     let usual = if is_complete { "results" } else { "target/bench" };
     let folder = crate::root().join(variable("HS_BENCH_OUT").unwrap_or(usual.into()));
     replace_files(&folder, &[])?;

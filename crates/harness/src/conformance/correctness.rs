@@ -99,7 +99,8 @@ pub fn limits<S: Scheme>(scheme: &S) -> Outcome {
     }
 
     let (promised, info) = (scheme.describe().security, keys.verifying.info());
-    ensure(info.security().bits() >= promised.bits(), "the key is weaker than its preset says")?;
+    let least = promised.bits().min(Security::MAX_BITS);
+    ensure(info.security().bits() >= least, "the key is weaker than its preset says")?;
     if let Security::Insecure(_) = promised {
         expect!(scheme.keygen(info.limits(), &mut seeded(1)), Error::Insecure(_));
     }

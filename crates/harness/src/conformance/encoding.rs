@@ -42,6 +42,12 @@ pub fn encodings<S: Scheme>(scheme: &S) -> Outcome {
     fixture.serve(signed.id(), &round_trip(&signed)?)?;
     fixture.verify(signed.id(), &result, &round_trip(&proof)?)?;
 
+    let prepared = round_trip(&scheme.prepare(&fixture.keys.verifying, &fixture.program)?)?;
+    scheme.verify_prepared(&prepared, signed.id(), &result, &proof)?;
+    let wrong: Vec<_> = result.iter().map(|y| y + 1).collect();
+    let verdict = scheme.verify_prepared(&prepared, signed.id(), &wrong, &proof);
+    refused(verdict, "a wrong result under a saved preparation")?;
+
     let confused = VerifyingKey::<S>::from_bytes(&fixture.keys.signing.to_bytes());
     ensure(matches!(confused, Err(Error::WrongKind { .. })), "a wrong kind is not named")?;
 

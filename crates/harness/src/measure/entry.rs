@@ -1,21 +1,27 @@
 //! One preset's place in a benchmark.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use hs_core::{Description, Scheme, Security};
 use hs_report::record::Preset;
 
-use super::worker::{self, Outcome, Task};
-use super::{Case, Failure, Floor, Operation, Suite, Workload};
+use super::Failure;
+use super::family::Instance;
+use super::floor::{Case, Floor, Operation};
+use super::programs::ProgramCase;
+use super::settings::{Suite, VALUE_BITS};
+use super::subject::{Stop, Subject};
+use super::workload::Workload;
 
 const SIZES: [usize; 4] = [5, 10, 20, 40];
-const STANDARD: [(Suite, Workload, &[usize]); 7] = [
+const STANDARD: [(Suite, Workload, &[usize]); 9] = [
     (Suite::Smoke, Workload::WeightedSum, &[5]),
     (Suite::Smoke, Workload::Variance, &[5, 10]),
     (Suite::Default, Workload::WeightedSum, &SIZES),
     (Suite::Default, Workload::Variance, &SIZES),
     (Suite::Default, Workload::Covariance, &SIZES),
+    (Suite::Default, Workload::Dense, &[10, 20]),
+    (Suite::Default, Workload::Variance32, &[20]),
     (Suite::Scale, Workload::ThirdMoment, &[5, 10, 20]),
     (Suite::Scale, Workload::Deep, &[2, 4, 8]),
 ];
@@ -28,7 +34,7 @@ pub(super) struct Planned {
     pub giant: bool,
 }
 
-type Measure = dyn Fn(&Task) -> Result<Outcome, Failure>;
+type Open = dyn Fn(Instance, Option<u32>) -> Result<Box<dyn Subject>, Stop>;
 
 /// A preset, and the cases to measure it on.
 #[must_use]
@@ -36,9 +42,10 @@ pub struct Entry {
     pub(super) scheme: &'static str,
     pub(super) description: Description,
     pub(super) plan: Vec<Planned>,
-    pub(super) keygen_seeds: Option<u32>,
     pub(super) floors: fn(&Case, Operation, &mut Floor<'_>),
-    pub(super) measure: Box<Measure>,
+    open: Box<Open>,
+    keygen_seeds: Option<u32>,
+    build: Option<String>,
     value_bits: Vec<(Workload, u32)>,
 }
 
@@ -52,7 +59,10 @@ impl Entry {
             plan: Vec::new(),
             keygen_seeds: None,
             floors: |_, _, _| {},
-            measure: Box::new(move |task| worker::measure(&scheme, task)),
+            open: Box::new(move |instance, seeds| {
+                Ok(Box::new(ProgramCase::new(scheme.clone(), instance, seeds)?))
+            }),
+            build: None,
             value_bits: Vec::new(),
         };
         STANDARD
@@ -79,18 +89,26 @@ impl Entry {
         self
     }
 
-    /// Runs `workload` on unsigned values of only `bits` bits, from 1 to 8. The report says so.
+    /// Runs `workload` on unsigned values of `bits` bits, from 1 to 63. The report says so.
+    /// `HS_BENCH_BITS` takes precedence.
     pub fn value_bits(mut self, workload: Workload, bits: u32) -> Self {
-        self.value_bits.push((workload, bits.clamp(1, 8)));
+        self.value_bits.push((workload, bits));
         self
     }
 
-    /// Says that key generation is a random search, to be timed over at least `seeds` seeds.
+    /// Says that key generation is a random search, to be timed over `seeds` seeds in every round.
     pub fn keygen_seeds(self, seeds: u32) -> Self {
         Self { keygen_seeds: Some(seeds), ..self }
     }
 
-    /// Gives the function that states each operation's [`Floor`]. It runs on one thread.
+    /// Records how a native library under the scheme was compiled. Runs with different builds are
+    /// not pooled, and `hs diff` points the difference out.
+    pub fn built_with(self, build: &str) -> Self {
+        Self { build: Some(build.into()), ..self }
+    }
+
+    /// Gives the function that states each operation's [`Floor`] on a standard workload. It runs on
+    /// one thread.
     pub fn floors(self, floors: fn(&Case, Operation, &mut Floor<'_>)) -> Self {
         Self { floors, ..self }
     }
@@ -99,13 +117,29 @@ impl Entry {
         format!("{}/{}", self.scheme, self.description.preset)
     }
 
-    pub(super) fn range(&self, workload: Workload) -> RangeInclusive<i64> {
-        let narrowed = self.value_bits.iter().rfind(|(narrowed, _)| *narrowed == workload);
-        narrowed.map_or(workload.range(), |(_, bits)| 0..=(1 << bits) - 1)
+    pub(super) fn check(&self) -> Result<(), Failure> {
+        match self.value_bits.iter().find(|(_, bits)| !VALUE_BITS.contains(bits)) {
+            Some((workload, bits)) => {
+                let (name, workload) = (self.name(), workload.name());
+                Err(format!(
+                    "{name}: value_bits for {workload} is {bits}, but must be from 1 to 63"
+                )
+                .into())
+            }
+            None => Ok(()),
+        }
     }
 
-    pub(super) fn is_giant(&self, workload: Workload, n: usize) -> bool {
-        self.plan.iter().any(|case| case.giant && (case.workload, case.n) == (workload, n))
+    pub(super) fn open(&self, instance: Instance) -> Result<Box<dyn Subject>, Stop> {
+        (self.open)(instance, self.keygen_seeds)
+    }
+
+    pub(super) fn bits(&self, workload: Workload) -> Option<u32> {
+        self.value_bits.iter().rfind(|(changed, _)| *changed == workload).map(|&(_, bits)| bits)
+    }
+
+    pub(super) fn is_giant(&self, workload: &str, n: usize) -> bool {
+        self.plan.iter().any(|case| case.giant && (case.workload.name(), case.n) == (workload, n))
     }
 
     /// The description as a results file holds it.
@@ -117,7 +151,12 @@ impl Entry {
         }
         record.notion = Some(self.description.notion.clone());
         record.function_class = Some(class.to_string());
-        record.unreviewed.clone_from(&self.description.caveat);
+        match self.description.caveat.clone() {
+            Some(caveat) if caveat.contains("unreviewed") => record.unreviewed = Some(caveat),
+            caveat => record.caveat = caveat,
+        }
+        record.hiding = Some(self.description.hiding);
+        record.build.clone_from(&self.build);
         record.succinct = Some(self.description.succinct);
         record.amortised = Some(self.description.amortised);
         // The trait demands it: `sign` takes a dataset's name.

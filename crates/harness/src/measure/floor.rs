@@ -4,11 +4,12 @@ use std::collections::HashMap;
 
 use hs_core::{Limits, Program};
 use hs_report::record::{self, Primitive};
+use serde::{Deserialize, Serialize};
 
-use super::Workload;
+use super::workload::Workload;
 
 /// What is timed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Operation {
     /// [`Scheme::keygen`](hs_core::Scheme::keygen).

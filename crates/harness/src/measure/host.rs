@@ -80,7 +80,7 @@ pub(super) fn cores() -> usize {
 pub(super) fn pairing_ns() -> f64 {
     let p = G1Affine::from(G1Projective::generator().double());
     let q = G2Affine::from(G2Projective::generator().double());
-    let effort = Effort { samples: 7, min_time: Duration::ZERO, max_time: Duration::MAX };
+    let effort = Effort::round(Duration::ZERO);
     let pairing = |()| blstrs::pairing(black_box(&p), black_box(&q));
     let Ok(timing) = time(effort, || (), pairing, |_| Ok::<_, std::convert::Infallible>(()));
     timing.median_ns
@@ -88,8 +88,20 @@ pub(super) fn pairing_ns() -> f64 {
 
 /// The most memory that this process has had resident. Only Linux tells.
 pub(super) fn peak_memory_bytes() -> Option<u64> {
-    let field = proc_field("/proc/self/status", "VmHWM")?;
-    Some(field.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+    proc_bytes("/proc/self/status", "VmHWM")
+}
+
+pub(super) fn resident_bytes() -> Option<u64> {
+    proc_bytes("/proc/self/status", "VmRSS")
+}
+
+/// The memory that a run can take without swapping, or that of a small laptop where none is told.
+pub(super) fn available_bytes() -> u64 {
+    proc_bytes("/proc/meminfo", "MemAvailable").unwrap_or(6 << 30)
+}
+
+fn proc_bytes(file: &str, name: &str) -> Option<u64> {
+    Some(proc_field(file, name)?.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
 }
 
 fn proc_field(file: &str, name: &str) -> Option<String> {

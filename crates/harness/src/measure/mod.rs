@@ -18,21 +18,37 @@
 //! | `HS_BENCH_ONLY` | Comma-separated cases `scheme/preset/workload/n`; `*` matches any part |
 //! | `HS_BENCH_THREADS` | Comma-separated thread counts; by default 1 and all cores |
 //! | `HS_BENCH_MIN_TIME` | Seconds to sample each operation for |
+//! | `HS_BENCH_ROUNDS` | Passes over the cases; by default 40 |
+//! | `HS_BENCH_BITS` | Bits in each seeded value, from 1 to 63 |
+//! | `HS_BENCH_COUNT` | `1` counts instructions under valgrind, and times nothing |
 //! | `HS_BENCH_OUT` | The output folder |
 
 mod benchmark;
 mod entry;
+mod family;
 mod floor;
 mod host;
+mod instructions;
+mod meter;
 mod output;
+mod pattern;
+mod process;
+mod programs;
+mod rounds;
+mod schedule;
 mod selection;
 mod settings;
 mod stopwatch;
+mod subject;
+mod tally;
 mod worker;
 mod workload;
 
+use std::io::{self, Write};
+
 pub use benchmark::Benchmark;
 pub use entry::Entry;
+pub use family::Family;
 pub use floor::{Case, Floor, Operation};
 pub use host::{blank_results, is_cargo_bench};
 pub use settings::Suite;
@@ -41,3 +57,8 @@ pub use workload::Workload;
 
 /// Why a run stopped, in words for the person who started it.
 type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A closed pipe is no reason to lose a long run.
+fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use hs_report::{Report, Results, replace_files};
 
-use super::settings::Settings;
-use super::{Failure, Suite};
+use super::Failure;
+use super::settings::{Settings, Suite};
 
 const README: &str = "README.md";
+const COUNTS: &str = "instructions.json";
 
 pub(super) struct Output<'a> {
     root: &'a Path,
@@ -24,7 +25,7 @@ impl<'a> Output<'a> {
         settings: &Settings,
         has_every_preset: bool,
     ) -> Result<Self, Failure> {
-        let suite = settings.suite.unwrap_or(Suite::Default);
+        let suite = settings.suite();
         let is_complete = has_every_preset && settings.is_complete();
         let is_published = settings.out.is_none() && is_complete && suite != Suite::Smoke;
         let usual = Path::new(if is_published { "results" } else { "target/bench" });
@@ -52,6 +53,12 @@ impl<'a> Output<'a> {
             }
         }
         Ok(folder.join("index.html"))
+    }
+
+    /// Writes instruction counts, and returns the path of their file.
+    pub fn write_counts(&self, results: &Results) -> Result<PathBuf, Failure> {
+        replace_files(&self.folder, &[(COUNTS.into(), results.to_json())])?;
+        Ok(self.folder.join(COUNTS))
     }
 
     /// The other suite's results. A damaged file must not cost the run that has just ended.

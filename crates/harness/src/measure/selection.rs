@@ -1,95 +1,131 @@
 //! Which cases a run measures.
 
-use std::fmt;
+use hs_report::record;
 
-use super::settings::Settings;
-use super::{Entry, Failure, Suite, Workload};
+use super::Failure;
+use super::entry::Entry;
+use super::family::{Family, Instance};
+use super::host;
+use super::pattern::Pattern;
+use super::settings::{Settings, Suite};
+use super::workload::Workload;
 
-/// One item of `HS_BENCH_ONLY`: scheme, preset, workload and n, any of which may be `*`.
-#[derive(Debug)]
-pub(super) struct Pattern([String; 4]);
-
-impl Pattern {
-    pub fn parse(text: &str) -> Option<Self> {
-        let parts: Vec<_> = text.trim().split('/').map(String::from).collect();
-        let pattern = Self(parts.try_into().ok()?);
-        (pattern.0[3] == "*" || pattern.size().is_some()).then_some(pattern)
-    }
-
-    fn size(&self) -> Option<usize> {
-        self.0[3].parse().ok().filter(|&n| n > 0)
-    }
-
-    fn matches(&self, entry: &Entry, workload: Workload, n: usize) -> bool {
-        let names = [entry.scheme, &entry.description.preset, workload.name()];
-        self.0.iter().zip(names).all(|(part, name)| part == "*" || part == name)
-            && self.size().is_none_or(|size| size == n)
-    }
-}
-
-impl fmt::Display for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.join("/"))
-    }
-}
+/// The size of the variance that the report opens with.
+const HEADLINE_N: usize = 20;
 
 /// One case to measure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Job {
-    /// An index into the benchmark's entries.
-    pub entry: usize,
-    pub workload: Workload,
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub entry: &'a Entry,
+    pub family: &'a Family,
     pub n: usize,
+}
+
+impl Job<'_> {
+    pub fn case(&self) -> record::Case {
+        let [scheme, preset, workload] = self.names();
+        record::Case::new(scheme, preset, workload, self.n as u64)
+    }
+
+    pub fn is_headline(&self) -> bool {
+        (self.family.standard, self.n) == (Some(Workload::Variance), HEADLINE_N)
+    }
+
+    pub fn instance(&self, settings: &Settings) -> Result<Instance, Failure> {
+        let own = self.family.standard.and_then(|workload| self.entry.bits(workload));
+        self.family.at(self.n, settings.bits.or(own))
+    }
+
+    /// Rising.
+    pub fn threads(&self, settings: &Settings) -> Vec<usize> {
+        let cores = host::cores();
+        let is_giant = self.entry.is_giant(&self.family.name, self.n);
+        let usual = if cores == 1 || is_giant { vec![cores] } else { vec![1, cores] };
+        settings.threads.clone().unwrap_or(usual)
+    }
+
+    fn names(&self) -> [&str; 3] {
+        [self.entry.scheme, &self.entry.description.preset, &self.family.name]
+    }
 }
 
 /// The cases that `settings` ask for, each once.
 ///
 /// A pattern takes its matches in the suite that was named. With none there, or no suite named, it
 /// takes those of every suite. Failing that, a pattern with a number for n runs at that n.
-pub(super) fn select(entries: &[Entry], settings: &Settings) -> Result<Vec<Job>, Failure> {
-    let planned = |suite: Option<Suite>| {
-        let of_entry = entries.iter().enumerate().flat_map(|(entry, Entry { plan, .. })| {
-            let cases =
-                plan.iter().filter(move |case| suite.is_none_or(|suite| suite == case.suite));
-            cases.map(move |case| Job { entry, workload: case.workload, n: case.n })
-        });
-        of_entry.collect::<Vec<_>>()
-    };
+pub(super) fn select<'a>(
+    entries: &'a [Entry],
+    families: &'a [Family],
+    settings: &Settings,
+) -> Result<Vec<Job<'a>>, Failure> {
+    let planned = |suite: Option<Suite>| planned(entries, families, suite);
     let Some(patterns) = &settings.only else {
-        let suite = settings.suite.unwrap_or(Suite::Default);
+        let suite = if settings.count { Suite::Smoke } else { settings.suite() };
         let jobs = planned(Some(suite));
-        let empty = || format!("the {} suite has no cases", suite.name()).into();
-        return if jobs.is_empty() { Err(empty()) } else { Ok(jobs) };
+        if jobs.is_empty() {
+            return Err(format!("the {} suite has no cases", suite.name()).into());
+        }
+        return Ok(if settings.count { one_of_each_scheme(jobs) } else { jobs });
     };
 
-    let mut jobs = Vec::new();
-    for pattern in patterns {
+    let mut jobs: Vec<Job> = Vec::new();
+    for pattern in patterns.iter().filter(|pattern| !pattern.excludes) {
         let unplanned = pattern.size().into_iter().flat_map(|n| {
-            let on = move |entry| Workload::ALL.map(|workload| Job { entry, workload, n });
-            (0..entries.len()).flat_map(on)
+            let on = move |entry| families.iter().map(move |family| Job { entry, family, n });
+            entries.iter().flat_map(on)
         });
-        let matching = |mut jobs: Vec<Job>| {
-            jobs.retain(|job| pattern.matches(&entries[job.entry], job.workload, job.n));
+        let matching = |mut jobs: Vec<Job<'a>>| {
+            jobs.retain(|job| pattern.matches(job.names(), job.n));
             (!jobs.is_empty()).then_some(jobs)
         };
         let sources = [planned(settings.suite), planned(None), unplanned.collect()];
-        for job in
-            sources.into_iter().find_map(matching).ok_or_else(|| unknown(pattern, entries))?
-        {
-            if !jobs.contains(&job) {
+        let found = sources.into_iter().find_map(matching);
+        for job in found.ok_or_else(|| unknown(pattern, entries, families))? {
+            if !jobs.iter().any(|known| (known.names(), known.n) == (job.names(), job.n)) {
                 jobs.push(job);
             }
         }
     }
+    for pattern in patterns.iter().filter(|pattern| pattern.excludes) {
+        jobs.retain(|job| !pattern.matches(job.names(), job.n));
+    }
+    if jobs.is_empty() {
+        let patterns: Vec<_> =
+            patterns.iter().filter(|p| p.excludes).map(|p| format!("!{p}")).collect();
+        return Err(format!("HS_BENCH_ONLY: no case is left after {}", patterns.join(",")).into());
+    }
     Ok(jobs)
 }
 
-fn unknown(pattern: &Pattern, entries: &[Entry]) -> String {
+/// The cases of one suite, or of all.
+fn planned<'a>(entries: &'a [Entry], families: &'a [Family], suite: Option<Suite>) -> Vec<Job<'a>> {
+    let is_wanted = |planned: Suite| suite.is_none_or(|suite| suite == planned);
+    let mut jobs = Vec::new();
+    for entry in entries {
+        for family in families {
+            let own = entry.plan.iter().filter(|case| case.workload.name() == family.name);
+            let cases = own.map(|case| (case.suite, case.n)).chain(family.plan.iter().copied());
+            let sizes = cases.filter(|&(planned, _)| is_wanted(planned));
+            jobs.extend(sizes.map(|(_, n)| Job { entry, family, n }));
+        }
+    }
+    jobs
+}
+
+/// The first variance of each scheme, or its first case if it has none.
+fn one_of_each_scheme(mut jobs: Vec<Job>) -> Vec<Job> {
+    jobs.sort_by_key(|job| (job.entry.scheme, job.family.standard != Some(Workload::Variance)));
+    jobs.dedup_by_key(|job| job.entry.scheme);
+    jobs
+}
+
+fn unknown(pattern: &Pattern, entries: &[Entry], families: &[Family]) -> String {
     let presets: Vec<_> = entries.iter().map(Entry::name).collect();
+    let workloads: Vec<_> = families.iter().map(|family| family.name.as_str()).collect();
     format!(
         "HS_BENCH_ONLY: {:?} matches no case\n  presets: {}\n  workloads: {}",
         pattern.to_string(),
         presets.join(", "),
-        Workload::ALL.map(Workload::name).join(", "),
+        workloads.join(", "),
     )
 }

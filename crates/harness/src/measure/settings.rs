@@ -1,13 +1,15 @@
 //! The `HS_BENCH_*` variables.
 
 use std::env::{self, VarError};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Failure;
-use super::selection::Pattern;
-use super::stopwatch::Effort;
+use super::pattern::Pattern;
 
+pub(super) const VALUE_BITS: RangeInclusive<u32> = 1..=63;
+const ROUNDS: RangeInclusive<u32> = 2..=1000;
 const MAX_THREADS: usize = 1024;
 const MAX_SECONDS: f64 = 86_400.0;
 
@@ -40,6 +42,10 @@ pub(super) struct Settings {
     /// Rising.
     pub threads: Option<Vec<usize>>,
     pub min_time: Option<Duration>,
+    pub rounds: Option<u32>,
+    pub bits: Option<u32>,
+    /// Whether to count instructions in place of timing.
+    pub count: bool,
     pub out: Option<PathBuf>,
 }
 
@@ -64,19 +70,25 @@ impl Settings {
                 let seconds = text.parse().ok().filter(|s| (0.0..=MAX_SECONDS).contains(s));
                 seconds.map(Duration::from_secs_f64)
             })?,
+            rounds: variable("HS_BENCH_ROUNDS", "from 2 to 1000", |text| {
+                text.parse().ok().filter(|rounds| ROUNDS.contains(rounds))
+            })?,
+            bits: variable("HS_BENCH_BITS", "from 1 to 63", |text| {
+                text.parse().ok().filter(|bits| VALUE_BITS.contains(bits))
+            })?,
+            count: variable("HS_BENCH_COUNT", "1", |text| (text == "1").then_some(()))?.is_some(),
             out: env::var_os("HS_BENCH_OUT").filter(|path| !path.is_empty()).map(PathBuf::from),
         })
     }
 
-    /// Whether the run measures all of one suite.
-    pub fn is_complete(&self) -> bool {
-        self.only.is_none() && self.threads.is_none()
+    pub fn suite(&self) -> Suite {
+        self.suite.unwrap_or(Suite::Default)
     }
 
-    pub fn effort(&self) -> Effort {
-        let (min_ms, max_ms) = if self.suite == Some(Suite::Smoke) { (20, 200) } else { (50, 800) };
-        let min_time = self.min_time.unwrap_or(Duration::from_millis(min_ms));
-        Effort { samples: 7, min_time, max_time: min_time.max(Duration::from_millis(max_ms)) }
+    /// Whether the run times all of one suite, as the suite defines it.
+    pub fn is_complete(&self) -> bool {
+        let is_changed = self.rounds.is_some() || self.bits.is_some() || self.count;
+        self.only.is_none() && self.threads.is_none() && !is_changed
     }
 }
 

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use divan::{Bencher, Divan};
 use gag::{BufferRedirect, Gag};
 use scoped_tls_hkt::scoped_thread_local;
+use serde::{Deserialize, Serialize};
 
 /// An operation quicker than this is warmed up by one run and then left to divan's own loop.
 /// A slower one is sampled one run at a time, so that no run is wasted and a failure stops it.
@@ -33,7 +34,15 @@ pub(super) struct Effort {
     pub max_time: Duration,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl Effort {
+    /// One round of a row: three samples, unless they are slow, and more until `min_time` is up.
+    pub fn round(min_time: Duration) -> Self {
+        let (least, enough) = (Duration::from_micros(500), Duration::from_millis(20));
+        Self { samples: 3, min_time: min_time.max(least), max_time: min_time.max(enough) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Timing {
     pub min_ns: f64,
     pub median_ns: f64,
@@ -96,11 +105,10 @@ pub(super) fn time<I, O, E>(
 
 impl Timing {
     /// Summarises at least one sample.
-    pub fn of(mut ns: Vec<f64>) -> Self {
+    fn of(mut ns: Vec<f64>) -> Self {
         ns.sort_by(f64::total_cmp);
-        let (last, samples) = (ns.len() - 1, ns.len() as u64);
-        let median_ns = f64::midpoint(ns[last / 2], ns[last.div_ceil(2)]);
-        Self { min_ns: ns[0], median_ns, max_ns: ns[last], samples }
+        let (median_ns, samples) = (hs_report::median(&ns), ns.len());
+        Self { min_ns: ns[0], median_ns, max_ns: ns[samples - 1], samples: samples as u64 }
     }
 }
 

@@ -20,11 +20,22 @@ pub enum Workload {
     ThirdMoment,
     /// `x₀·x₁·…·xₙ`, multiplied from the left so that n is the depth, on values from 1 to 3.
     Deep,
+    /// `Σ cᵢⱼ·xᵢ·xⱼ` over all `i ≤ j < n`: a product gate and a seeded 8-bit coefficient for each.
+    Dense,
+    /// [`Variance`](Self::Variance) on 32-bit values.
+    Variance32,
 }
 
 impl Workload {
-    pub(super) const ALL: [Self; 5] =
-        [Self::WeightedSum, Self::Variance, Self::Covariance, Self::ThirdMoment, Self::Deep];
+    pub(super) const ALL: [Self; 7] = [
+        Self::WeightedSum,
+        Self::Variance,
+        Self::Covariance,
+        Self::Dense,
+        Self::Variance32,
+        Self::ThirdMoment,
+        Self::Deep,
+    ];
 
     /// The name in results and in `HS_BENCH_ONLY`.
     pub fn name(self) -> &'static str {
@@ -34,12 +45,18 @@ impl Workload {
             Self::Covariance => "covariance",
             Self::ThirdMoment => "third-moment",
             Self::Deep => "deep",
+            Self::Dense => "dense",
+            Self::Variance32 => "variance-32",
         }
     }
 
-    /// The range of the values, unless an [`Entry`](super::Entry) narrows it.
+    /// The range of the values, unless an [`Entry`](super::Entry) or `HS_BENCH_BITS` changes it.
     pub fn range(self) -> RangeInclusive<i64> {
-        if self == Self::Deep { 1..=3 } else { 0..=255 }
+        match self {
+            Self::Deep => 1..=3,
+            Self::Variance32 => 0..=u32::MAX.into(),
+            _ => 0..=255,
+        }
     }
 
     /// How many values are signed at size `n`.
@@ -57,12 +74,14 @@ impl Workload {
     ///
     /// `n` is 0, or too large for a [`Program`].
     pub fn program(self, n: usize) -> Result<Program, Error> {
-        if n == 0 || self.values(n) > Program::MAX_SIZE {
+        let size = if self == Self::Dense { n.saturating_mul(n) } else { self.values(n) };
+        if n == 0 || size > Program::MAX_SIZE {
             return Err(Error::InvalidProgram(format!("{} has no size {n}", self.name())));
         }
         match self {
             Self::WeightedSum => Program::weighted_sum(&seeded("weights", n, &(0..=255))),
-            Self::Variance => Program::variance(n),
+            Self::Variance | Self::Variance32 => Program::variance(n),
+            Self::Dense => circuit(n, dense),
             Self::Covariance => circuit(self.values(n), covariance),
             Self::ThirdMoment => circuit(n, third_moment),
             Self::Deep => circuit(self.values(n), |b, x| {
@@ -93,6 +112,13 @@ fn covariance(b: &mut Builder, columns: &[Wire]) -> Vec<Wire> {
     vec![b.sum(xy), b.mul(sum_x, sum_y)]
 }
 
+fn dense(b: &mut Builder, x: &[Wire]) -> Vec<Wire> {
+    let pairs = (0..x.len()).flat_map(|j| (0..=j).map(move |i| (i, j)));
+    let monomials: Vec<_> = pairs.map(|(i, j)| b.mul(x[i], x[j])).collect();
+    let coefficients = seeded("coefficients", monomials.len(), &(1..=255));
+    vec![b.linear(coefficients.into_iter().zip(monomials), 0)]
+}
+
 fn third_moment(b: &mut Builder, x: &[Wire]) -> Vec<Wire> {
     let squares = products(b, x, x);
     let cubes = products(b, &squares, x);
@@ -100,13 +126,18 @@ fn third_moment(b: &mut Builder, x: &[Wire]) -> Vec<Wire> {
     vec![b.sum(cubes), b.mul(sum_of_squares, sum), b.pow(sum, 3)]
 }
 
-/// The first `count` numbers of one fixed sequence, reduced into a range of at most 256 values.
+/// The first `count` numbers of one fixed sequence, reduced into `range`. A range of up to 256
+/// values takes one byte for each, and a wider one eight.
 pub(super) fn seeded(label: &str, count: usize, range: &RangeInclusive<i64>) -> Vec<i64> {
-    let seed = Seed::derive("hs 1 benchmark workload", &[label.as_bytes()]);
-    let mut bytes = vec![0; count];
-    seed.stream("bytes", 0).fill_bytes(&mut bytes);
-    let span = range.end() - range.start() + 1;
-    bytes.into_iter().map(|byte| range.start() + i64::from(byte) % span).collect()
+    let mut stream =
+        Seed::derive("hs 1 benchmark workload", &[label.as_bytes()]).stream("bytes", 0);
+    let span = range.end().abs_diff(*range.start()).saturating_add(1);
+    let draw = |_| {
+        let mut bytes = [0; 8];
+        stream.fill_bytes(&mut bytes[..if span <= 256 { 1 } else { 8 }]);
+        range.start().wrapping_add_unsigned(u64::from_le_bytes(bytes) % span)
+    };
+    (0..count).map(draw).collect()
 }
 
 #[cfg(test)]
@@ -124,6 +155,8 @@ mod tests {
         run(Workload::ThirdMoment, 3, &[1, 2, 3], &[36, 84, 216]);
         run(Workload::Deep, 4, &[2, 3, 1, 3, 2], &[36]);
         run(Workload::WeightedSum, 2, &[0, 1], &seeded("weights", 2, &(0..=255))[1..]);
+        let c = seeded("coefficients", 3, &(1..=255));
+        run(Workload::Dense, 2, &[2, 3], &[4 * c[0] + 6 * c[1] + 9 * c[2]]);
         assert_eq!(Workload::Deep.program(8).unwrap().depth(), 8);
         assert!(Workload::Deep.program(0).is_err());
     }

@@ -1,5 +1,8 @@
 //! A scheme with no cryptography, whose proof is the data, and which can be told to misbehave.
 
+use std::fs::File;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use hs_core::implement::{KeyMaterial, Signing, Statement};
@@ -13,6 +16,9 @@ use zeroize::ZeroizeOnDrop;
 
 /// How long `sign` sleeps for in the preset `sleepy`.
 pub const NAP: Duration = Duration::from_millis(20);
+
+static ROUNDS: AtomicUsize = AtomicUsize::new(0);
+static EVALUATED: AtomicBool = AtomicBool::new(false);
 
 /// The field is the preset, which names its fault.
 #[derive(Clone, Debug)]
@@ -40,6 +46,7 @@ impl Scheme for Echo {
     }
 
     fn generate(&self, limits: &Limits, _: &Seed) -> Result<KeyMaterial<Self>, Error> {
+        ROUNDS.fetch_add(EVALUATED.swap(false, Ordering::Relaxed).into(), Ordering::Relaxed);
         Limit::Values.check(limits.max_values() as u64, 40)?;
         Ok(KeyMaterial::new(Nothing(0), (), (), security(), None))
     }
@@ -53,6 +60,10 @@ impl Scheme for Echo {
         match self.0 {
             "sleepy" => std::thread::sleep(NAP),
             "noisy" => print!("1 ns │ 1 ns │ 1 ns │ 1 ns │ 1 │ 1"),
+            "logs-a" | "logs-b" => {
+                let mut log = File::options().create(true).append(true).open("signings").unwrap();
+                log.write_all(&self.0.as_bytes()[5..]).unwrap();
+            }
             "panics" => panic!("on purpose"),
             _ => {}
         }
@@ -86,10 +97,12 @@ impl Scheme for Echo {
         signed: &SignedDataset<Self>,
         _: &Program,
     ) -> Result<Vec<i64>, Error> {
-        use std::sync::atomic::{AtomicUsize, Ordering};
         static CALLS: AtomicUsize = AtomicUsize::new(0);
         let mut values = signed.values().to_vec();
-        if self.0 == "third-proof-bad" && CALLS.fetch_add(1, Ordering::Relaxed) == 2 {
+        // Key generation starts each round, so this goes wrong only in a later one.
+        let is_late = self.0 == "late-proof-bad" && ROUNDS.load(Ordering::Relaxed) > 4;
+        EVALUATED.store(true, Ordering::Relaxed);
+        if is_late || self.0 == "third-proof-bad" && CALLS.fetch_add(1, Ordering::Relaxed) == 2 {
             values[0] += 1;
         }
         Ok(values)

@@ -8,10 +8,12 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use echo::{Echo, NAP};
-use hs_harness::measure::{Benchmark, Entry, Operation, Suite, Workload, is_cargo_bench};
+use hs_core::Program;
+use hs_harness::measure::{Benchmark, Entry, Family, Operation, Suite, Workload, is_cargo_bench};
 use hs_report::Results;
 
-const FAULTS: [(&str, &str); 4] = [
+const FAULTS: [(&str, &str); 5] = [
+    ("late-proof-bad", "an honest proof was rejected"),
     ("wrong-result", "the plain evaluator"),
     ("third-proof-bad", "an honest proof was rejected"),
     ("verifier-refuses", "an honest proof was rejected"),
@@ -23,10 +25,13 @@ fn main() -> ExitCode {
         return benchmark().main();
     }
     type Test = fn(&Path);
-    let tests: [(&str, Test); 5] = [
+    let tests: [(&str, Test); 8] = [
         ("complete suites are published", complete_suites_are_published),
         ("a wrong proof fails the run", a_wrong_proof_fails_the_run),
         ("times are real", times_are_real),
+        ("rows are sampled in interleaved rounds", rows_are_sampled_in_interleaved_rounds),
+        ("any workload and any width is measured", any_workload_and_any_width_is_measured),
+        ("a bad workload is named", a_bad_workload_is_named),
         ("patterns choose cases", patterns_choose_cases),
         ("bad variables are named", bad_variables_are_named),
     ];
@@ -55,8 +60,24 @@ fn benchmark() -> Benchmark {
             }
         });
     benchmark.add(honest);
-    for preset in FAULTS.map(|(preset, _)| preset).into_iter().chain(["sleepy", "noisy"]) {
+    for preset in
+        FAULTS.map(|(preset, _)| preset).into_iter().chain(["sleepy", "noisy", "logs-a", "logs-b"])
+    {
         benchmark.add(bare(preset));
+    }
+    benchmark.add(bare("wide").value_bits(Workload::Variance, 32));
+    let own = |name| {
+        suites.into_iter().fold(Family::new(name, Program::variance), |f, s| f.sizes(s, &[]))
+    };
+    benchmark.add_family(own("signed").data(-9..=9, |n| vec![-9; n]));
+    match env::var("HS_BENCH_FAULT").as_deref() {
+        Ok("twice") => benchmark.add_family(own("variance")),
+        Ok("name") => benchmark.add_family(own("a/b")),
+        Ok("data") => {
+            benchmark.add_family(own("short").data(0..=9, |_| vec![1]).sizes(Suite::Default, &[2]))
+        }
+        Ok("bits") => benchmark.add(bare("wide").value_bits(Workload::Variance, 64)),
+        _ => {}
     }
     benchmark
 }
@@ -65,8 +86,9 @@ fn benchmark() -> Benchmark {
 fn run(root: &Path, variables: &[(&str, &str)]) -> Result<(), String> {
     let mut command = Command::new(env::current_exe().unwrap());
     command.arg("--bench").current_dir(root);
-    let usual = [("SUITE", ""), ("ONLY", ""), ("THREADS", ""), ("OUT", ""), ("MIN_TIME", "0")];
-    for (name, value) in usual.iter().chain(variables) {
+    let unset = ["SUITE", "ONLY", "THREADS", "OUT", "MIN_TIME", "ROUNDS", "BITS", "COUNT"]
+        .map(|name| (name, ""));
+    for (name, value) in unset.iter().chain(variables) {
         command.env(format!("HS_BENCH_{name}"), value);
     }
     let output = command.output().unwrap();
@@ -81,7 +103,14 @@ fn complete_suites_are_published(root: &Path) {
     let readme = root.join("README.md");
     fs::write(&readme, "<!-- headline:start -->\n<!-- headline:end -->\n").unwrap();
     let has_headline = || fs::read_to_string(&readme).unwrap().contains("echo/honest (insecure)");
-    for partial in [("SUITE", "smoke"), ("THREADS", "1"), ("ONLY", "*/honest/*/5"), ("OUT", "o")] {
+    for partial in [
+        ("SUITE", "smoke"),
+        ("THREADS", "1"),
+        ("ONLY", "*/honest/*/5"),
+        ("BITS", "9"),
+        ("ROUNDS", "2"),
+        ("OUT", "o"),
+    ] {
         run(root, &[partial]).unwrap();
         assert!(!root.join("results").exists() && !has_headline(), "{partial:?}");
     }
@@ -127,6 +156,44 @@ fn times_are_real(root: &Path) {
     assert!(noisy.operation == "sign" && noisy.min_ns > 1.0);
 }
 
+fn rows_are_sampled_in_interleaved_rounds(root: &Path) {
+    let only = "echo/logs-a/variance/20,echo/logs-b/variance/20,echo/noisy/variance/5";
+    run(root, &[("ONLY", only), ("THREADS", "1"), ("OUT", "o")]).unwrap();
+    let times = read(root, "o").times;
+    let rounds = |n| times.iter().filter(move |row| row.case.n == n).map(|row| row.rounds_ns.len());
+    assert_eq!((rounds(20).max(), rounds(5).max()), (Some(40), Some(10)));
+    for row in &times {
+        assert_eq!(row.median_ns, hs_report::median(&row.rounds_ns));
+        assert!((row.low_ns.unwrap()..=row.high_ns.unwrap()).contains(&row.median_ns));
+    }
+    // In a fixed order the two would take 80 turns; in one burst each, 2.
+    let mut turns = fs::read(root.join("signings")).unwrap();
+    turns.dedup();
+    assert!((20..80).contains(&turns.len()), "{}", turns.len());
+}
+
+fn any_workload_and_any_width_is_measured(root: &Path) {
+    let widths = |bits| {
+        let only = "echo/wide/variance/3,echo/wide/dense/3,echo/wide/signed/3";
+        run(root, &[("ONLY", only), ("THREADS", "1"), ("BITS", bits), ("OUT", "o")]).unwrap();
+        read(root, "o").details.iter().map(|row| row.value_bits).collect::<Vec<_>>()
+    };
+    assert_eq!((widths(""), widths("63")), (vec![32, 8, 5], vec![63, 63, 5]));
+}
+
+fn a_bad_workload_is_named(root: &Path) {
+    let faults = [
+        ("twice", "two workloads named \"variance\""),
+        ("name", "\"a/b\" needs a name"),
+        ("data", "\"short\" at n = 2: it reads 2 values"),
+        ("bits", "echo/wide: value_bits for variance is 64"),
+    ];
+    for (fault, message) in faults {
+        let error = run(root, &[("FAULT", fault)]).unwrap_err();
+        assert!(error.contains(message) && !root.join("results").exists(), "{error}");
+    }
+}
+
 fn patterns_choose_cases(root: &Path) {
     let sizes = |suite, only| {
         run(root, &[("SUITE", suite), ("ONLY", only), ("THREADS", "1")]).unwrap();
@@ -134,6 +201,7 @@ fn patterns_choose_cases(root: &Path) {
     };
     assert_eq!(sizes("", "*/honest/*/*"), [2, 5, 30]);
     assert_eq!(sizes("smoke", "*/honest/*/*"), [2]);
+    assert_eq!(sizes("", "*/honest/*/*,!*/*/variance/5"), [2, 30]);
     assert_eq!(sizes("smoke", "*/*/*/30, echo/honest/variance/7,*/honest/*/30"), [30, 7]);
 }
 
@@ -143,7 +211,12 @@ fn bad_variables_are_named(root: &Path) {
         ("ONLY", "echo"),
         ("ONLY", "echo/honest/variance/0"),
         ("ONLY", "nobody/*/*/*"),
+        ("ONLY", "!*/*/*/5"),
         ("THREADS", "0"),
+        ("BITS", "0"),
+        ("BITS", "64"),
+        ("ROUNDS", "1"),
+        ("COUNT", "yes"),
         ("MIN_TIME", "-1"),
         ("MIN_TIME", "NaN"),
     ];

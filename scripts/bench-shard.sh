@@ -1,14 +1,26 @@
 #!/usr/bin/env bash
-# Measures one scheme's part of a suite (HS_BENCH_SUITE, or the default one) into the folder OUT.
+# Measures one part of a suite (HS_BENCH_SUITE, or the default one) into the folder OUT. The part is
+# a scheme, or `headline` for the headline case of every scheme. With --beside-headline a scheme
+# leaves that case to the other part.
 set -euo pipefail
-[ $# -eq 2 ] || { echo "usage: $0 SCHEME OUT" >&2; exit 2; }
-scheme=$1
+case $#:${3:-} in
+    2: | 3:--beside-headline) ;;
+    *) echo "usage: $0 SCHEME|headline OUT [--beside-headline]" >&2; exit 2 ;;
+esac
+part=$1
 out=$(mkdir -p "$2" && cd "$2" && pwd)
 cd "$(dirname "$0")/.."
 
-# Only BF11 needs FLINT.
-flags=(--package hs-benches --bench compare)
-[ "$scheme" = bf11 ] || flags+=(--no-default-features)
+suite=${HS_BENCH_SUITE:-default}
+headline='*/*/variance/20'
+[ "$suite" != smoke ] || headline='*/*/variance/5'
+only="$part/*/*/*${3:+,!$headline}"
+[ "$part" != headline ] || only=$headline
 
-HS_BENCH_SUITE=${HS_BENCH_SUITE:-default} HS_BENCH_ONLY="$scheme/*/*/*" HS_BENCH_OUT=$out \
-    cargo bench "${flags[@]}"
+# Only BF11 needs FLINT, and where that is built already one binary serves every part.
+flags=(--bench compare)
+if [[ $part != bf11 && $part != headline ]] &&
+    ! compgen -G "${CARGO_TARGET_DIR:-target}/release/build/flint3-sys-*/out/lib" > /dev/null; then
+    flags+=(--package hs-benches --no-default-features)
+fi
+HS_BENCH_SUITE=$suite HS_BENCH_ONLY=$only HS_BENCH_OUT=$out cargo bench --locked "${flags[@]}"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing of Rust and of the tools that build FLINT. Source it to get cargo on PATH.
+# WITHOUT_FLINT=1 leaves those tools out.
 set -euo pipefail
 
 install_packages() {
@@ -51,5 +52,13 @@ libtoolize=libtoolize
 [ "$(uname)" != Darwin ] || libtoolize=glibtoolize
 compiler=gcc
 ! command -v apt-get > /dev/null || compiler=build-essential
-install_missing "cc:$compiler" make:make m4:m4 autoconf:autoconf automake:automake "$libtoolize:libtool"
+install_missing "cc:$compiler"
+[ -n "${WITHOUT_FLINT:-}" ] ||
+    install_missing make:make m4:m4 autoconf:autoconf automake:automake "$libtoolize:libtool"
 install_rust
+
+# Each step of a GitHub job has a shell of its own.
+if [ -n "${GITHUB_ENV:-}" ]; then
+    [ -z "${RUSTUP_TOOLCHAIN:-}" ] || echo "RUSTUP_TOOLCHAIN=$RUSTUP_TOOLCHAIN" >> "$GITHUB_ENV"
+    dirname "$(command -v cargo)" >> "${GITHUB_PATH:-/dev/null}"
+fi

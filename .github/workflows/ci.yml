@@ -1,4 +1,4 @@
-# Tests the workspace, benchmarks it with one job for each scheme, and reports.
+# Tests the workspace, benchmarks it in parts, counts its instructions, and publishes the report.
 #
 # This file has been checked with actionlint and has never been run: GitHub Actions cannot run
 # where the project is developed. So the steps only call scripts, which .ci/run also exercises
@@ -38,50 +38,95 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        scheme: [plain, power-sums, cft22, bcfl23, gvw15, bf11]
+        # The headline compares schemes, so all of it runs on one machine.
+        part: [headline, plain, power-sums, cft22, bcfl23, gvw15, sumcheck, bf11]
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
         with:
-          cache: bench-${{ matrix.scheme }}
-      - run: scripts/bench-shard.sh "$SCHEME" "$RUNNER_TEMP/shard"
+          cache: bench-${{ matrix.part }}
+      - run: scripts/bench-shard.sh "$PART" "$RUNNER_TEMP/shard" --beside-headline
         env:
-          SCHEME: ${{ matrix.scheme }}
-      - uses: actions/upload-artifact@v4
+          PART: ${{ matrix.part }}
+      - uses: actions/upload-artifact@v7
         with:
-          name: shard-${{ matrix.scheme }}
+          name: shard-${{ matrix.part }}
           path: ${{ runner.temp }}/shard/results.json
           if-no-files-found: error
+          overwrite: true
 
-  report:
-    needs: bench
+  instructions:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 90
+    env:
+      # The same code on every runner: one compiler, and a FLINT that is not tuned to the CPU.
+      RUSTUP_TOOLCHAIN: "1.95"
+      CFLAGS: -O2
     steps:
       - uses: actions/checkout@v5
+      - uses: ./.github/actions/prepare
+        with:
+          cache: instructions
+      - run: scripts/count-instructions.sh "$RUNNER_TEMP/shard"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: shard-instructions
+          path: ${{ runner.temp }}/shard/instructions.json
+          if-no-files-found: error
+          overwrite: true
+
+  report:
+    needs: [bench, instructions]
+    # A failed part fails the workflow by itself. The others are still reported.
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    permissions:
+      contents: write
+    outputs:
+      has-page: ${{ steps.page.outcome == 'success' }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # The baseline is the nearest ancestor that was measured.
+          fetch-depth: 0
       - uses: ./.github/actions/prepare
         with:
           cache: report
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: ${{ runner.temp }}/shards
-      - name: Restore the results of earlier commits
-        uses: actions/cache/restore@v4
-        with:
-          path: ${{ runner.temp }}/history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: history-
-      - run: scripts/merge-shards.sh "$RUNNER_TEMP/shards" "$RUNNER_TEMP/history" "$RUNNER_TEMP/report"
-      - uses: actions/upload-artifact@v4
+      - run: scripts/history.sh fetch "$RUNNER_TEMP/history"
+      - run: scripts/merge-shards.sh "$RUNNER_TEMP/shards" "$RUNNER_TEMP/history" "$RUNNER_TEMP/report" "$GITHUB_SHA"
+      - uses: actions/upload-artifact@v7
         with:
           name: report
           path: ${{ runner.temp }}/report
           if-no-files-found: error
-      - run: scripts/job-summary.sh "$RUNNER_TEMP/report" >> "$GITHUB_STEP_SUMMARY"
-      - name: Keep this commit's results
+          overwrite: true
+      - if: github.ref == 'refs/heads/main'
+        run: scripts/history.sh save "$RUNNER_TEMP/history"
+      - id: page
         if: github.ref == 'refs/heads/main'
-        uses: actions/cache/save@v4
+        uses: actions/upload-pages-artifact@v5
         with:
-          path: ${{ runner.temp }}/history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
+          path: ${{ runner.temp }}/report
+      - name: Summarise, and fail if an instruction count rose
+        run: scripts/job-summary.sh "$RUNNER_TEMP/report" | tee -a "$GITHUB_STEP_SUMMARY"
+        shell: bash
+
+  publish:
+    needs: report
+    if: ${{ !cancelled() && needs.report.outputs.has-page == 'true' }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - id: deploy
+        uses: actions/deploy-pages@v5

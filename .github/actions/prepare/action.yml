@@ -7,16 +7,20 @@ inputs:
 runs:
   using: composite
   steps:
+    # It hands the toolchain that it chose to the later steps.
     - run: scripts/setup.sh
       shell: bash
-    # FLINT and GMP are tuned to the CPU that builds them, so a build serves only its own model.
-    - id: cpu
-      run: echo "id=$(grep -m 1 '^flags' /proc/cpuinfo | sha256sum | cut -c 1-16)" >> "$GITHUB_OUTPUT"
+    # A build serves only its own compiler, and FLINT's only its own model of CPU.
+    - id: build
+      run: |
+        rustc=$(rustc --version | cut -d ' ' -f 2)
+        cpu=$(grep -m 1 '^flags' /proc/cpuinfo | sha256sum | cut -c 1-16)
+        echo "id=rustc-$rustc-$cpu" >> "$GITHUB_OUTPUT"
       shell: bash
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: |
           ~/.cargo/registry
           target/release
-        key: ${{ inputs.cache }}-${{ steps.cpu.outputs.id }}-${{ hashFiles('Cargo.lock') }}
-        restore-keys: ${{ inputs.cache }}-${{ steps.cpu.outputs.id }}-
+        key: ${{ inputs.cache }}-${{ steps.build.outputs.id }}-${{ hashFiles('Cargo.lock') }}
+        restore-keys: ${{ inputs.cache }}-${{ steps.build.outputs.id }}-

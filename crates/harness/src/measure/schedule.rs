@@ -10,7 +10,7 @@ const FEW_PASSES: u32 = 6;
 /// The seconds that a row may take for each round that it would get if it were quick. A slower
 /// row gets fewer rounds.
 const HEADLINE_SECONDS: f64 = 0.4;
-const USUAL_SECONDS: f64 = 0.15;
+const USUAL_SECONDS: f64 = 0.1;
 const SMOKE_SECONDS: f64 = 0.01;
 
 /// The passes of one run. The first makes every case's inputs, and samples every row.
@@ -39,12 +39,12 @@ impl Schedule {
     /// The share of a row of which one round takes `seconds`.
     pub fn share(self, is_headline: bool, seconds: f64) -> Share {
         let usual = (self.passes / 4).max(FEW_PASSES).min(self.passes);
-        let (least, most, allowance) = match (self.is_smoke, is_headline) {
-            (true, _) => (1, self.passes, SMOKE_SECONDS),
-            (false, true) => (self.passes.div_ceil(20), self.passes, HEADLINE_SECONDS),
-            (false, false) => (1, usual, USUAL_SECONDS),
+        let (most, allowance) = match (self.is_smoke, is_headline) {
+            (true, _) => (self.passes, SMOKE_SECONDS),
+            (false, true) => (self.passes, HEADLINE_SECONDS),
+            (false, false) => (usual, USUAL_SECONDS),
         };
-        let affordable = ((f64::from(most) * allowance / seconds) as u32).clamp(least, most);
+        let affordable = ((f64::from(most) * allowance / seconds).ceil() as u32).clamp(1, most);
         let demanded = (self.min_time.as_secs_f64() / seconds).ceil() as u32;
         let rounds = affordable.max(demanded.min(self.passes));
         let remaining = self.min_time.saturating_sub(Duration::from_secs_f64(seconds));
@@ -67,8 +67,8 @@ mod tests {
     #[test]
     fn the_headline_gets_the_most_rounds_and_slow_rows_fewer() {
         let schedule = Schedule::new(&Settings::default());
-        let rounds = |headline| [0.001, 0.3, 30.0].map(|s| schedule.share(headline, s).rounds);
-        assert_eq!((rounds(true), rounds(false)), ([40, 40, 2], [10, 5, 1]));
+        let rounds = |headline| [0.001, 0.4, 12.0].map(|s| schedule.share(headline, s).rounds);
+        assert_eq!((rounds(true), rounds(false)), ([40, 40, 2], [10, 3, 1]));
     }
 
     #[test]

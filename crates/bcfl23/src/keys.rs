@@ -12,13 +12,13 @@ use crate::{Preset, parameters::Parameters};
 #[serde(rename_all = "kebab-case")]
 pub struct OpeningKey {
     pub(crate) preset: Preset,
-    /// `[αᵢ]₁`.
+    /// `[αᵢ]₁`, the basis in which a layer is an input.
     pub(crate) alpha: Table<G1Affine>,
-    /// `[αᵢ]₂`.
+    /// `[αᵢ]₂`, the same basis in G2, for left factors.
     pub(crate) twins: Table<G2Affine>,
-    /// `[βᵢ]₁`.
+    /// `[βᵢ]₁`, the basis for right factors.
     pub(crate) beta: Table<G1Affine>,
-    /// `[γ_k]₁`.
+    /// `[γ_k]₁`, the basis in which a layer is an output.
     pub(crate) gamma: Table<G1Affine>,
     /// `[αᵢ·βⱼ]₁` at `i·n + j`.
     pub(crate) products: Table<G1Affine>,
@@ -33,7 +33,7 @@ pub struct OpeningKey {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckingKey {
     pub(crate) preset: Preset,
-    /// `[γ_k]₁`.
+    /// `[γ_k]₁`, the basis in which a layer is an output.
     pub(crate) gamma: Table<G1Affine>,
     /// `[η_α]₂`, `[η_β]₂`, `[η_γ]₂`, `A` and `B`.
     pub(crate) fixed: Table<G2Affine>,

@@ -22,8 +22,8 @@
 //! ```
 //!
 //! After Balbás, Catalano, Fiore and Lai, "Chainable Functional Commitments for Unbounded-Depth
-//! Circuits". This crate is the commitment; [`hs_fc`] makes it a signature. It is derived from the
-//! known shape of the construction, not checked against the paper's text.
+//! Circuits", <https://eprint.iacr.org/2022/1365>. This crate is the commitment; [`hs_fc`] makes it
+//! a signature. `SECURITY.md` says what has been checked against a published text.
 //!
 //! # Equations
 //!
@@ -51,7 +51,8 @@
 //!
 //! `ℓ` is separate from `n`. The last layer skips step 5, as the verifier computes its `Y`. The
 //! cross terms of steps 2 and 5 are summed in the key, which so publishes `n` of them, not `n²`.
-//! [`Preset::Powers`] is our own.
+//! A point is sent once for all layers and only for the side of a product that needs it, and a full
+//! layer spills into the next. [`Preset::Powers`] is our own.
 #![forbid(unsafe_code)]
 
 mod circuit;

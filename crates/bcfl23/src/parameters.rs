@@ -7,9 +7,9 @@ use crate::Preset;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameters {
-    /// `n`, at least `ℓ`.
+    /// `n`, the length of the bases `α` and `β`: the most values, and at least `ℓ`.
     pub slots: usize,
-    /// `ℓ`.
+    /// `ℓ`, the most wires in a layer.
     pub width: usize,
     /// Whether the secrets are geometric sequences.
     pub powers: bool,

@@ -15,8 +15,8 @@ use crate::{
     flint::{Integer, Z},
     ideal::{Generator, Ideal, NOT_PRIME},
     params::Ring,
+    sampler::CosetSampler,
     search,
-    sign::CosetSampler,
 };
 
 /// BF11's part of a verifying key: the ideals `(p, X − a)` and `(q, X − b)`.
@@ -42,6 +42,11 @@ impl Ideals {
             return Err("the two primes are equal");
         }
         Ok(Self { ring, values, labels })
+    }
+
+    /// `p` and `q`.
+    pub(crate) fn primes(&self) -> [&Z; 2] {
+        [self.values.prime(), self.labels.prime()]
     }
 
     fn both_primes(&self, test: fn(&Z) -> bool) -> Result<(), &'static str> {
@@ -93,7 +98,7 @@ impl Trapdoor {
         let ((values, p_over_g), (labels, q_over_g)) = (first?, second?);
         let ideals = Ideals::new(ring, values, labels)?;
         let (sampler, primes) = rayon::join(
-            || CosetSampler::new(&ideals, &generators, &p_over_g.product(&q_over_g)),
+            || CosetSampler::new(ring, ideals.primes(), &generators, &p_over_g.product(&q_over_g)),
             || ideals.both_primes(is_prime),
         );
         primes?;

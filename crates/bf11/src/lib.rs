@@ -31,8 +31,9 @@
 //!
 //! # Deviations
 //!
-//! This was written from abstracts and secondary descriptions, not from the paper. The ring
-//! instance, the sampler, the bounds and the parameters are this project's own. Labels are salted,
+//! The paper is at <https://doi.org/10.1007/978-3-642-20465-4_10>, and `SECURITY.md` says what has
+//! been checked against it. The ring instance, the sampler, the bounds and the parameters are this
+//! project's own. Labels are salted,
 //! and the verifier runs the program on them, so any circuit up to the key's degree is served.
 //!
 //! Everything is variable-time, and the temporaries inside FLINT are not wiped. Proofs do not hide
@@ -47,6 +48,7 @@ mod keys;
 mod labels;
 mod norms;
 mod params;
+mod sampler;
 mod search;
 mod sign;
 mod signature;

@@ -1,4 +1,4 @@
-//! Verification: the norm, the value and the label.
+//! Verification: the norm, the value and the label. The steps are those of `docs/schemes/bf11.md`.
 
 use hs_core::{
     Error, Proof, Rejection, SignedDataset, VerifyingKey, implement::Statement, progress::Stage,
@@ -14,8 +14,11 @@ use crate::{
 impl Ideals {
     /// Checks that `‖s‖ ≤ bound`, `s(a) ≡ value (mod p)` and `s(b) ≡ label (mod q)`.
     pub(crate) fn check(&self, s: &Poly, value: &Z, label: &Z, bound: &Z) -> Result<(), Error> {
+        // Step 1. Anyone can find a long polynomial with two given residues.
         Rejection::Norm.unless(s.dot(s) <= bound * bound)?;
+        // Step 2: it signs this value.
         Rejection::Equation.unless(self.values.has_residue(s, value))?;
+        // Step 3: it comes from this program, on this signing of this dataset.
         Rejection::Equation.unless(self.labels.has_residue(s, label))
     }
 
@@ -33,10 +36,11 @@ pub(crate) fn check_proof(
     let (ideals, Witness(signatures)) = (key.material(), proof.witness());
     Rejection::Shape.unless(signatures.len() == result.len())?;
     let labels = Labels::new(ideals, key.fingerprint(), dataset, proof.certificate());
-    let labels = circuit::run(&labels, program, ideals.ring, "verifying")?;
+    // `f(α₀, α₁, …)` for each output.
+    let output_labels = circuit::run(&labels, program, ideals.ring, "verifying")?;
     for (i, signature) in signatures.iter().enumerate() {
         let s = ideals.unpack(signature, &bounds[i])?;
-        ideals.check(&s, &Z::from_big(&result[i]), &labels[i], &bounds[i])?;
+        ideals.check(&s, &Z::from_big(&result[i]), &output_labels[i], &bounds[i])?;
     }
     Ok(())
 }

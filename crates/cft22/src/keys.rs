@@ -23,7 +23,7 @@ pub struct CheckingKey {
     pub(crate) monomials: Table<G2Affine>,
     /// `[β_k·α]₁` for each output.
     pub(crate) claims: Table<G1Affine>,
-    /// `[α^N]₂`.
+    /// The one point `[α^N]₂`, which pairs with `claims`.
     pub(crate) top: Table<G2Affine>,
 }
 

@@ -17,8 +17,8 @@
 //! ```
 //!
 //! After Catalano, Fiore and Tucker, "Additive-Homomorphic Functional Commitments and Applications
-//! to Homomorphic Signatures". This crate is the commitment; [`hs_fc`] makes it a signature. It is
-//! derived from the known shape of the construction, not checked against the paper's text.
+//! to Homomorphic Signatures", <https://doi.org/10.1007/978-3-031-22972-5_6>. This crate is the
+//! commitment; [`hs_fc`] makes it a signature. `SECURITY.md` says what has not been checked.
 //!
 //! # Equations
 //!
@@ -32,8 +32,9 @@
 //!   `T_δ = [Σ z^δ_p·α^p]₁` for `2 ≤ δ ≤ D`; and
 //!   `π = Σ_{k,δ} Σ_{p≠p'} f_{k,δ,p}·z^δ_{p'}·[β_k·α^(N+1−p+p')]₁`.
 //! - **Verify**, with `F_δ = Σ_{k,p} f_{k,δ,p}·[β_k·α^(N+1−p)]₂` from `prepare`:
-//!   1. `e(S_l, [1]₂) = e([1]₁, Ŝ_l)` and `e(T_{l+1}, [1]₂) = e(T_l, Ŝ_l)` for `1 ≤ l < D`.
-//!   2. `Σ_δ e(T_δ, F_δ) = e(π, [1]₂) + e(Σ_k (y_k − f_k(0))·[β_k·α]₁, [α^N]₂)`.
+//!   1. `e(S_l, [1]₂) = e([1]₁, Ŝ_l)` for `1 ≤ l < D`.
+//!   2. `e(T_{l+1}, [1]₂) = e(T_l, Ŝ_l)` for `1 ≤ l < D`.
+//!   3. `Σ_δ e(T_δ, F_δ) = e(π, [1]₂) + e(Σ_k (y_k − f_k(0))·[β_k·α]₁, [α^N]₂)`.
 //!
 //! An honest commitment fixes every `T_δ`, so a second accepted result reveals a combination of
 //! the points `[β_k·α^(N+1)]₁`, which the key withholds.

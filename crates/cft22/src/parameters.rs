@@ -8,13 +8,13 @@ const MAX_DEGREE: u32 = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Parameters {
-    /// `n`.
+    /// `n`, the most values in a dataset.
     pub slots: usize,
-    /// `d`.
+    /// `d`, the highest degree of a program.
     pub degree: usize,
-    /// `m`.
+    /// `m`, the most outputs of a program.
     pub outputs: usize,
-    /// `N = n^d`.
+    /// `N = n^d`, the number of positions that a monomial can have.
     pub positions: usize,
 }
 

@@ -1,6 +1,15 @@
-//! Affine addition in batches. One inversion serves the whole batch, which leaves about six field
-//! multiplications per addition, against eleven for a mixed Jacobian one.
+//! Affine addition in batches.
+//!
+//! 1. Settle the sums with an identity or with opposite points, and sort the rest into chords and
+//!    tangents.
+//! 2. Invert the denominators of all their slopes at once, by the trick of Montgomery, "Speeding the
+//!    Pollard and Elliptic Curve Methods of Factorization" (1987).
+//! 3. With the slope `λ`, the sum is `x₃ = λ² − x₁ − x₂` and `y₃ = λ·(x₂ − x₃) − y₂`.
+//!
+//! Steps 2 and 3 take three field multiplications each, against eleven for a mixed Jacobian addition.
 
+#[cfg(target_arch = "x86_64")]
+use crate::ifma::prefetch;
 use crate::{
     Point,
     field::{Coordinate, invert_all},
@@ -11,7 +20,9 @@ pub struct Adder<P: Point> {
     /// The indices of the sums of two points that differ, and of those that are equal.
     chords: Vec<usize>,
     tangents: Vec<usize>,
+    /// `x₂ − x₁` for each chord and `2y` for each tangent, and then their inverses.
     denominators: Vec<P::Field>,
+    /// The running products that inverting them needs.
     prefixes: Vec<P::Field>,
     #[cfg(target_arch = "x86_64")]
     lanes: crate::ifma::Scratch,
@@ -42,7 +53,7 @@ impl<P: Point> Adder<P> {
         self.add_portably(sums, terms);
     }
 
-    /// Settles the sums that need no arithmetic, and lists the others.
+    /// Step 1. Settles the sums that need no arithmetic, and lists the others.
     fn classify(&mut self, sums: &mut [P], terms: &[P]) {
         self.chords.clear();
         self.tangents.clear();
@@ -64,6 +75,7 @@ impl<P: Point> Adder<P> {
     }
 
     fn add_portably(&mut self, sums: &mut [P], terms: &[P]) {
+        // Step 2.
         self.denominators.clear();
         let runs = self.chords.iter().map(|&index| terms[index].xy().0.sub(sums[index].xy().0));
         self.denominators.extend(runs);
@@ -71,6 +83,7 @@ impl<P: Point> Adder<P> {
         self.denominators.extend(heights.map(|y| y.add(y)));
         invert_all(&mut self.denominators, &mut self.prefixes);
 
+        // Step 3. A tangent's slope is `3x²/2y`.
         let pending = self.chords.iter().chain(&self.tangents).zip(&self.denominators);
         for (k, (&index, inverse)) in pending.enumerate() {
             let ((x1, y1), (x2, y2)) = (sums[index].xy_mut(), terms[index].xy());
@@ -102,15 +115,18 @@ pub(crate) fn jacobian_cost() -> usize {
     2
 }
 
+/// Stable Rust has no prefetch for other processors.
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch<T>(_value: &T) {}
+
 /// Replaces `out` by the picked points: `k` picks `points[k − 1]`, `−k` its negative, and 0 the
 /// identity. The picks are scattered, so each is fetched some steps ahead.
 pub(crate) fn gather<P: Point>(out: &mut Vec<P>, points: &[P], picks: &[i32]) {
     let picked = |pick: i32| points.get((pick.unsigned_abs() as usize).wrapping_sub(1));
     out.clear();
-    out.extend(picks.iter().enumerate().map(|(_index, &pick)| {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(ahead) = picks.get(_index + 16).and_then(|&pick| picked(pick)) {
-            crate::ifma::prefetch(ahead);
+    out.extend(picks.iter().enumerate().map(|(index, &pick)| {
+        if let Some(ahead) = picks.get(index + 16).and_then(|&pick| picked(pick)) {
+            prefetch(ahead);
         }
         picked(pick).copied().unwrap_or_else(P::identity)
     }));

@@ -1,4 +1,14 @@
 //! Many multiples of one point, from a table of its shifted small multiples.
+//!
+//! 1. Once, tabulate `k·2^(w·j)·base` for each window `j` of `w` bits and each digit `k`.
+//! 2. Cut each weight into signed digits. Its multiple is the sum of one entry from each window,
+//!    with no doubling.
+//! 3. Take a batch of weights through the windows side by side, so that their additions share an
+//!    inversion.
+//!
+//! For `n` weights of `b` bits that is `(b/w + 1)·(n + 2^(w−1))` affine additions, and `w` is chosen
+//! to make it least. The source is Brickell, Gordon, McCurley and Wilson, "Fast Exponentiation with
+//! Precomputation" (1992).
 
 use std::fmt;
 
@@ -18,8 +28,11 @@ const BATCH: usize = 512;
 /// `k·2^(width·w)·base` for every window `w` and every digit `k` from 1 to `2^(width−1)`.
 /// A multiplication is then one batch-affine addition per window.
 pub struct FixedBase<P: Point> {
+    /// The bits in one window.
     width: u32,
+    /// The bits in the longest weight that it takes.
     bits: u32,
+    /// For each window, its multiples from digit 1 up.
     windows: Vec<Vec<P>>,
     stage: Stage,
 }
@@ -31,6 +44,7 @@ impl<P: Point> FixedBase<P> {
         // Wider tables lose more to cache misses than they save.
         let width = (1..=15).min_by_key(cost).unwrap_or(1);
 
+        // Step 1.
         let windows = (bits / width + 1) as usize;
         let doubled = std::iter::successors(Some(base), |point| Some(point.double()));
         let doubled = normalize::<P>(&doubled.take(windows * width as usize).collect::<Vec<_>>());
@@ -61,9 +75,11 @@ impl<P: Point> FixedBase<P> {
         let mut digits = zeroize::Zeroizing::new(Vec::with_capacity(weights.len()));
         let mut sums = vec![P::identity(); weights.len()];
         for (window, multiples) in (0..).zip(&self.windows) {
+            // Step 2.
             digits.clear();
             digits.extend(weights.iter().map(|weight| weight.digit(window, self.width)));
             gather(&mut terms, multiples, &digits);
+            // Step 3.
             adder.add_assign_vartime(&mut sums, &terms);
         }
         self.stage.advance(weights.len() as u64);
@@ -97,6 +113,7 @@ fn small_multiples<P: Point>(doubled: &[P]) -> Vec<P> {
     multiples.push(doubled[0]);
     let mut adder = Adder::default();
     for pair in doubled.windows(2) {
+        // With `1·p … known·p` at hand, add `known·p` to each but the last. `2·known·p` is given.
         let known = multiples.len();
         multiples.resize(2 * known - 1, pair[0]);
         let (low, high) = multiples.split_at_mut(known);

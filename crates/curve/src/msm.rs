@@ -1,5 +1,18 @@
 //! Multi-scalar multiplication: Pippenger's buckets, each summed by batch-affine addition.
-//! Its cost follows the real bit length of the weights.
+//!
+//! 1. Cut each weight into signed digits of `w` bits. Only as many windows are used as the longest
+//!    weight needs, so 8-bit data costs a small part of what full scalars do.
+//! 2. In one window, sort the points into a bucket for each magnitude of digit, negating those
+//!    whose digit is negative.
+//! 3. Sum each bucket as a tree. All additions of one round are independent, so they share one
+//!    inversion and stay affine.
+//! 4. Weigh the buckets with a running sum from the top: `Σ k·B_k = Σ_k (B_k + B_{k+1} + …)`.
+//! 5. Join the windows from the top, with `w` doublings between two.
+//!
+//! For `n` points and weights of `b` bits that is `b/w + 1` windows, each of `n` affine and `2^w`
+//! Jacobian additions, and `w` is chosen to make the total least. The method is from Pippenger, "On
+//! the Evaluation of Powers and Monomials" (1980), in the form of Bernstein, Doumen, Lange and
+//! Oosterwijk, "Faster Batch Forgery Identification" (2012), section 4.
 
 use group::Group;
 use rayon::prelude::*;
@@ -45,16 +58,25 @@ pub(crate) fn serial<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
     let width = (1..=16).min_by_key(cost).unwrap_or(1);
 
     let mut buckets = Buckets::new();
-    (0..=bits / width).rev().fold(P::Curve::identity(), |sum, window| {
+    let mut sum = P::Curve::identity();
+    for window in (0..=bits / width).rev() {
+        // Step 1.
         let digits: Vec<_> = weights.iter().map(|weight| weight.digit(window, width)).collect();
-        (0..width).fold(sum, |sum, _| sum.double()) + buckets.weighted_sum(points, &digits)
-    })
+        // Step 5: make room below the higher windows, and add this one.
+        let shifted = (0..width).fold(sum, |sum, _| sum.double());
+        sum = shifted + buckets.weighted_sum(points, &digits);
+    }
+    sum
 }
 
+/// Scratch space that all windows share.
 struct Buckets<P: Point> {
     adder: Adder<P>,
+    /// The points of some neighbouring buckets, one bucket after another.
     gathered: Vec<P>,
+    /// In a round of step 3, the first half of each bucket, and then the sums.
     left: Vec<P>,
+    /// The second half of each, padded with the identity.
     right: Vec<P>,
 }
 
@@ -65,13 +87,14 @@ impl<P: Point> Buckets<P> {
 
     /// `Σ digits[i]·points[i]`.
     fn weighted_sum(&mut self, points: &[P], digits: &[i32]) -> P::Curve {
+        // Step 2.
         let (order, mut sizes) = sort_by_magnitude(digits);
         let mut order = &order[..];
 
-        // Going down, `running` is the sum of all buckets so far, and is added once per step.
         let (mut running, mut total) = (P::Curve::identity(), P::Curve::identity());
         let mut rest = &mut sizes[..];
         while !rest.is_empty() {
+            // Take the next buckets, until they hold a batch of points.
             let mut count = 0;
             let enough = rest.iter().position(|size| {
                 count += size;
@@ -81,8 +104,10 @@ impl<P: Point> Buckets<P> {
             (group, rest) = rest.split_at_mut(enough.map_or(rest.len(), |last| last + 1));
             gather(&mut self.gathered, points, &order[..count]);
             order = &order[count..];
+            // Step 3. It may leave a few points in a bucket, and says how many in `group`.
             self.sum_each(group);
 
+            // Step 4. `running` is the sum of all buckets so far, and is added once for each.
             let mut sums = self.gathered.iter();
             for &size in group.iter() {
                 sums.by_ref().take(size).for_each(|sum| running += sum);
@@ -122,6 +147,7 @@ impl<P: Point> Buckets<P> {
 fn sort_by_magnitude(digits: &[i32]) -> (Vec<i32>, Vec<usize>) {
     let magnitudes = || digits.iter().map(|digit| digit.unsigned_abs() as usize);
     let largest = magnitudes().max().unwrap_or(0);
+    // A counting sort: count each magnitude, find where its run starts, and deal the picks out.
     let mut sizes = vec![0; largest + 1];
     magnitudes().for_each(|magnitude| sizes[largest - magnitude] += 1);
 
@@ -132,6 +158,7 @@ fn sort_by_magnitude(digits: &[i32]) -> (Vec<i32>, Vec<usize>) {
         order[next[largest - magnitude]] = (index as i32 + 1) * digits[index].signum();
         next[largest - magnitude] += 1;
     }
+    // The zero digits came last, and add nothing.
     order.truncate(digits.len() - sizes.pop().unwrap_or(0));
     (order, sizes)
 }

@@ -1,4 +1,12 @@
 //! Many pairing equations in one check.
+//!
+//! 1. Scale each equation by its own random coefficient, and add them all up.
+//! 2. Merge the terms that share a G2 point: `e(P, Q) + e(P', Q) = e(P + P', Q)`.
+//! 3. Run one Miller loop over what is left, and one final exponentiation.
+//!
+//! A distinct G2 point then costs about a third of a pairing, and a term one short multiplication in
+//! G1. This is the small exponents test of Bellare, Garay and Rabin, "Fast Batch Verification for
+//! Modular Exponentiation and Digital Signatures" (1998).
 
 use std::collections::HashMap;
 
@@ -32,7 +40,7 @@ impl PairingCheck {
 
     /// Adds an equation. All points must be in their subgroups.
     pub fn equation(&mut self, terms: impl IntoIterator<Item = (G1Projective, G2Affine)>) {
-        // Only the ratios of the coefficients matter, so the first equation is left as it is.
+        // Step 1. Only the ratios of the coefficients matter, so the first equation is left as it is.
         let coefficient = match self.merged.len() {
             0 => Weight::from(1),
             _ => Weight::challenge(&mut self.coefficients),
@@ -45,10 +53,11 @@ impl PairingCheck {
     /// Whether every equation holds.
     #[must_use]
     pub fn holds(self) -> bool {
+        // Step 2.
         let merged: Vec<_> = self.merged.into_values().collect();
         let sums: Vec<_> = merged.par_iter().map(|(_, terms)| straus_vartime(terms)).collect();
 
-        // blst's shared Miller loop cannot take the identity, which contributes nothing.
+        // Step 3. blst's shared Miller loop cannot take the identity, which contributes nothing.
         let pairs = normalize::<G1Affine>(&sums).into_iter().zip(&merged);
         let (ps, qs): (Vec<_>, Vec<_>) = pairs
             .filter(|(p, (q, _))| !bool::from(p.is_identity() | q.is_identity()))

@@ -1,4 +1,12 @@
 //! Multi-scalar multiplication of a few points: Straus's shared doublings, with wNAF digits.
+//!
+//! 1. Write each weight in odd signed digits of `w` bits with zeros between them, and tabulate the
+//!    odd multiples of its point.
+//! 2. Go through the bits from the top. Double the one sum, and add a multiple for each weight that
+//!    has a digit there.
+//!
+//! Weights of `b` bits cost `b` doublings in all, and about `2^(w−2) + b/(w + 1)` additions each.
+//! The source is Möller, "Algorithms for Multi-exponentiation" (2001), after Straus (1964).
 
 use group::Group;
 
@@ -8,16 +16,23 @@ use crate::Weight;
 pub(crate) fn straus_vartime<G: Group>(terms: &[(G, Weight)]) -> G {
     let recoded: Vec<_> = terms.iter().map(|(point, weight)| recode(*point, weight)).collect();
     let length = recoded.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0);
-    (0..length).rev().fold(G::identity(), |sum, bit| {
-        recoded.iter().fold(sum.double(), |sum, (multiples, digits)| match digits.get(bit) {
-            Some(&digit @ 1..) => sum + multiples[digit as usize / 2],
-            Some(&digit @ ..=-1) => sum - multiples[-digit as usize / 2],
-            _ => sum,
-        })
-    })
+
+    // Step 2. The multiple `digit·point` is at `digit/2`.
+    let mut sum = G::identity();
+    for bit in (0..length).rev() {
+        sum = sum.double();
+        for (multiples, digits) in &recoded {
+            match digits.get(bit) {
+                Some(&digit @ 1..) => sum += multiples[digit as usize / 2],
+                Some(&digit @ ..=-1) => sum -= multiples[-digit as usize / 2],
+                _ => {}
+            }
+        }
+    }
+    sum
 }
 
-/// The odd multiples of the signed point, and the magnitude's wNAF digits, least first.
+/// Step 1. The odd multiples of the signed point, and the magnitude's wNAF digits, least first.
 fn recode<G: Group>(point: G, weight: &Weight) -> (Vec<G>, Vec<i8>) {
     // A width of w costs 2^(w−2) additions for the multiples and bits/(w+1) for the digits.
     let bits = weight.bits();
@@ -36,6 +51,7 @@ fn recode<G: Group>(point: G, weight: &Weight) -> (Vec<G>, Vec<i8>) {
             bit += 1;
             continue;
         }
+        // A window in the upper half becomes a negative digit, and carries into the next.
         carry = window >> (width - 1);
         digits.resize(bit as usize, 0);
         digits.push(window - (carry << width));

@@ -4,7 +4,7 @@ use hs_core::Error;
 use hs_curve::{Point, Scalar, Table, Weight, traits::*};
 use rayon::prelude::*;
 
-use crate::convolution::convolve;
+use crate::{convolution::convolve, ntt::SERIAL};
 
 /// A vector of scalars: a flat array if it is expected to be dense, else a list.
 ///
@@ -125,9 +125,6 @@ impl Coefficients {
         }
     }
 }
-
-/// The fewest scalar operations worth handing to another thread.
-pub(crate) const SERIAL: usize = 4096;
 
 #[cfg(test)]
 mod tests {

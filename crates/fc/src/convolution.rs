@@ -1,13 +1,17 @@
 //! Convolution of scalars as integers: by NTT modulo as many word-size primes as their real
 //! length needs, which for small data is one.
+//!
+//! 1. Read each scalar as the integer of least magnitude, and bound the coefficients of the product.
+//! 2. Take the product modulo enough primes to exceed that bound.
+//! 3. Rebuild each coefficient from its residues by Garner's algorithm ("The Residue Number
+//!    System", 1959), and reduce it into the scalar field.
+//!
+//! It costs three transforms of words for each prime: one prime for 8-bit data, nine at most.
 
 use hs_curve::{Scalar, Weight, signed, traits::*};
 use rayon::prelude::*;
 
-use crate::{
-    coefficients::SERIAL,
-    ntt::{PRIMES, Prime},
-};
+use crate::ntt::{PRIMES, Prime, SERIAL};
 
 /// The coefficients of the product of two polynomials.
 pub(crate) fn convolve(a: &[Scalar], b: &[Scalar]) -> Vec<Scalar> {
@@ -16,15 +20,17 @@ pub(crate) fn convolve(a: &[Scalar], b: &[Scalar]) -> Vec<Scalar> {
     }
     let (a, b) = (weights(a), weights(b));
     let len = a.len() + b.len() - 1;
-    // A sum of min(len) products, and a sign.
+    // Step 1. A coefficient is a sum of min(len) products, and a sign.
     let bits = longest(&a) + longest(&b) + a.len().min(b.len()).ilog2() + 2;
     let primes = &PRIMES[..bits.div_ceil(Prime::BITS) as usize];
 
+    // Step 2. The cycle is long enough that nothing wraps around.
     let size = len.next_power_of_two();
     let products: Vec<_> = primes
         .iter()
         .map(|prime| prime.cyclic_product(residues(prime, &a, size), residues(prime, &b, size)))
         .collect();
+    // Step 3.
     let garner = Garner::new(primes);
     let entries = (0..len).into_par_iter().with_min_len(SERIAL);
     entries.map(|at| garner.scalar(products.iter().map(|product| product[at]))).collect()
@@ -76,6 +82,7 @@ impl Garner {
     }
 
     fn scalar(&self, residues: impl Iterator<Item = u64>) -> Scalar {
+        // The integer is `d₀ + d₁·p₀ + d₂·p₀·p₁ + …`. Modulo `pᵢ`, peel off the earlier digits.
         let mut digits = [0_i64; PRIMES.len()];
         for (i, (prime, mut residue)) in self.primes.iter().zip(residues).enumerate() {
             let p = prime.value() as i64;

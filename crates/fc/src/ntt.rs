@@ -1,8 +1,20 @@
 //! The cyclic number-theoretic transform modulo word-size primes.
+//!
+//! A product modulo `X^size − 1` takes three steps:
+//!
+//! 1. Split both factors down to their values at the roots of unity. A residue modulo `X^2m − t²`
+//!    gives those modulo `X^m − t` and `X^m + t` by `m` Cooley-Tukey butterflies.
+//! 2. Multiply value by value.
+//! 3. Join the residues again, by Gentleman-Sande butterflies.
+//!
+//! Each of the three transforms costs `(size/2)·log₂ size` Montgomery multiplications. The values
+//! stay in bit-reversed order, so nothing is permuted. The source is Pollard, "The Fast Fourier
+//! Transform in a Finite Field" (1971).
 
 use rayon::prelude::*;
 
-use crate::coefficients::SERIAL;
+/// The fewest scalar operations worth handing to another thread.
+pub(crate) const SERIAL: usize = 4096;
 
 /// The nine largest primes `c·2^30 + 1` below `2^62`, each with its least non-residue. They hold
 /// a sum of `2^30` products of two 254-bit numbers.
@@ -95,11 +107,13 @@ impl Prime {
         let root = self.pow(self.montgomery(self.non_residue), (self.p - 1) / size as u64);
         let (forward, backward) =
             rayon::join(|| self.twiddles(root, size), || self.twiddles(self.invert(root), size));
+        // Step 1.
         rayon::join(|| self.forward(&mut a, &forward, 0), || self.forward(&mut b, &forward, 0));
-        // R²/size undoes two Montgomery products and the doubling at each backward level.
+        // Step 2. R²/size undoes two Montgomery products and the doubling at each backward level.
         let scale = self.montgomery(self.invert(self.montgomery(size as u64)));
         let pairs = a.par_iter_mut().zip(b).with_min_len(SERIAL);
         pairs.for_each(|(a, b)| *a = self.mul(self.mul(*a, b), scale));
+        // Step 3.
         self.backward(&mut a, &backward, 0);
         a
     }

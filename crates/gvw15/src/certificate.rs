@@ -85,7 +85,7 @@ impl Certifier {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct CertifierKey(Box<VerifyingKey<MlDsa65>>);
 
 impl CertifierKey {
@@ -93,6 +93,10 @@ impl CertifierKey {
 
     pub fn new(bytes: &ByteArray<{ Self::LEN }>) -> Self {
         Self(Box::new(VerifyingKey::decode((&bytes.0).into())))
+    }
+
+    pub fn to_bytes(&self) -> ByteArray<{ Self::LEN }> {
+        ByteArray(self.0.encode().into())
     }
 
     /// The matrix that the signer certified for `dataset`.

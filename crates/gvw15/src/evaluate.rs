@@ -1,14 +1,15 @@
 //! Evaluation: the `U` side of a program, on fresh signatures or on those of an earlier proof.
 
 use hs_core::program::{Builder, Gate};
-use hs_core::{BigInt, DatasetId, Error, EvaluationKey, KeyInfo, Program, Proof};
+use hs_core::{BigInt, DatasetId, Error, EvaluationKey, Program, Proof};
 use hs_core::{Rejection, Scheme, SignedDataset, VerifyingKey};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::certificate::{Labels, column_target};
 use crate::circuit::{Machine, Plan, Sides, Wire, gate_degrees};
-use crate::matrix::Packed;
+use crate::keys::admit;
+use crate::packed::Packed;
 use crate::verify::dataset_matrix;
 use crate::{Gvw15, Parameters};
 
@@ -16,19 +17,6 @@ use crate::{Gvw15, Parameters};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Witness(pub(crate) Vec<Packed>);
-
-/// Plans `program` for a key, or refuses it.
-pub(crate) fn admit(
-    parameters: &Parameters,
-    info: &KeyInfo,
-    program: &Program,
-) -> Result<Plan, Error> {
-    // Results are bounded by the modulus in the key's header, so it must be the true one.
-    if info.modulus() != Some(&parameters.modulus().into()) {
-        return Err(Error::Malformed("the key states another modulus than its parameters".into()));
-    }
-    Plan::admit(parameters.shape(), program, &info.limits().range())
-}
 
 pub(crate) fn prove(
     key: &EvaluationKey<Gvw15>,

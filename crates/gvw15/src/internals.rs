@@ -10,7 +10,7 @@ use crate::kernels::lower_triangular_product;
 pub use crate::kernels::{Modulus, Ntt, Simd, Words};
 use crate::keys::StoredPublic;
 pub use crate::matrix::Matrix;
-use crate::matrix::Packed;
+use crate::packed::Packed;
 use crate::trapdoor::Trapdoor;
 use crate::{Gvw15, Parameters};
 

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use hs_core::implement::KeyMaterial;
-use hs_core::{Error, Limits, rng::Seed, wire::ByteArray};
+use hs_core::{Error, KeyInfo, Limits, Program, rng::Seed, wire::ByteArray};
 use serde::{Deserialize, Serialize, Serializer};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::certificate::{Certifier, CertifierKey};
-use crate::matrix::Packed;
+use crate::circuit::Plan;
+use crate::packed::Packed;
 use crate::trapdoor::{PackedPublic, PublicMatrix, Trapdoor};
 use crate::{Gvw15, Parameters, parameters};
 
@@ -79,6 +80,19 @@ pub(crate) fn generate(
         Public::try_from((parameters.clone(), public)).map_err(|e| Error::Malformed(e.into()))?;
     let (security, modulus) = (parameters.security(), parameters.modulus().into());
     Ok(KeyMaterial::new(secret, parameters, public, security, Some(modulus)))
+}
+
+/// Plans `program` for a key, or refuses it.
+pub(crate) fn admit(
+    parameters: &Parameters,
+    info: &KeyInfo,
+    program: &Program,
+) -> Result<Plan, Error> {
+    // Results are bounded by the modulus in the key's header, so it must be the true one.
+    if info.modulus() != Some(&parameters.modulus().into()) {
+        return Err(Error::Malformed("the key states another modulus than its parameters".into()));
+    }
+    Plan::admit(parameters.shape(), program, &info.limits().range())
 }
 
 impl TryFrom<(Parameters, StoredSecret)> for Secret {

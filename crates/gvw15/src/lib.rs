@@ -32,9 +32,9 @@
 //!
 //! # Deviations from the paper
 //!
-//! The ring instance, the samplers, the column proofs, the noise estimate and the parameters are
-//! this project's own, and were written from the paper's abstract and from secondary descriptions.
-//! Nothing here has been audited. Signing is variable-time, and proofs do not hide the data.
+//! The paper is at <https://doi.org/10.1145/2746539.2746576>, and `SECURITY.md` says what has not
+//! been checked. The ring instance, the samplers, the column proofs, the noise estimate and the
+//! parameters are this project's own. Signing is variable-time, and proofs do not hide the data.
 
 pub mod boolean;
 mod certificate;
@@ -46,7 +46,9 @@ pub mod internals;
 mod kernels;
 mod keys;
 mod matrix;
+mod packed;
 mod parameters;
+mod prepared;
 mod ring;
 mod scheme;
 mod sign;
@@ -65,8 +67,8 @@ pub use scheme::{Gvw15, Preset};
 use crate::certificate::Certificate;
 use crate::evaluate::Witness;
 use crate::keys::{Public, Secret};
+use crate::prepared::Precomputed;
 use crate::sign::Signature;
-use crate::verify::Precomputed;
 
 /// Key generation refuses limits under which a signed dataset could be larger than this.
 pub const MAX_DATASET_BYTES: u64 = 3_000_000_000;

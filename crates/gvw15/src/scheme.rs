@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use hs_core::implement::{KeyMaterial, Signing, Statement, find_preset};
+use hs_core::implement::{Claim, KeyMaterial, Saved, Signing, Statement, find_preset};
 use hs_core::{DatasetId, Description, Error, EvaluationKey, FunctionClass, Limits, Program};
 use hs_core::{Proof, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, rng::Seed};
 
@@ -164,6 +164,23 @@ impl Scheme for Gvw15 {
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
         verify::check_proof(statement, precomputed, proof)
+    }
+
+    fn save_precomputed(precomputed: &Precomputed) -> Option<Saved> {
+        precomputed.save()
+    }
+
+    fn load_precomputed(saved: &Saved) -> Result<Precomputed, Error> {
+        Precomputed::load(saved)
+    }
+
+    fn check_claim(
+        &self,
+        claim: &Claim<'_>,
+        precomputed: &Precomputed,
+        proof: &Proof<Self>,
+    ) -> Result<(), Error> {
+        verify::check_amortised(claim, precomputed, proof)
     }
 
     fn check_certificate(

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 use crate::Gvw15;
 use crate::certificate::{Binding, Certificate, Labels};
 use crate::keys::Signer;
-use crate::matrix::Packed;
+use crate::packed::Packed;
 use crate::trapdoor::Trapdoor;
 
 /// The signature on one value: a short `m × rk` matrix `U` with `A·U + x·G = V`.

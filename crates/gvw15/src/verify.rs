@@ -1,52 +1,18 @@
 //! Verification: `A·U + y·G = V` with `U` short, or for a column `A·u + y·t = V·G⁻¹(t)`.
+//! The steps are those of "Verification" in `docs/schemes/gvw15.md`.
 
-use std::borrow::Cow;
-
-use hs_core::implement::Statement;
-use hs_core::{BigInt, DatasetId, Error, Program, Proof, Rejection, SignedDataset};
+use hs_core::implement::{Claim, Statement};
+use hs_core::{BigInt, DatasetId, Error, Proof, Rejection, SignedDataset};
 use hs_core::{VerifyingKey, progress::Stage};
 use rayon::prelude::*;
 
-use crate::certificate::{Binding, Certificate, Labels, column_target};
-use crate::circuit::{Machine, Plan, Sides, Wire};
-use crate::evaluate::admit;
+use crate::certificate::{Binding, Certificate, Labels};
 use crate::keys::Anchor;
-use crate::matrix::{Matrix, Packed};
+use crate::matrix::Matrix;
+use crate::packed::Packed;
+use crate::prepared::{Mode, Precomputed, targets};
 use crate::trapdoor::PublicMatrix;
 use crate::{Gvw15, Parameters};
-
-/// The program's plan and, in the amortised mode, the `V` of each output.
-#[derive(Debug)]
-pub struct Precomputed {
-    plan: Plan,
-    t: Option<Matrix>,
-    fixed_targets: Option<Vec<Matrix>>,
-}
-
-impl Precomputed {
-    pub(crate) fn new(key: &VerifyingKey<Gvw15>, program: &Program) -> Result<Self, Error> {
-        let parameters = key.material().parameters();
-        let plan = admit(parameters, key.info(), program)?;
-        let t = column_target(parameters, key.fingerprint());
-        let mut precomputed = Self { plan, t, fixed_targets: None };
-        if let Anchor::Amortised(_) = key.material().anchor {
-            let labels = Labels::fixed(key.fingerprint());
-            precomputed.fixed_targets = Some(precomputed.targets(parameters, &labels)?);
-        }
-        Ok(precomputed)
-    }
-
-    /// `V`, or `V·G⁻¹(t)`, for each output.
-    fn targets(&self, parameters: &Parameters, labels: &Labels) -> Result<Vec<Matrix>, Error> {
-        let outputs =
-            Machine::run(parameters, &self.plan, Sides::V, self.t.as_ref(), |slot, _| {
-                Ok(Wire { v: Some(labels.get(parameters, slot)), ..Wire::default() })
-            })?;
-        let zero =
-            || parameters.ring().zeros(parameters.rank(), parameters.shape().proof_columns());
-        Ok(outputs.into_iter().map(|wire| wire.v.unwrap_or_else(zero)).collect())
-    }
-}
 
 /// Checks the certificate, and hands `work` the matrix `A` that the dataset was signed under.
 pub(crate) fn dataset_matrix<T>(
@@ -74,7 +40,9 @@ fn open(
     (u, bound): (&Packed, f64),
     (x, base): (i64, &Matrix),
 ) -> Result<Matrix, Error> {
+    // Step 3: the shape, and the one valid encoding.
     let u = u.unpack(parameters.ring(), parameters.height(), base.columns)?;
+    // Step 4. Without the bound, linear algebra would open any `V` to any value.
     Rejection::Norm.unless(u.is_short(bound))?;
     Ok(a.hash(parameters.ring(), &u, x, base))
 }
@@ -83,34 +51,60 @@ fn residue(y: &BigInt, q: u64) -> i64 {
     i64::try_from(y % q).expect("a remainder is below the modulus")
 }
 
+/// The left side of each output's equation: `A·U + y·G`, or for a column `A·u + y·t`.
+fn open_outputs(
+    Precomputed { parameters, column, .. }: &Precomputed,
+    a: &PublicMatrix,
+    witness: &[Packed],
+    result: &[BigInt],
+) -> Result<Vec<Matrix>, Error> {
+    let base = column.clone().unwrap_or_else(|| parameters.gadget(1));
+    let bound = parameters.shape().proof_bound();
+    let open_one =
+        |(u, y)| open(parameters, a, (u, bound), (residue(y, parameters.modulus()), &base));
+    // Collected in order, so that the reason for a rejection does not depend on the threads.
+    let opened: Vec<_> = witness.par_iter().zip(result).map(open_one).collect();
+    opened.into_iter().collect()
+}
+
 pub(crate) fn check_proof(
     statement: &Statement<'_, Gvw15>,
     precomputed: &Precomputed,
     proof: &Proof<Gvw15>,
 ) -> Result<(), Error> {
-    let &Statement { key, dataset, result, .. } = statement;
-    let (parameters, witness) = (key.material().parameters(), &proof.witness().0);
-    Rejection::Shape.unless(witness.len() == result.len())?;
-    let base = precomputed.t.clone().unwrap_or_else(|| parameters.gadget(1));
-    let bound = parameters.shape().proof_bound();
-    let opened = dataset_matrix(key, dataset, proof.certificate(), |a| {
-        let claims = witness.par_iter().zip(result);
-        // Collected in order, so that the reason for a rejection does not depend on the threads.
-        let opened: Vec<_> = claims
-            .map(|(u, y)| {
-                open(parameters, a, (u, bound), (residue(y, parameters.modulus()), &base))
-            })
-            .collect();
-        opened.into_iter().collect::<Result<Vec<_>, _>>()
-    })?;
-    let targets = match &precomputed.fixed_targets {
-        Some(targets) => Cow::Borrowed(targets),
-        None => {
-            let labels = Labels::of(key.fingerprint(), dataset, proof.certificate());
-            Cow::Owned(precomputed.targets(parameters, &labels)?)
-        }
+    let Precomputed { parameters, column, mode: Mode::Salted(plan) } = precomputed else {
+        return check_amortised(&statement.claim(), precomputed, proof);
     };
-    Rejection::Equation.unless(opened == *targets)
+    let &Statement { key, dataset, result, .. } = statement;
+    let (certificate, witness) = (proof.certificate(), &proof.witness().0);
+    // Step 1.
+    Rejection::Shape.unless(witness.len() == result.len())?;
+    // Steps 2 to 4.
+    let opened = dataset_matrix(key, dataset, certificate, |a| {
+        open_outputs(precomputed, a, witness, result)
+    })?;
+    // Step 5. The labels are what ties the proof to this dataset.
+    let labels = Labels::of(key.fingerprint(), dataset, certificate);
+    Rejection::Equation.unless(opened == targets(parameters, plan, column.as_ref(), &labels)?)
+}
+
+/// The same steps in the amortised mode, which needs neither the key nor the program.
+pub(crate) fn check_amortised(
+    claim: &Claim<'_>,
+    precomputed: &Precomputed,
+    proof: &Proof<Gvw15>,
+) -> Result<(), Error> {
+    let Mode::Amortised { certifier, targets } = &precomputed.mode else {
+        return Err(Rejection::Certificate.into());
+    };
+    let witness = &proof.witness().0;
+    // Step 1.
+    Rejection::Shape.unless(witness.len() == claim.result.len())?;
+    // Step 2. Here the certified `A` is what ties the proof to this dataset.
+    let certified = certifier.check(claim.key, claim.dataset, proof.certificate())?;
+    let a = PublicMatrix::new(&precomputed.parameters, certified)?;
+    // Steps 3 to 5.
+    Rejection::Equation.unless(open_outputs(precomputed, &a, witness, claim.result)? == *targets)
 }
 
 /// Checks each signature against the bound for fresh ones, on which the noise estimate rests.

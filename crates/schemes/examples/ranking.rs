@@ -2,7 +2,7 @@
 //!
 //! A university signs its grades. An untrusted publisher ranks the students by weighted average.
 //! Anyone with the verifying key checks each entry and the order, without being sent the grades.
-//! The proofs do not hide them, though: a verifier can test guesses.
+//! Unless the scheme is hiding, though, a verifier can test guesses against the proofs.
 //!
 //! ```text
 //! cargo run --release -p hs-schemes --example ranking -- cft22

@@ -84,3 +84,73 @@ fn a_program_with_too_many_coefficients_is_refused() {
     });
     assert!(refusal.unwrap_err().to_string().contains("coefficients"));
 }
+
+/// `Σ (n·xᵢ − Σ x)^power`, as a central moment is written over the integers.
+fn central_moment(b: &mut Builder, x: &[Wire], power: u32) -> Wire {
+    let sum = b.sum(x.to_vec());
+    let centre = |&value| {
+        let centred = b.linear([(x.len() as i64, value), (-1, sum)], 0);
+        b.pow(centred, power)
+    };
+    let powers: Vec<_> = x.iter().map(centre).collect();
+    b.sum(powers)
+}
+
+#[test]
+fn central_moments_take_one_weight_vector() {
+    let (scheme, rng) = (PowerSums::default(), &mut seeded(1));
+    let keys = scheme.keygen(&any_values().with_degree(3), rng).unwrap();
+    // The mean is 4, so 5·x − Σx is −15, −10, −5, 0 and 30.
+    let signed = scheme.sign(&keys.signing, b"", &[1, 2, 3, 4, 10], rng).unwrap();
+    let mut b = Builder::new();
+    let x: Vec<_> = (0..5).map(|slot| b.input(slot)).collect();
+    let outputs = [2, 3].map(|power| central_moment(&mut b, &x, power));
+    let program = b.build(outputs).unwrap();
+    assert_eq!(scheme.limits_for(&program, 0..=10).unwrap().degree(), 3);
+
+    let (result, proof) = scheme.eval(&keys.evaluation, &signed, &program).unwrap();
+    assert_eq!(result, [1_250.into(), 22_500.into()]);
+    let verify =
+        |result: &[_]| scheme.verify(&keys.verifying, signed.id(), &program, result, &proof);
+    verify(&result).unwrap();
+    assert!(matches!(verify(&[1_250.into(), 22_501.into()]), Err(Error::Rejected(_))));
+
+    let sum = Program::weighted_sum(&[1; 5]).unwrap();
+    assert_eq!(
+        proof.to_bytes(),
+        scheme.eval(&keys.evaluation, &signed, &sum).unwrap().1.to_bytes()
+    );
+}
+
+#[test]
+fn central_moments_serve_any_values_and_respect_the_degree() {
+    let values: Vec<_> = (-150..150).chain([i64::MIN, i64::MAX]).collect();
+    prove(&any_values().with_degree(3), &values, |b, x| central_moment(b, x, 3)).unwrap();
+    let over = prove(&any_values(), &values, |b, x| central_moment(b, x, 3));
+    assert!(matches!(over, Err(Error::OverLimit { limit: Limit::Degree, needed: 3, allowed: 2 })));
+}
+
+#[test]
+fn a_program_that_the_first_reading_serves_keeps_its_vectors() {
+    // Three values need three vectors under the first reading, and would need one under the second.
+    let (limits, values) = (any_values(), [1, 2, 3]);
+    let centred = prove(&limits, &values, |b, x| central_moment(b, x, 2)).unwrap();
+    let one_vector = prove(&limits, &values, |b, x| b.sum(x.to_vec())).unwrap();
+    assert!((2 * 48..3 * 64).contains(&(centred - one_vector)), "{centred} and {one_vector}");
+}
+
+#[test]
+fn a_second_reading_with_too_many_terms_is_refused() {
+    let refusal = prove(&any_values(), &[1; 6], |b, x| {
+        // Forty distinct shared gates in each row's factor, to the eighth power.
+        let sum = b.sum(x.to_vec());
+        let shared: Vec<_> = (0..40).map(|constant| b.linear([(1, sum)], constant)).collect();
+        let row = |&value| {
+            let factor = b.sum(shared.iter().copied().chain([value]));
+            b.pow(factor, 8)
+        };
+        let rows: Vec<_> = x.iter().map(row).collect();
+        b.sum(rows)
+    });
+    assert!(refusal.unwrap_err().to_string().contains("coefficients"));
+}

@@ -1,4 +1,6 @@
-//! Batch-affine addition.
+//! Steps 2 and 3 of [batch-affine addition](crate::affine), for eight chords at a time.
+//!
+//! It makes the same six multiplications for each addition, and each serves eight.
 
 use super::{
     field::{LANES, Lanes},
@@ -51,7 +53,7 @@ fn add<P: Point, const K: usize>(
     let x = |points: &[P], group: [usize; LANES]| Lanes::<K>::load(group.map(|i| points[i].xy().0));
     let y = |points: &[P], group: [usize; LANES]| Lanes::<K>::load(group.map(|i| points[i].xy().1));
 
-    // Each lane is a chain of Montgomery's trick. Any non-zero start will do, since it cancels.
+    // Step 2. Each lane is a chain of Montgomery's trick. Any non-zero start will do, since it cancels.
     let mut start = P::Field::default();
     start.parts_mut()[0].l[0] = 1;
     let mut product = Lanes::<K>::load([&start; LANES]);
@@ -65,6 +67,8 @@ fn add<P: Point, const K: usize>(
     invert_all(&mut inverses, &mut Vec::with_capacity(LANES));
     let mut inverse = Lanes::<K>::load(inverses.each_ref());
 
+    // Step 3, from the last group back. `inverse` is that of the product up to and with this
+    // group, so times `before` it is the inverse of this group's own `run`.
     for (group, [run, before]) in groups.zip(&*scratch).rev() {
         let (x2, y2) = (x(terms, group), y(terms, group));
         let slope = y2.sub(&y(sums, group)).mul(&inverse.mul(before));

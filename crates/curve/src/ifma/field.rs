@@ -2,6 +2,11 @@
 //!
 //! Values are fully reduced and in blst's Montgomery form, `a·2^384 mod p`, so moving them in and
 //! out only regroups bits.
+//!
+//! A product is Montgomery's, one limb of the multiplier at a time: add that limb's multiple, add
+//! the multiple of `p` that clears the lowest limb, and shift down. That is 264 IFMA instructions
+//! for eight products. The layout is that of Gueron and Krasnov, "Accelerating Big Integer
+//! Arithmetic Using Intel IFMA Extensions" (2016).
 #![allow(clippy::needless_range_loop)] // Iterator adaptors would not inherit the target features.
 
 use std::arch::x86_64::*;
@@ -281,14 +286,15 @@ mod tests {
         }
     }
 
+    /// Ignored, since a test cannot skip itself and must not pass without having run.
     #[test]
-    fn lanes_match_blst_where_the_cpu_has_them() {
-        if crate::ifma::is_available() {
-            // SAFETY: the features were just detected.
-            unsafe {
-                matches_blst::<blst_fp, 1>();
-                matches_blst::<blst_fp2, 2>();
-            }
+    #[ignore = "needs a CPU with AVX-512 IFMA"]
+    fn lanes_match_blst() {
+        assert!(crate::ifma::is_available(), "this CPU has no AVX-512 IFMA");
+        // SAFETY: the features were just detected.
+        unsafe {
+            matches_blst::<blst_fp, 1>();
+            matches_blst::<blst_fp2, 2>();
         }
     }
 }

@@ -1,12 +1,20 @@
 //! Products of plain row-major matrices, in doubles or, where the entries allow, in 16-bit integers.
 //!
+//! 1. Copy the right factor into panels, strips of columns narrow enough to stay in cache.
+//! 2. Give each task a band of rows of the left factor.
+//! 3. Sum each band against each panel in tiles whose accumulators stay in registers.
+//!
+//! It takes the schoolbook number of multiplications, a vector at a time. The blocking is that of
+//! Goto and van de Geijn, "Anatomy of High-Performance Matrix Multiplication" (2008).
+//!
 //! Each entry of a product is summed in index order, whatever the tile, so that even inexact
 //! products are the same on every instruction set.
 
 use hs_lattice::round;
 use rayon::prelude::*;
 
-use super::simd::{Lanes, kernel};
+use super::lanes::Lanes;
+use super::simd::kernel;
 use super::{Modulus, Simd, Words, extremes};
 
 /// An integer product is exact while every sum stays below `2^EXACT_BITS`.
@@ -57,20 +65,24 @@ pub(crate) fn integer_product(
     });
     let largest_sum = (a * b).saturating_mul(inner as u128);
     assert!(largest_sum >> EXACT_BITS == 0, "the product would be inexact");
+    // Small entries fit four to a word, which multiplies several times as many at once.
     let short = (a | b) >> 15 == 0 && largest_sum >> 31 == 0;
     let format = if short { Format::Shorts } else { Format::Real };
 
     let reduce_by = Some(modulus.q).filter(|&q| largest_sum > q as u128 / 2);
 
+    // Step 1.
     let (depth, width) = (inner.div_ceil(format.span()), PANEL * format.span());
     let mut panels = Words::zeros(columns.div_ceil(width) * depth * PANEL);
     panels.par_chunks_mut(depth * PANEL).enumerate().for_each(|(index, panel)| {
         pack_panel(simd, format, &right[index * width..], columns, panel);
     });
+    // Step 2.
     let bands = product.par_chunks_mut(BAND * columns).zip(left.par_chunks(BAND * inner));
     bands.for_each(|(product, left)| {
         let mut band = vec![0; BAND * depth];
         pack_band(simd, format, left, inner, &mut band);
+        // Step 3.
         for (index, panel) in panels.chunks(depth * PANEL).enumerate() {
             let block = multiply(simd, format, &band, panel);
             let span = index * width..columns.min((index + 1) * width);

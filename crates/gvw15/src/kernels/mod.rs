@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod gemm;
+mod lanes;
 mod modulus;
 mod ntt;
 mod passes;

@@ -1,7 +1,8 @@
 //! Arithmetic modulo an odd `q < 2⁶²`, on centred residues: those in `(−q/2, q/2)`.
 
 use super::Simd;
-use super::simd::{Lanes, Portable, kernel};
+use super::lanes::{Lanes, Portable};
+use super::simd::kernel;
 
 /// A modulus, with the instruction set that serves it.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,19 @@
 //! The number-theoretic transform of `Z_q[X]/(X^N + 1)`, with Harvey's lazy butterflies.
+//!
+//! The forward transform halves its blocks until each is one slot, a value at a root of `X^N + 1`:
+//!
+//! 1. The first stage, which also reads the input.
+//! 2. The stages on blocks wider than two vectors, two at a time so that memory is passed over half
+//!    as often. If their number is odd, one goes alone.
+//! 3. The stages within two vectors, with shuffles between them.
+//!
+//! The inverse runs them backwards and divides by `N`. Either costs `(N/2)·log₂ N` butterflies of
+//! one Shoup multiplication each. Residues are reduced only as far as `4q` on the way, as in Harvey,
+//! "Faster arithmetic for number-theoretic transforms" (2014).
 
+use super::lanes::Lanes;
 use super::modulus::Field;
-use super::simd::{Lanes, kernel};
+use super::simd::kernel;
 use super::{Modulus, Simd};
 
 /// Products of residues that a double word can add up: each adds under `2^word_bits/16` to its
@@ -15,6 +27,7 @@ const UNROLL: usize = 4;
 #[derive(Debug)]
 struct Twiddles {
     powers: Vec<i64>,
+    /// `⌊w·2^word_bits/q⌋` for each power `w`, which Shoup's multiplication needs.
     ratios: Vec<i64>,
 }
 
@@ -209,7 +222,7 @@ fn inner_stages<L: Lanes, const FORWARD: bool>(
 kernel! {
     fn forward(lanes: L, ntt: &Ntt, coefficients: &[i64], slots: &mut [i64]) {
         let field = Field::new(lanes, ntt.modulus.q);
-        // The first stage reads the input, so that its arithmetic hides the wait for memory.
+        // Step 1. The first stage reads the input, so that its arithmetic hides the wait for memory.
         let w = ntt.forward.get(lanes, 1, 1);
         let (low, high) = slots.split_at_mut(ntt.degree / 2);
         let (first, second) = coefficients.split_at(ntt.degree / 2);
@@ -220,6 +233,7 @@ kernel! {
             lanes.store(a, x);
             lanes.store(b, y);
         }
+        // Step 2.
         let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
         if stages.is_multiple_of(2) {
             single_stage::<L, true>(field, &ntt.forward, slots, 2);
@@ -227,6 +241,7 @@ kernel! {
         for stage in (2 - stages % 2..stages).step_by(2) {
             double_stage::<L, true>(field, &ntt.forward, slots, 1 << stage);
         }
+        // Step 3.
         inner_stages::<L, true>(field, &ntt.forward, slots);
     }
 }
@@ -234,7 +249,9 @@ kernel! {
 kernel! {
     fn inverse(lanes: L, ntt: &Ntt, slots: &mut [i64]) {
         let field = Field::new(lanes, ntt.modulus.q);
+        // Step 3, backwards.
         inner_stages::<L, false>(field, &ntt.inverse, slots);
+        // Steps 2 and 1, backwards.
         let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
         for stage in (stages % 2..stages).step_by(2).rev() {
             double_stage::<L, false>(field, &ntt.inverse, slots, 1 << stage);
@@ -242,6 +259,7 @@ kernel! {
         if stages % 2 == 1 {
             single_stage::<L, false>(field, &ntt.inverse, slots, 1);
         }
+        // Every stage doubled the result.
         let scale = field.splat(ntt.scale);
         for words in slots.chunks_exact_mut(L::WIDTH) {
             lanes.store(words, field.centre(field.mul(lanes.load(words), scale)));
@@ -257,6 +275,7 @@ kernel! {
         for (index, sum) in sum.chunks_exact_mut(step).enumerate() {
             let mut totals = [zero; UNROLL];
             for first in (0..terms).step_by(LAZY_TERMS) {
+                // Add up whole products in double words, and reduce once for the run.
                 let mut wide = [[zero; 2]; UNROLL];
                 for term in first..terms.min(first + LAZY_TERMS) {
                     let at = term * ntt.degree + index * step;

@@ -1,4 +1,4 @@
-//! Run-time choice of an instruction set, and the vector operations that kernels are written in.
+//! Run-time choice of an instruction set.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Level {
@@ -9,6 +9,24 @@ pub(super) enum Level {
     Avx512,
     #[cfg(target_arch = "x86_64")]
     Ifma,
+}
+
+/// The vector levels of this processor, slowest first.
+#[cfg(target_arch = "x86_64")]
+fn vector_levels() -> impl Iterator<Item = Level> {
+    let avx2 = is_x86_feature_detected!("avx2");
+    let avx512 = is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512bw");
+    let ifma = avx512 && is_x86_feature_detected!("avx512ifma");
+    [(avx2, Level::Avx2), (avx512, Level::Avx512), (ifma, Level::Ifma)]
+        .into_iter()
+        .filter_map(|(present, level)| present.then_some(level))
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn vector_levels() -> impl Iterator<Item = Level> {
+    std::iter::empty()
 }
 
 /// An instruction set that this processor has. Results never depend on the choice.
@@ -27,11 +45,7 @@ impl Simd {
 
     /// Every instruction set of this processor, slowest first.
     pub fn available() -> Vec<Self> {
-        #[cfg(target_arch = "x86_64")]
-        let vector = super::x86::levels();
-        #[cfg(not(target_arch = "x86_64"))]
-        let vector = [];
-        [Level::Portable].into_iter().chain(vector).map(Self).collect()
+        [Level::Portable].into_iter().chain(vector_levels()).map(Self).collect()
     }
 
     /// The fastest instruction set of this processor.
@@ -64,11 +78,12 @@ impl Simd {
 
     /// Steps down from 52-bit multiplication if lazy residues, which reach `4q`, would not fit.
     pub(super) fn for_modulus(self, q: i64) -> Self {
-        match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Level::Ifma if q >> super::NARROW_BITS != 0 => Self(Level::Avx512),
-            _ => self,
-        }
+        #[cfg(target_arch = "x86_64")]
+        const WHOLE_WORDS: Level = Level::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        const WHOLE_WORDS: Level = Level::Portable;
+        let too_wide = self.word_bits() < u64::BITS && q >> super::NARROW_BITS != 0;
+        if too_wide { Self(WHOLE_WORDS) } else { self }
     }
 
     fn describe(self) -> (&'static str, usize, u32) {
@@ -84,123 +99,6 @@ impl Simd {
     }
 }
 
-/// Operations on a vector of 64-bit words, which are read as unsigned unless stated.
-///
-/// Holding a value of the implementing type proves that the processor has its instructions.
-pub(super) trait Lanes: Copy {
-    type Vector: Copy;
-    const WIDTH: usize;
-    /// Rows of a matrix product's tile: as many as keep its accumulators in registers.
-    const TILE_ROWS: usize;
-
-    fn splat(self, word: i64) -> Self::Vector;
-    fn load(self, words: &[i64]) -> Self::Vector;
-    fn store(self, words: &mut [i64], vector: Self::Vector);
-    /// Repeats `words`, whose length is a power of two from 2 to `WIDTH`, to fill a vector.
-    fn repeat(self, words: &[i64]) -> Self::Vector;
-    /// The perfect shuffle `a₀ b₀ a₁ b₁ …` of two vectors.
-    fn zip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
-    /// The inverse of `zip`.
-    fn unzip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
-    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// `x mod m`, for `x < 2m` and `m < 2⁶³`.
-    fn reduce(self, x: Self::Vector, m: Self::Vector) -> Self::Vector;
-    /// A residue of `x·w` below `2q`, for any word `x` and `w = [w, ⌊w·2^word_bits/q⌋]`.
-    fn mul_shoup(self, x: Self::Vector, w: [Self::Vector; 2], q: Self::Vector) -> Self::Vector;
-    /// Adds `a·b` to a double word `[low, high]`.
-    fn mul_add(self, sum: [Self::Vector; 2], a: Self::Vector, b: Self::Vector)
-    -> [Self::Vector; 2];
-    /// Moves any carries that `mul_add` left in the low word to the high one.
-    #[inline(always)]
-    fn carry(self, sum: [Self::Vector; 2]) -> [Self::Vector; 2] {
-        sum
-    }
-    /// `sum + a·b` on the bits of doubles, rounded twice so that every level agrees.
-    fn mul_add_reals(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Adds `a₀b₀ + a₁b₁` to each signed 32-bit half of `sum`, from the 16-bit parts of that half.
-    fn mul_add_shorts(self, sum: Self::Vector, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-    /// Unpacks any number of leading groups of eight values. Returns the count of values, and the
-    /// least and the greatest of them and zero.
-    #[inline(always)]
-    fn unpack_front(self, _bytes: &[u8], _bits: u32, _values: &mut [i64]) -> (usize, [i64; 2]) {
-        (0, [0, 0])
-    }
-}
-
-/// One word at a time, on any processor.
-#[derive(Clone, Copy)]
-pub(super) struct Portable;
-
-#[inline(always)]
-fn widen(word: i64) -> u128 {
-    u128::from(word as u64)
-}
-
-impl Lanes for Portable {
-    type Vector = i64;
-    const WIDTH: usize = 1;
-    const TILE_ROWS: usize = 2;
-
-    #[inline(always)]
-    fn splat(self, word: i64) -> i64 {
-        word
-    }
-    #[inline(always)]
-    fn load(self, words: &[i64]) -> i64 {
-        words[0]
-    }
-    #[inline(always)]
-    fn store(self, words: &mut [i64], vector: i64) {
-        words[0] = vector;
-    }
-    #[inline(always)]
-    fn repeat(self, words: &[i64]) -> i64 {
-        words[0]
-    }
-    #[inline(always)]
-    fn zip(self, a: i64, b: i64) -> [i64; 2] {
-        [a, b]
-    }
-    #[inline(always)]
-    fn unzip(self, a: i64, b: i64) -> [i64; 2] {
-        [a, b]
-    }
-    #[inline(always)]
-    fn add(self, a: i64, b: i64) -> i64 {
-        a.wrapping_add(b)
-    }
-    #[inline(always)]
-    fn sub(self, a: i64, b: i64) -> i64 {
-        a.wrapping_sub(b)
-    }
-    #[inline(always)]
-    fn reduce(self, x: i64, m: i64) -> i64 {
-        (x as u64).min(x.wrapping_sub(m) as u64) as i64
-    }
-    #[inline(always)]
-    fn mul_shoup(self, x: i64, [w, ratio]: [i64; 2], q: i64) -> i64 {
-        let quotient = ((widen(x) * widen(ratio)) >> 64) as i64;
-        x.wrapping_mul(w).wrapping_sub(quotient.wrapping_mul(q))
-    }
-    #[inline(always)]
-    fn mul_add(self, [low, high]: [i64; 2], a: i64, b: i64) -> [i64; 2] {
-        let sum = (widen(high) << 64 | widen(low)) + widen(a) * widen(b);
-        [sum as i64, (sum >> 64) as i64]
-    }
-    #[inline(always)]
-    fn mul_add_reals(self, sum: i64, a: i64, b: i64) -> i64 {
-        let real = |bits: i64| f64::from_bits(bits as u64);
-        (real(sum) + real(a) * real(b)).to_bits() as i64
-    }
-    #[inline(always)]
-    fn mul_add_shorts(self, sum: i64, a: i64, b: i64) -> i64 {
-        let product = |at: u32| i32::from((a >> at) as i16) * i32::from((b >> at) as i16);
-        let half = |at: u32| (sum >> at) as i32 + product(at) + product(at + 16);
-        i64::from(half(32)) << 32 | i64::from(half(0) as u32)
-    }
-}
-
 /// Defines `fn name(simd: Simd, arguments…)`, with the body compiled once per instruction set.
 ///
 /// The body sees its [`Lanes`] under the first parameter's name and type. A body that ignores
@@ -213,7 +111,7 @@ macro_rules! kernel {
     ) => {
         $(#[$attribute])*
         $visibility fn $name(simd: $crate::kernels::Simd $(, $argument: $type)*) $(-> $result)? {
-            use $crate::kernels::simd::{Lanes, Level, Portable};
+            use $crate::kernels::{lanes::{Lanes, Portable}, simd::Level};
             #[inline(always)]
             fn body<$L: Lanes>($lanes: $L $(, $argument: $type)*) $(-> $result)? $body
 

@@ -2,19 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::simd::{Lanes, Level};
-
-/// The vector levels of this processor, slowest first.
-pub(super) fn levels() -> impl Iterator<Item = Level> {
-    let avx2 = is_x86_feature_detected!("avx2");
-    let avx512 = is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("avx512bw");
-    let ifma = avx512 && is_x86_feature_detected!("avx512ifma");
-    [(avx2, Level::Avx2), (avx512, Level::Avx512), (ifma, Level::Ifma)]
-        .into_iter()
-        .filter_map(|(present, level)| present.then_some(level))
-}
+use super::lanes::Lanes;
 
 /// Defines methods whose bodies are intrinsics of the instruction set that `self` stands for.
 macro_rules! intrinsics {

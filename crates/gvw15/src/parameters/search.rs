@@ -50,18 +50,21 @@ pub(crate) fn limits_for(
     let derived = search.best(&plain).filter(|&shape| serves(shape)).map(|s| (s, plain.clone()));
     let cheapest = budgeted.into_iter().chain(derived).min_by_key(|(shape, _)| cost(shape));
     cheapest.map(|(_, limits)| limits).ok_or_else(|| {
-        let noiseless = plain.clone().with_noise_bits(0);
-        if search.best(&noiseless).is_none() {
-            return search.refusal(&noiseless);
+        let too_large = search.best(&plain.clone().with_noise_bits(0)).is_none();
+        // A number in the advice must hold for this program. That is known only if it is one of
+        // those that a derived budget serves at any size.
+        if too_large && search.derived_budget_covers(program, &plain) {
+            return search.refusal(&plain);
         }
         let limit = match program.degree() {
+            _ if too_large && program.inputs() > 2 => Limit::Values,
             3.. => Limit::Degree,
             _ if program.inputs() > 2 => Limit::Values,
             _ => Limit::Range,
         };
         let reason = format!(
-            "the program amplifies noise too much for {}; lower the number of values, their \
-             range or the degree",
+            "the program is too large or amplifies noise too much for {}; lower the number of \
+             values, their range or the degree",
             search.promise()
         );
         Error::Unattainable { limit, reason }
@@ -133,6 +136,15 @@ impl Search {
                 () => Some(Shape { modulus: prime(shape.modulus_bits(), shape.degree)?, ..shape })
                     .filter(sound),
             }
+        })
+    }
+
+    /// Whether the noise of `program` is within the budget that `limits` derive, judged under the
+    /// parameters for one value, since none exist for its own size.
+    fn derived_budget_covers(&self, program: &Program, limits: &Limits) -> bool {
+        self.best(&limits.clone().with_max_values(1)).is_none_or(|shape| {
+            let noise = Plan::new(&shape, program, &limits.range(), |_| 1).noise();
+            noise <= noise_budget(&shape, limits) as f64
         })
     }
 

@@ -28,16 +28,17 @@ const _: () = assert!((720 * (TOY_MODULUS / 2).pow(2)) >> EXACT_BITS == 0);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) struct Shape {
-    /// `N`.
+    /// The degree `N` of the ring `Z_q[X]/(X^N + 1)`, or 1 for plain matrices.
     pub degree: usize,
-    /// `q`.
+    /// The prime `q`.
     pub modulus: u64,
-    /// `log₂ b`.
+    /// `log₂ b`, for the gadget's base `b`.
     pub log_base: u32,
-    /// `σ_T`. Zero stands for the `toy` size's entries: 0 half of the time, and otherwise ±1.
+    /// The width `σ_T` of the trapdoor. Zero stands for the `toy` size's entries: 0 half of the time, and otherwise ±1.
     pub trapdoor_width: u32,
-    /// `ν_max/σ`.
+    /// `ν_max/σ`: the factor by which a program may amplify the noise of a fresh signature.
     pub noise_budget: u64,
+    /// Whether a proof is the one column `U·G⁻¹(t)` in place of the matrix `U`.
     pub column_proofs: bool,
 }
 
@@ -67,27 +68,27 @@ impl Shape {
         u64::BITS - self.modulus.leading_zeros()
     }
 
-    /// `r`.
+    /// `r`, the number of rows of `A` and of each `V`.
     pub fn rank(&self) -> usize {
         if self.degree == 1 { TOY_RANK } else { 1 }
     }
 
-    /// `m̄`.
+    /// `m̄`, the number of rows of the trapdoor `T`.
     pub fn trapdoor_height(&self) -> usize {
         if self.degree == 1 { TOY_TRAPDOOR_HEIGHT } else { 2 }
     }
 
-    /// `k = ⌈log_b q⌉`.
+    /// `k = ⌈log_b q⌉`, the number of digits in a coefficient.
     pub fn digits(&self) -> usize {
         self.modulus_bits().div_ceil(self.log_base) as usize
     }
 
-    /// `rk`.
+    /// `rk`, the number of columns of `G` and of a signature.
     pub fn width(&self) -> usize {
         self.rank() * self.digits()
     }
 
-    /// `m = m̄ + rk`.
+    /// `m = m̄ + rk`, the number of rows of a signature.
     pub fn height(&self) -> usize {
         self.trapdoor_height() + self.width()
     }

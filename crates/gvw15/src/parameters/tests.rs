@@ -98,6 +98,27 @@ fn a_refusal_names_the_limit_to_lower_and_how_far() {
 }
 
 #[test]
+fn the_size_advised_for_a_program_serves_that_program() {
+    type Family = fn(usize) -> Program;
+    let families: [Family; 2] =
+        [|n| Program::variance(n).unwrap(), |n| Program::weighted_sum(&vec![1; n]).unwrap()];
+    for (program, range) in families.into_iter().zip([-32_767..=32_767, 0..=255]) {
+        let refusal = limits_for(RING, &program(54_000), range.clone()).unwrap_err().to_string();
+        let (_, advice) = refusal.split_once("lower it to ").expect(&refusal);
+        let most: usize = advice.split(',').next().unwrap().parse().unwrap();
+        let limits = limits_for(RING, &program(most), range).expect(&refusal);
+        derive(RING, &limits).unwrap();
+    }
+}
+
+#[test]
+fn no_key_claims_more_than_its_hashes_allow() {
+    let parameters = derive(RING, &Limits::new(100, -65_535..=65_535)).unwrap();
+    assert!(parameters.hardness().unwrap().iter().all(|hardness| hardness.bits() > 200.0));
+    assert_eq!(parameters.security(), Security::Bits(128));
+}
+
+#[test]
 fn each_field_of_a_stored_shape_is_validated() {
     let good = *derive(RING, &Limits::new(1, 0..=1).with_noise_bits(0)).unwrap().shape();
     let wide = Shape { modulus: crate::testing::WIDE_PRIME, log_base: 1, ..good };

@@ -4,7 +4,8 @@ use hs_core::{Error, rng::Seed, wire::ByteArray};
 use serde::{Deserialize, Serialize};
 
 use crate::Parameters;
-use crate::matrix::{Matrix, Packed};
+use crate::matrix::Matrix;
+use crate::packed::Packed;
 use crate::ring::{Left, Ring};
 
 /// `A` in a file: the seed of `Â`, and `G − Ā·T`.

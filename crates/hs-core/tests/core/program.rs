@@ -112,3 +112,44 @@ fn the_digest_follows_the_live_gates_alone() {
         "774036cf171fa166321f23ef0533394803b85b7b970c388bb9a9313f8bc57867"
     );
 }
+
+#[test]
+fn a_program_is_read_back_whole() {
+    use hs_core::Encoding;
+    let mut b = Builder::new();
+    let (far, near, seven) = (b.input(usize::MAX - 1), b.input(0), b.constant(7));
+    let linear = b.linear([(i64::MIN, far), (i64::MAX, near), (1, seven)], -1);
+    let square = b.mul(linear, linear);
+    let program = b.build([square, seven, near, square]).unwrap();
+    let read = Program::from_bytes(&program.to_bytes()).unwrap();
+    assert_eq!((read.gates(), read.outputs()), (program.gates(), program.outputs()));
+    assert_eq!(read.digest(), program.digest());
+}
+
+#[test]
+fn words_that_no_builder_gives_are_no_program() {
+    use hs_core::{Encoding, envelope::Header};
+    let read = |words: &[i64], outputs: &[i64]| {
+        let mut file = Vec::new();
+        Header::new("", "program", [0; 32].into()).write(&mut file, &(words, outputs)).unwrap();
+        Program::from_bytes(&file).map_err(|error| error.to_string())
+    };
+    assert_eq!(read(&[0, 0, 0, 1, 2, 0, 1], &[2]).unwrap().evaluate(&[3, 5]).unwrap(), [15.into()]);
+    let cases: [(&[i64], &[i64], &str); 11] = [
+        (&[0, 0, 2, 0], &[1], "cut short"),
+        (&[0, 0, 1, 0, i64::MAX, 1, 0], &[1], "cut short"),
+        (&[0, 0, 3, 0, 0], &[1], "cut short"),
+        (&[0, 0, 2, 0, 1], &[1], "no earlier gate"),
+        (&[0, 0], &[-1], "no earlier gate"),
+        (&[0, 0], &[], "no output"),
+        (&[0, 1, 0, 0, 2, 0, 1], &[2], "valid order"),
+        (&[0, 0, 0, 1], &[0], "valid order"),
+        (&[0, 0, 1, 0, 2, 0, 0, 1, 0], &[1], "valid order"),
+        (&[0, 0, 1, 0, 2, 1, 0, -1, 0], &[1], "constant"),
+        (&[0, -1], &[0], "this many values"),
+    ];
+    for (words, outputs, cause) in cases {
+        let error = read(words, outputs).unwrap_err();
+        assert!(error.contains(cause), "{words:?}: {error}");
+    }
+}

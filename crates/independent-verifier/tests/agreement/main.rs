@@ -170,6 +170,12 @@ fn power_sums_accepts() {
 }
 
 #[test]
+fn power_sums_accepts_centred_sums() {
+    let programs = Vec::from_iter((0..12).map(|seed| programs::centred(seed, 2 + seed as u32 % 3)));
+    Signer::new(PowerSums::default(), 4, 2).accepts(&programs);
+}
+
+#[test]
 fn power_sums_rejects() {
     let checks = ["sum range", "result", "encoding"];
     Signer::new(PowerSums::default(), 3, 2).rejects_altered(&programs::cubic(), &checks);

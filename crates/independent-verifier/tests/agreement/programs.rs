@@ -82,3 +82,24 @@ pub fn random(seed: u64, max_degree: u32) -> Option<Program> {
         outputs
     })
 }
+
+/// `Σ uᵢ·(vᵢ·xᵢ − S + c)^power·T`, plus `T·S`, for random weights and two sums `S` and `T`. Its
+/// rows are too many vectors for the first reading of `power-sums`.
+pub fn centred(seed: u64, power: u32) -> Program {
+    let mut stream = rng::seeded(seed);
+    let mut small = || [-2, -1, 1, 3][stream.next_u32() as usize % 4];
+    let program = build(|b, x| {
+        let weights = x.map(|_| small());
+        let (s, t) = (b.linear(weights.into_iter().zip(x), small()), b.sum(x));
+        let (v, c) = (small(), b.constant(small()));
+        let rows = x.map(|x| {
+            let centred = b.linear([(v, x), (-1, s), (1, c)], 0);
+            let power = b.pow(centred, power);
+            (small(), b.mul(power, t))
+        });
+        let product = b.mul(t, s);
+        let outputs = [b.linear(rows.into_iter().chain([(1, product)]), 5), b.add(x[2], s)];
+        outputs[..1 + seed as usize % 2].to_vec()
+    });
+    program.unwrap()
+}

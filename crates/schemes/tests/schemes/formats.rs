@@ -1,7 +1,8 @@
 //! Files of format version 1 open and verify in every release.
 //!
-//! Never change the files in `fixtures/v1`. A new preset or format version adds its own, which the
-//! ignored test `write_missing_fixtures` writes.
+//! Never change the files in `fixtures/v1`. A new preset or kind of file adds its own, which the
+//! ignored test `write_missing_fixtures` writes. `fixtures/seeded` has the digests of what a seed
+//! yields today. They may change with a release, and must be the same on every machine.
 
 use std::{
     fs,
@@ -9,13 +10,16 @@ use std::{
 };
 
 use hs_core::{
-    DatasetId, Encoding, EvaluationKey, FunctionClass, Program, Proof, Scheme, SignedDataset,
-    SignedValue, SigningKey, VerifyingKey, program::Builder, rng::seeded,
+    DatasetId, Encoding, EvaluationKey, FunctionClass, Prepared, Program, Proof, Scheme,
+    SignedDataset, SignedValue, SigningKey, VerifyingKey,
+    program::Builder,
+    rng::{Rng, seeded},
 };
 use hs_schemes::Visitor;
 
 const FILES: [&str; 5] =
     ["signing.key", "evaluation.key", "verifying.key", "data.signed", "result.proof"];
+const SAVED: &str = "verifier.prepared";
 /// A preset whose files are larger together keeps only their digests.
 const SMALL: usize = 1_000_000;
 
@@ -52,14 +56,22 @@ fn seeded_files<S: Scheme>(
     let signed = scheme.sign(&keys.signing, b"fixture", values, rng).unwrap();
     let (_, proof) = scheme.eval(&keys.evaluation, &signed, program).unwrap();
     let (signing, evaluation) = (keys.signing.to_bytes(), keys.evaluation.to_bytes());
+    let prepared = scheme.prepare(&keys.verifying, program).unwrap().to_bytes();
     let bytes =
         [signing, evaluation, keys.verifying.to_bytes(), signed.to_bytes(), proof.to_bytes()];
     let mut files: Vec<_> = FILES.into_iter().zip(bytes).collect();
+    files.push((SAVED, prepared));
     if let Ok((mut handle, empty)) = scheme.open_dataset(&keys.signing, b"open", rng) {
         files.push(("open.signed", empty.to_bytes()));
         files.push(("open.value", handle.sign(3).unwrap().to_bytes()));
     }
     files
+}
+
+/// A file of `fixtures/<kind>` that belongs to the preset whose own folder this is.
+fn beside(folder: &Path, kind: &str, extension: &str) -> PathBuf {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    fixtures.join(kind).join(folder.file_name().unwrap()).with_extension(extension)
 }
 
 fn digests(files: &[(&str, Vec<u8>)]) -> String {
@@ -91,6 +103,18 @@ fn committed_files_open_verify_and_still_work() {
                 (DatasetId::new("fixture", values.len()), program.evaluate(values).unwrap());
             scheme.verify(&key, &id, &program, &result, &proof).unwrap();
 
+            // What an earlier release saved still verifies, and is what this one would save.
+            let saved = fs::read(beside(&folder, "v1/prepared", "prepared")).unwrap();
+            let prepared = Prepared::from_bytes(&saved).unwrap();
+            scheme.verify_prepared(&prepared, &id, &result, &proof).unwrap();
+            assert_eq!(scheme.prepare(&key, &program).unwrap().to_bytes(), saved);
+
+            // A stored key signs as it did, from the bytes that followed those of key generation.
+            let rng = &mut seeded(1);
+            rng.fill_bytes(&mut [0; 32]);
+            let again = scheme.sign(&signing, b"fixture", values, rng).unwrap();
+            assert_eq!(again.to_bytes(), old.to_bytes());
+
             for signed in [old, scheme.sign(&signing, b"fixture", values, &mut seeded(2)).unwrap()]
             {
                 scheme.check_dataset(&key, &id, &signed).unwrap();
@@ -112,35 +136,75 @@ fn committed_files_open_verify_and_still_work() {
 }
 
 #[test]
+fn committed_files_match_the_digests_beside_them() {
+    let mut checked = 0;
+    for folder in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")).unwrap() {
+        let folder = folder.unwrap().path();
+        let listed = fs::read_to_string(folder.join("digests.b3")).unwrap_or_default();
+        for (digest, name) in listed.lines().filter_map(|line| line.split_once("  ")) {
+            let Ok(bytes) = fs::read(folder.join(name)) else { continue };
+            assert_eq!(blake3::hash(&bytes).to_string(), digest, "{folder:?} {name}");
+            checked += 1;
+        }
+    }
+    assert!(checked >= 60, "{checked}");
+}
+
+#[test]
+fn a_committed_program_and_result_open() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/keyless");
+    let (program, result): (Program, Vec<hs_core::BigInt>) =
+        (read(&folder, "variance.program"), read(&folder, "variance.result"));
+    assert_eq!(program, Program::variance(3).unwrap());
+    assert_eq!(result, [14.into(), 0.into()]);
+}
+
+#[test]
 fn seeded_outputs_match_their_digests() {
     struct Compare;
     impl Visitor for Compare {
         fn visit<S: Scheme>(&mut self, scheme: S) {
             let Some((folder, values, program)) = case(&scheme) else { return };
-            let expected = fs::read_to_string(folder.join("digests.b3")).unwrap();
+            let expected = fs::read_to_string(beside(&folder, "seeded", "b3")).unwrap();
             assert_eq!(digests(&seeded_files(&scheme, values, &program)), expected, "{folder:?}");
         }
     }
     hs_schemes::for_each(&mut Compare);
 }
 
+/// Never replaces a file. To renew the seeded digests, delete them first.
 #[test]
 #[ignore = "writes to the source tree"]
 fn write_missing_fixtures() {
+    fn write_new(path: &Path, bytes: &[u8]) {
+        if !path.exists() {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, bytes).unwrap();
+        }
+    }
     struct Write;
     impl Visitor for Write {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            let Some((folder, values, program)) = case(&scheme).filter(|case| !case.0.exists())
-            else {
-                return;
-            };
-            let files = seeded_files(&scheme, values, &program);
-            fs::create_dir_all(&folder).unwrap();
-            fs::write(folder.join("digests.b3"), digests(&files)).unwrap();
-            if files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() <= SMALL {
-                files.iter().for_each(|(name, bytes)| fs::write(folder.join(name), bytes).unwrap());
+            let Some((folder, values, program)) = case(&scheme) else { return };
+            let mut files = seeded_files(&scheme, values, &program);
+            write_new(&beside(&folder, "seeded", "b3"), digests(&files).as_bytes());
+
+            files.retain(|(name, _)| *name != SAVED);
+            let size: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
+            if !folder.exists() && size <= SMALL {
+                write_new(&folder.join("digests.b3"), digests(&files).as_bytes());
+                files.iter().for_each(|(name, bytes)| write_new(&folder.join(name), bytes));
+            }
+            if folder.join(FILES[2]).exists() {
+                let prepared = scheme.prepare(&read(&folder, FILES[2]), &program).unwrap();
+                write_new(&beside(&folder, "v1/prepared", "prepared"), &prepared.to_bytes());
             }
         }
     }
     hs_schemes::for_each(&mut Write);
+
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/keyless");
+    let program = Program::variance(3).unwrap();
+    write_new(&folder.join("variance.program"), &program.to_bytes());
+    write_new(&folder.join("variance.result"), &program.evaluate(&[2, -3, 1]).unwrap().to_bytes());
 }

@@ -1,14 +1,17 @@
-//! Keys and signed values that contradict themselves under a right checksum.
+//! Keys that must be independent, and keys and signed values that contradict themselves under a
+//! right checksum.
 
 use ciborium::Value;
 use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::{
-    DatasetId, Encoding, Error, EvaluationKey, Keys, Limits, Program, Scheme, SignedDataset,
-    VerifyingKey,
+    DatasetId, Encoding, Error, EvaluationKey, Keys, Limits, Program, Scheme, Security,
+    SignedDataset, VerifyingKey,
     envelope::{self, Header, kind},
     rng::{hash, seeded},
 };
+use hs_gvw15::Gvw15;
+use hs_schemes::Visitor;
 
 fn keys<S: Scheme + Default>(seed: u64) -> Keys<S> {
     S::default().keygen(&Limits::new(3, -100..=100), &mut seeded(seed)).unwrap()
@@ -90,4 +93,71 @@ fn a_value_joins_only_an_open_dataset_under_its_own_key() {
         SignedDataset::from_parts(key, DatasetId::new("data", 0), vec![], certificate, vec![]);
     assert_refused(closed.unwrap().push(value.clone()), "not open-ended");
     open.push(value).unwrap();
+}
+
+/// The scheme's part of a key, as plain CBOR.
+fn material(key: &impl Encoding) -> Value {
+    let mut reader = &key.to_bytes()[..];
+    let mut body: Vec<Value> = Header::read(&mut reader).unwrap().read_body(reader).unwrap();
+    body.swap_remove(1)
+}
+
+/// With one trapdoor, the key for 8 values would publish `[β·α^17]₁`, with which anyone forges
+/// under the key for 4.
+#[test]
+fn cft22_keys_of_two_sizes_from_one_seed_share_no_point() {
+    let cross_terms = |values| {
+        let keys = Cft22::default().keygen(&Limits::new(values, 0..=400), &mut seeded(1)).unwrap();
+        let mut part = material(&keys.evaluation);
+        member(member(&mut part, "opening"), "cross").as_bytes().unwrap().clone()
+    };
+    let (small, large) = (cross_terms(4), cross_terms(8));
+    assert_eq!((small.len(), &small), (2 * 30 * 96, &cross_terms(4)));
+    assert!(small.chunks(96).all(|point| !large.chunks(96).any(|other| other == point)));
+}
+
+#[test]
+fn every_limit_enters_every_schemes_secrets() {
+    struct Check;
+    impl Visitor for Check {
+        fn visit<S: Scheme>(&mut self, scheme: S) {
+            if ["toy", "n64", "n128", "n256", "n512"].contains(&&*scheme.describe().preset) {
+                return;
+            }
+            let base = Limits::new(2, 0..=3).allow_insecure();
+            let variants = [
+                base.clone().with_max_values(3),
+                Limits::new(2, 0..=4).allow_insecure(),
+                base.clone().with_degree(1),
+                base.clone().with_width(3),
+                base.clone().with_outputs(1),
+                base.clone().with_max_coefficient(7),
+                base.clone().with_noise_bits(9),
+                base,
+            ];
+            // The derivation key is the one secret that every scheme takes from the seed alike.
+            let secrets = variants.map(|limits| {
+                let key = scheme.keygen(&limits, &mut seeded(1)).unwrap().signing;
+                let mut reader = &key.to_bytes()[..];
+                let body: Vec<Value> =
+                    Header::read(&mut reader).unwrap().read_body(reader).unwrap();
+                body[2].as_bytes().unwrap().clone()
+            });
+            assert_eq!(std::collections::HashSet::from(secrets).len(), 8, "{scheme:?}");
+        }
+    }
+    hs_schemes::for_each(&mut Check);
+}
+
+#[test]
+fn a_stored_key_that_says_225_bits_shows_128_and_is_written_back_unchanged() {
+    let stored = edited(&keys::<Gvw15>(1).evaluation, |_, body| {
+        *member(member(&mut body[0], "security"), "bits") = 225.into();
+    });
+    let stored = stored.unwrap();
+    assert_eq!(*stored.info().security(), Security::Bits(128));
+    edited(&stored, |_, body| {
+        assert_eq!(*member(member(&mut body[0], "security"), "bits"), 225.into())
+    })
+    .unwrap();
 }

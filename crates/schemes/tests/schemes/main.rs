@@ -1,5 +1,8 @@
 //! Tests that span the schemes.
 
+mod examples;
 mod forgeries;
 mod formats;
 mod keys;
+mod presets;
+mod saved;

@@ -125,10 +125,11 @@ pub fn blame_spaces(error: Error, rows: &[Row], request: &Request) -> Error {
     );
     let words = |row: &Row| row.cell(0).split_whitespace().count();
     let numbers = |row: &Row| row.cell(0).split_whitespace().filter(|w| is_amount(w)).count();
-    let is_spaced = |row: &&Row| words(row) > 1 && numbers(row) > 0 && !row.has_number();
-    let spaced: Vec<_> = rows.iter().filter(|row| row.width() == 1).filter(is_spaced).collect();
+    let is_spaced = |row: &&Row| row.width() == 1 && words(row) > 1 && !row.has_number();
+    let spaced: Vec<_> = rows.iter().filter(is_spaced).collect();
+    let most_numbers = spaced.iter().map(|row| numbers(row)).max().unwrap_or(0);
     // `12 kg` under `mass` is one column with a unit.
-    let are_columns = spaced.last().is_some_and(|last| words(&rows[0]) > 1 || numbers(last) > 1);
+    let are_columns = most_numbers > 1 || (most_numbers == 1 && words(&rows[0]) > 1);
     let is_likely = are_columns && 2 * spaced.len() >= rows.len();
     if may_follow && is_likely && request.options.delimiter.is_none() {
         Error::SpacedColumns { cause: Box::new(error) }

@@ -28,6 +28,9 @@ mod columns;
 mod delimiter;
 mod error;
 mod foreign;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod header;
 mod layout;
 mod limits;

@@ -155,7 +155,7 @@ impl Cells for Numbers<'_> {
         if unit.as_deref().is_some_and(is_percent) {
             context.notes.push(Note::Percent { column: name.to_owned() });
         }
-        for row in sentinel::find(&values, context.present_rows()) {
+        for row in sentinel::find(&values, scale, context.present_rows()) {
             let (line, column, text) = (lines[row], name.to_owned(), self.text(row));
             context.notes.push(Note::Sentinel { line, column, text });
         }

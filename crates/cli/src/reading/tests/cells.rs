@@ -71,7 +71,8 @@ fn a_far_off_run_of_nines_warns_until_declared() {
     remarks("score\n1\n5\n99\n", "", &["line 4", "--missing 99"]);
     remarks("flow\n40000\n-9999\n7\n", "", &["line 3", "--missing -9999"]);
     gives("mark\n71\n99\n64\n", "", 0, &[71, 99, 64]);
-    gives("price\n9.99\n9.99\n", "", 2, &[999, 999]);
+    gives("price\n9.99\n1.5\n", "", 2, &[999, 150]);
+    gives("price\n990\n15\n", "", 0, &[990, 15]);
 
     let doubtful = "v\n9.999\n2.5\n9999\n";
     stops(doubtful, "--missing 9999 --skip-missing", &["line 2", "--decimal"]);
@@ -100,4 +101,18 @@ fn advice_on_dates_gives_the_format() {
     gives(text, "--date day --date-format %m/%d/%Y", 0, &[33]);
     stops("day\n25.03.1970\n", "--date day", &["--date-format '%d.%m.%Y'"]);
     stops("v\n1\n", "--date-format %d/%m/%Y", &["none is chosen"]);
+}
+
+#[test]
+fn the_manuals_example_goes_as_it_says() {
+    let repository = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+    let file = |path| std::fs::read_to_string(format!("{repository}/{path}")).unwrap();
+    let (text, manual) = (file("samples/takings.csv"), file("docs/tables.md"));
+    let first = read(&text, "--column net").unwrap_err().to_string();
+    assert!(manual.contains(&text) && manual.replace('\n', " ").contains(&first), "{first}");
+
+    let flags = "--column net --missing closed --skip-missing";
+    stops(&text, flags, &["--skip-lines 8"]);
+    let table = read(&text, &format!("{flags} --skip-lines 8")).unwrap();
+    assert_eq!((table.values(), table.skipped, table.left_out), (vec![12505, -451, 9800], 1, 1));
 }

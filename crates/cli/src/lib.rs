@@ -1,8 +1,8 @@
 //! The `hs` command: verifiable statistics on CSV files.
 //!
 //! A signer signs a table, an untrusted server computes a statistic with a proof, and a verifier
-//! checks it without the data. The command line is the interface; to use the schemes from Rust,
-//! start at `hs-core`.
+//! checks it without the data. The command line is the interface; to do the same from Rust, use
+//! `hs-table`.
 //!
 //! ```
 //! use std::process::ExitCode;
@@ -12,27 +12,23 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod advice;
 mod atomic;
 mod commands;
-mod contents;
-mod files;
-mod function;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
 mod input;
-mod limits;
-mod manifest;
-mod presets;
+mod output;
 mod progress;
-mod protocol;
-mod table;
+mod reading;
 mod terminal;
+mod threads;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use hs_table::fuzzing;
 
 /// Runs the command with these arguments, of which the first is the program's name.
 ///
@@ -45,24 +41,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
             return ExitCode::from(if is_help { 0 } else { 2 });
         }
     };
+    let _pool = threads::start();
     match progress::with_bars(|| command.run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::message(format_args!("error: {}", commands::explain(&error)));
-            let is_verdict = error.is::<protocol::Invalid>() || error.is::<commands::Regression>();
+            terminal::message(format_args!("error: {}", advice::explain(&error)));
+            let is_invalid = matches!(error.downcast_ref(), Some(hs_table::Error::Invalid(_)));
+            let is_verdict = is_invalid || error.is::<commands::Regression>();
             ExitCode::from(if is_verdict { 1 } else { 2 })
         }
-    }
-}
-
-/// Property tests that take the same cases in every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
-    proptest::test_runner::Config {
-        cases,
-        rng_seed,
-        failure_persistence: None,
-        ..Default::default()
     }
 }

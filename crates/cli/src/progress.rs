@@ -1,6 +1,6 @@
 //! Progress bars on standard error, when that is a terminal.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, BufWriter, IsTerminal, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hs_core::progress::{self, Observer};
@@ -55,6 +55,16 @@ pub fn with_bars<T>(work: impl FnOnce() -> T) -> T {
     } else {
         work()
     }
+}
+
+/// Has `write` fill `to` through a buffer and a [`Meter`].
+pub fn write_metered(
+    to: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut buffered = BufWriter::with_capacity(1 << 16, Meter::new(to, "writing", None));
+    write(&mut buffered)?;
+    Ok(buffered.flush()?)
 }
 
 /// A reader or a writer that shows a bar once it has passed many bytes.

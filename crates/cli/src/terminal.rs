@@ -4,8 +4,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use hs_text::is_unsafe;
-pub use hs_text::{counted, quoted, quoted_list, safe};
+use hs_text::{is_unsafe, safe};
 use unicode_width::UnicodeWidthStr;
 
 /// Writes one line to standard error. If that is closed there is nobody left to tell.
@@ -24,31 +23,48 @@ pub fn print_lines<'a>(lines: impl IntoIterator<Item = &'a str>) -> Result<()> {
     print_raw(lines.into_iter().map(|line| safe(line) + "\n").collect::<String>().as_bytes())
 }
 
-/// Writes rows in aligned columns. A row's last cell runs on without widening its column.
+/// Writes rows in aligned columns.
 pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
+    print_raw(aligned(rows).as_bytes())
+}
+
+/// A row's last cell runs on without widening its column.
+fn aligned(rows: &[Vec<String>]) -> String {
     let rows: Vec<Vec<String>> =
         rows.iter().map(|row| row.iter().map(|cell| safe(cell)).collect()).collect();
     let width = |column: usize| {
         let padded = rows.iter().filter(|row| column + 1 < row.len());
         padded.map(|row| row[column].width()).max().unwrap_or(0)
     };
+    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     let mut text = String::new();
     for row in &rows {
         for (column, cell) in row.iter().enumerate() {
             text += cell;
             if column + 1 < row.len() {
-                text += &" ".repeat(width(column) + 2 - cell.width());
+                text += &" ".repeat(widths[column] + 2 - cell.width());
             }
         }
         text.push('\n');
     }
-    print_raw(text.as_bytes())
+    text
+}
+
+/// Labelled values.
+pub type Fields = Vec<(&'static str, String)>;
+
+fn field_rows(fields: Fields) -> Vec<Vec<String>> {
+    fields.into_iter().map(|(label, value)| vec![label.to_owned(), value]).collect()
 }
 
 /// Writes labelled values, one to a line.
-pub fn print_fields(fields: Vec<(&str, String)>) -> Result<()> {
-    let rows = fields.into_iter().map(|(label, value)| vec![label.to_owned(), value]);
-    print_table(&rows.collect::<Vec<_>>())
+pub fn print_fields(fields: Fields) -> Result<()> {
+    print_table(&field_rows(fields))
+}
+
+/// Writes them to standard error, when a file is taking standard output.
+pub fn print_fields_aside(fields: Fields) {
+    aligned(&field_rows(fields)).lines().for_each(message);
 }
 
 /// Writes JSON on one line, escaping also the controls that JSON would let through.

@@ -16,11 +16,15 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod defaults;
+
 use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::{Description, Error, Scheme};
 use hs_gvw15::Gvw15;
+
+pub use self::defaults::{ABSENT, Absent, default_size};
 
 /// The name of the scheme to take when none is asked for.
 pub const DEFAULT: &str = PowerSums::NAME;

@@ -2,20 +2,17 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
+use hs_table::{Preset, Question};
+use hs_text::{counted, units};
 use serde_json::{Value, json};
 
 use super::flags::{FUNCTION_HELP, TableFlags, WeightFlags};
 use super::show;
 use super::trial::{Measured, OBJECTS, STEPS, Trial};
-use crate::function::{Function, MOST_SUMS};
-use crate::manifest::Manifest;
-use crate::presets::{self, Preset};
-use crate::protocol::{Answer, Question};
-use crate::table::Table;
-use crate::terminal::{counted, message, print_json, print_lines, print_table};
+use crate::advice;
+use crate::terminal::{message, print_json, print_lines, print_table};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,19 +56,18 @@ struct Outcomes {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let presets = self.presets()?;
-        let function = Function::parse(&self.function)?;
+        let question = Question::new(&self.function)?;
         let table = self.table.read(&self.data)?;
         let weights = self.weights.read_beside(&self.data, &self.table)?;
-        let question = Question { function, columns: Vec::new(), weights };
-        let answer = answer_in_the_clear(&table, &question)?;
+        // Every scheme must prove this.
+        let answer = question.weighted(weights.clone()).answer(&table)?;
 
-        let Question { function, weights, .. } = question;
         let (rows, seconds) = (table.rows(), self.timeout);
         let mut trial =
             Trial { preset: String::new(), table, function: self.function, weights, seconds };
         let mut outcomes = Outcomes::default();
         for preset in presets {
-            trial.preset = preset.name();
+            trial.preset = preset.to_string();
             if io::stderr().is_terminal() {
                 message(format_args!("running {}", trial.preset));
             }
@@ -82,42 +78,33 @@ impl Compare {
                     outcomes.measured.push((preset, measured));
                 }
                 Err(why) => {
-                    outcomes.skipped.push((preset.scheme, Some(preset.description.preset), why))
+                    let name = preset.description().preset.clone();
+                    outcomes.skipped.push((preset.scheme(), Some(name), why));
                 }
             }
         }
-        if self.schemes.is_empty() && !cfg!(feature = "bf11") {
-            outcomes.skipped.push(("bf11", None, presets::HOW_TO_GET_BF11.into()));
+        for absent in hs_schemes::ABSENT.iter().filter(|_| self.schemes.is_empty()) {
+            outcomes.skipped.push((absent.scheme, None, advice::absent(absent)));
         }
 
         if self.json {
             let value = answer.value.padded();
-            let asked = json!({ "function": function.name(), "columns": answer.columns, "count": rows, "value": value });
-            return print_json(&show::merged(asked, outcomes.to_json()));
+            let asked = json!({ "function": answer.function, "columns": answer.columns, "count": rows, "value": value });
+            return print_json(&show::merged([asked, outcomes.to_json()]));
         }
-        print_lines([
-            &*format!("{}, from {}", answer.sentence(&function), counted(rows, "row")),
-            "",
-        ])?;
+        print_lines([&*format!("{answer}, from {}", counted(rows, "row")), ""])?;
         outcomes.print()
     }
 
     fn presets(&self) -> Result<Vec<Preset>> {
-        self.schemes.iter().try_for_each(|name| presets::find(name).map(drop))?;
-        let is_wanted = |preset: &Preset| {
-            let names = [preset.scheme.to_owned(), preset.name()];
+        self.schemes.iter().try_for_each(|name| name.parse::<Preset>().map(drop))?;
+        let is_wanted = |preset: &&Preset| {
+            let names = [preset.scheme().to_owned(), preset.to_string()];
             self.schemes.is_empty()
                 || self.schemes.iter().any(|it| names.contains(&it.to_lowercase()))
         };
-        Ok(presets::all().into_iter().filter(is_wanted).collect())
+        Ok(Preset::all().iter().filter(is_wanted).cloned().collect())
     }
-}
-
-/// The result without any scheme, which every scheme must then prove.
-fn answer_in_the_clear(table: &Table, question: &Question) -> Result<Answer> {
-    let plan = question.plan(&Manifest::new("", table)?, MOST_SUMS)?;
-    let sums = plan.programs[0].evaluate(&table.values())?;
-    Ok(Answer { value: plan.finish(&sums)?, columns: plan.columns })
 }
 
 impl Outcomes {
@@ -125,14 +112,14 @@ impl Outcomes {
         let result = |(preset, measured): &(Preset, Measured)| {
             let nanoseconds = measured.times.map(|time| time.as_nanos() as u64);
             let result = json!({
-                "scheme": preset.scheme,
-                "preset": preset.description.preset,
-                "caveat": preset.description.caveat,
+                "scheme": preset.scheme(),
+                "preset": preset.description().preset,
+                "caveat": preset.description().caveat,
                 "value": measured.value,
                 "times_ns": Value::from_iter(STEPS.into_iter().zip(nanoseconds)),
                 "bytes": Value::from_iter(OBJECTS.into_iter().zip(measured.sizes)),
             });
-            show::merged(result, show::security_json(&measured.security))
+            show::merged([result, show::security_json(&measured.security)])
         };
         let skipped = self.skipped.iter().map(|(scheme, preset, reason)| {
             json!({ "scheme": scheme, "preset": preset, "reason": reason })
@@ -149,14 +136,15 @@ impl Outcomes {
         for (preset, Measured { security, times, sizes, .. }) in &self.measured {
             let insecure = security.bits() == 0;
             let mut row = vec![
-                preset.name(),
+                preset.to_string(),
                 if insecure { "INSECURE".into() } else { security.to_string() },
             ];
-            row.extend(times.map(duration).into_iter().chain(sizes.map(show::bytes)));
+            row.extend(times.map(|time| units::duration(time.as_nanos() as f64)));
+            row.extend(sizes.map(units::bytes));
             rows.push(row);
             let warnings = insecure.then(|| security.to_string()).into_iter();
-            let warnings = warnings.chain(preset.description.caveat.clone());
-            notes.extend(warnings.map(|warning| format!("{}: {warning}", preset.name())));
+            let warnings = warnings.chain(preset.description().caveat.clone());
+            notes.extend(warnings.map(|warning| format!("{preset}: {warning}")));
         }
         for (scheme, preset, reason) in &self.skipped {
             let preset = preset.as_ref().map_or(String::new(), |preset| format!("/{preset}"));
@@ -165,12 +153,5 @@ impl Outcomes {
         print_table(&rows)?;
         let gap = notes.first().map(|_| "");
         print_lines(gap.into_iter().chain(notes.iter().map(String::as_str)))
-    }
-}
-
-fn duration(time: Duration) -> String {
-    match time.as_secs_f64() {
-        seconds @ 1.0.. => format!("{seconds:.2} s"),
-        seconds => format!("{:.2} ms", seconds * 1e3),
     }
 }

@@ -2,18 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use hs_core::envelope::kind;
-use hs_core::{Encoding, EvaluationKey, Scheme};
+use anyhow::{Result, ensure};
+use hs_table::{Error, EvaluationKey, SignedTable, kind};
 
-use super::flags::{QuestionFlags, open_output};
-use super::show;
-use crate::contents::Contents;
-use crate::files::{SIGNED_TABLE, SignedTable};
-use crate::input::Source;
-use crate::presets::{self, Task};
+use super::flags::QuestionFlags;
+use super::{limits, show};
+use crate::input::Input;
+use crate::output::Output;
 use crate::terminal::print_lines;
-use crate::{limits, protocol};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,44 +35,29 @@ pub struct Eval {
     question: QuestionFlags,
 }
 
-struct Opened {
-    flags: Eval,
-    key: Source,
-    signed: Source,
-}
-
 impl Eval {
     pub fn run(self) -> Result<()> {
-        let key = Source::open_kind(&self.key, kind::EVALUATION_KEY)?;
-        let signed = Source::open_kind(&self.signed, SIGNED_TABLE)?;
-        if let Some(mismatch) = signed.mismatch(&key) {
-            // A damaged header looks like another key, until the checksum is read.
-            Contents::read(signed)?;
-            bail!(mismatch);
-        }
-        presets::run(&key.header.scheme.clone(), Opened { flags: self, key, signed })
-    }
-}
-
-impl Task for Opened {
-    type Output = ();
-
-    fn run<S: Scheme>(self, scheme: &S) -> Result<()> {
-        let Opened { flags, key, signed } = self;
-        let question = flags.question.read()?;
+        let key = Input::open_kind(&self.key, kind::EVALUATION_KEY)?;
+        let signed = Input::open_kind(&self.signed, kind::SIGNED_TABLE)?;
+        let question = self.question.read()?;
         // Decoding a million signatures takes seconds.
-        signed.claimed_rows().map_or(Ok(()), |rows| question.function.check_size(rows))?;
-        let inputs = flags.question.weights.path().into_iter().chain([flags.signed.as_path()]);
-        let output = open_output(&flags.out, inputs)?;
-        let signed: SignedTable<S> = signed.read()?;
-        let key: EvaluationKey<S> = key.read()?;
-        show::warn(S::NAME, key.info());
-        let (proof, answer) = protocol::eval(scheme, &key, &signed, &question)?;
+        signed.source.claimed_rows().map_or(Ok(()), |rows| question.function().check_size(rows))?;
+        let inputs = self.question.paths().chain([self.signed.as_path(), &self.key]);
+        let output = Output::open(&self.out, inputs)?;
+        let signed_name = signed.name.clone();
+        let (signed, key): (SignedTable, EvaluationKey) = (signed.read()?, key.read()?);
+        show::warn(key.scheme(), key.info());
+        let (proof, answer) = key.eval(&signed, &question).map_err(|error| match error {
+            Error::WrongKey(_) => anyhow::Error::from(error).context(signed_name),
+            _ => limits::advise(error, key.scheme(), key.info(), |preset| {
+                signed.limits_for(preset, &question)
+            }),
+        })?;
 
-        let (bytes, most) = (proof.encoded_len(), limits::PROOF_BYTES);
+        let (bytes, most) = (proof.encoded_len(), hs_table::limits::PROOF_BYTES);
         ensure!(bytes <= most, "the proof has {bytes} bytes, and `hs verify` reads at most {most}");
         let is_stream = output.is_stream();
-        output.write(|to| Ok(proof.write_to(to)?))?;
-        if is_stream { Ok(()) } else { print_lines([&*answer.sentence(&question.function)]) }
+        output.write(|to| Ok(proof.write(to)?))?;
+        if is_stream { Ok(()) } else { print_lines([&*answer.to_string()]) }
     }
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use serde_json::json;
+use hs_table::{AnyFile, Claim, KeyInfo};
+use serde_json::{Value, json};
 
 use super::show;
-use crate::contents::Contents;
-use crate::input::Source;
-use crate::terminal::{print_fields, print_json};
+use crate::input::Input;
+use crate::terminal::{Fields, print_fields, print_json};
 
 /// Describe a key, a signed dataset or a proof. It shows no secret and verifies nothing
 #[derive(clap::Args)]
@@ -25,37 +25,69 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let source = Source::open(&self.file)?;
-        let header = source.header.clone();
-        let (contents, bytes) = Contents::read(source)?;
-        let mut fields = vec![("kind", header.kind.clone()), ("scheme", header.scheme.clone())];
-        let details = match contents {
-            Contents::Key(info) => {
-                let caveat = show::caveat(&header.scheme, &info);
-                fields.push(("preset", info.preset().to_owned()));
-                fields.push(("security", info.security().to_string()));
-                fields.extend(caveat.clone().map(|caveat| ("caveat", caveat)));
-                fields.push(("limits", show::limits(info.limits())));
-                let key = json!({
-                    "preset": info.preset(),
-                    "caveat": caveat,
-                    "limits": show::limits_json(info.limits()),
-                });
-                show::merged(key, show::security_json(info.security()))
-            }
-            Contents::Table(manifest, signing) => {
-                fields.extend(show::dataset_fields(&manifest, signing));
-                show::dataset_json(&manifest, signing)
-            }
-            Contents::LibraryObject => json!({}),
+        let input = Input::open(&self.file)?;
+        let (header, length) = (input.source.header().clone(), input.length);
+        let file: AnyFile = input.read()?;
+        let bytes = length.unwrap_or_else(|| file.encoded_len());
+
+        let (kind, scheme, key) = (header.kind, header.scheme, header.key.to_string());
+        let mut about = About {
+            json: vec![
+                json!({ "kind": kind, "scheme": scheme, "key_fingerprint": key, "bytes": bytes }),
+            ],
+            fields: vec![("kind", kind), ("scheme", scheme.clone())],
         };
-        if self.json {
-            let (kind, scheme, key) = (header.kind, header.scheme, header.key.to_string());
-            let common =
-                json!({ "kind": kind, "scheme": scheme, "key_fingerprint": key, "bytes": bytes });
-            return print_json(&show::merged(common, details));
+        match &file {
+            AnyFile::SigningKey(key) => about.key(&scheme, key.info()),
+            AnyFile::EvaluationKey(key) => about.key(&scheme, key.info()),
+            AnyFile::VerifyingKey(key) => about.key(&scheme, key.info()),
+            AnyFile::SignedTable(signed) => {
+                about.fields.extend(show::dataset_fields(signed.manifest(), signed.fingerprint()));
+                about.json.push(show::dataset_json(signed.manifest(), signed.fingerprint()));
+            }
+            AnyFile::Proof(proof) => {
+                about.fields.extend(show::dataset_fields(proof.manifest(), proof.fingerprint()));
+                about.json.push(show::dataset_json(proof.manifest(), proof.fingerprint()));
+                proof.claim().into_iter().for_each(|claim| about.question("claims", claim));
+            }
+            AnyFile::Prepared(prepared) => {
+                about.key(&scheme, prepared.info());
+                about.question("checks", prepared.question());
+                about.fields.extend(show::shape_fields(prepared.columns(), prepared.rows()));
+                about.json.push(show::shape_json(prepared.columns(), prepared.rows()));
+            }
+            _ => {}
         }
-        fields.extend([("key pair", header.key.to_string()), ("bytes", bytes.to_string())]);
-        print_fields(fields)
+        if self.json {
+            return print_json(&show::merged(about.json));
+        }
+        about.fields.extend([("key pair", key), ("bytes", bytes.to_string())]);
+        print_fields(about.fields)
+    }
+}
+
+/// The same facts in words and in JSON.
+struct About {
+    fields: Fields,
+    json: Vec<Value>,
+}
+
+impl About {
+    fn key(&mut self, scheme: &str, info: &KeyInfo) {
+        self.fields.push(("preset", info.preset().to_owned()));
+        self.fields.push(("security", info.security().to_string()));
+        self.fields.extend(show::caveat(scheme, info).map(|caveat| ("caveat", caveat)));
+        self.fields.push(("limits", show::limits(info.limits())));
+        self.json.push(show::key_json(scheme, info));
+        self.json.push(json!({ "limits": show::limits_json(info.limits()) }));
+    }
+
+    fn question(&mut self, label: &'static str, claim: &Claim) {
+        self.fields.push((label, show::claim(claim)));
+        self.json.push(json!({
+            "function": claim.function,
+            "arguments": claim.columns,
+            "weights_digest": claim.weights.map(|digest| digest.to_string()),
+        }));
     }
 }

@@ -1,21 +1,16 @@
 //! `hs keygen`
 
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use clap::value_parser;
-use hs_core::{Encoding, Keys, Limits, Scheme, rng};
+use anyhow::{Context, Result, anyhow, ensure};
+use hs_core::{Error as SchemeError, Limits};
+use hs_table::{Error, Keys, Preset, Question, range_of_bits};
+use hs_text::{counted, units};
 
 use super::flags::{TableFlags, WeightFlags};
+use super::limits::{LimitFlags, no_key};
 use super::show;
 use crate::atomic::{self, Access, Draft};
-use crate::function::{Function, MOST_SUMS};
-use crate::limits;
-use crate::manifest::Manifest;
-use crate::presets::{self, Task};
-use crate::protocol::Question;
-use crate::table::Table;
 use crate::terminal::print_fields;
 
 const FILES: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
@@ -23,20 +18,20 @@ const FILES: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
 const EXAMPLES: &str = "\
 Examples:
   hs keygen --out keys
-  hs keygen --out keys --scheme cft22 --max-values 200 --value-bits 20
-  hs keygen --out keys --scheme gvw15 --like grades.csv --column grade --function variance
+  hs keygen --out keys --max-values 200 --value-bits 20
+  hs keygen --out keys --like grades.csv --column grade --function variance
 
 Whoever generates the keys can forge results, so the signer should do it.";
 
 /// Generate a signing key, an evaluation key and a verifying key
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
 pub struct Keygen {
     /// The folder for signing.key, evaluation.key and verifying.key
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// A scheme or scheme/preset, as `hs schemes` lists them
-    #[arg(long, default_value = "power-sums")]
+    #[arg(long, default_value = hs_schemes::DEFAULT)]
     scheme: String,
     /// Allow parameters that have no security
     #[arg(long)]
@@ -57,62 +52,6 @@ pub struct Keygen {
     weights: WeightFlags,
     #[command(flatten)]
     table: TableFlags,
-}
-
-#[derive(clap::Args)]
-struct LimitFlags {
-    /// The most values in a dataset: rows times columns
-    #[arg(long, value_name = "N")]
-    max_values: Option<usize>,
-    /// The bits in a value's magnitude, after decimal scaling: 82.55 is 8255, with 14
-    #[arg(long, value_name = "BITS", value_parser = value_parser!(u32).range(1..=64))]
-    value_bits: Option<u32>,
-    /// The highest degree of a function [default: 2]
-    #[arg(long, value_parser = value_parser!(u32).range(1..=i64::from(limits::DEGREE)))]
-    degree: Option<u32>,
-    /// The most wires in one layer of a circuit (bcfl23)
-    #[arg(long, value_name = "N")]
-    width: Option<usize>,
-    /// The most sums that share a witness; fewer make a smaller key and longer proofs [default: 2]
-    #[arg(long, value_name = "N")]
-    outputs: Option<usize>,
-    /// The largest weight or constant, after decimal scaling
-    #[arg(long, value_name = "N")]
-    max_coefficient: Option<u64>,
-    /// How much a function may amplify a signature's noise, as a power of two (gvw15)
-    #[arg(long, value_name = "BITS")]
-    noise_bits: Option<u32>,
-}
-
-/// The values whose magnitude has at most this many bits.
-fn range(bits: u32) -> RangeInclusive<i64> {
-    match i64::try_from((1u128 << bits) - 1) {
-        Ok(most) => -most..=most,
-        Err(_) => i64::MIN..=i64::MAX,
-    }
-}
-
-/// The number of values and their bits when no flag gives them. Where keys grow with these, they
-/// are small enough that generation takes moments.
-fn default_size(scheme: &str) -> (usize, u32) {
-    match scheme {
-        "plain" | "power-sums" => (limits::VALUES, 64),
-        "cft22" => (200, 64),
-        "bcfl23" => (16, 64),
-        _ => (100, 16),
-    }
-}
-
-/// The limits of the smallest key that answers `question` about `table`.
-pub fn fitted_limits<S: Scheme>(
-    scheme: &S,
-    table: &Table,
-    question: &Question,
-    value_bits: u32,
-) -> Result<Limits> {
-    let manifest = Manifest::new("", table)?;
-    let plan = question.plan(&manifest, MOST_SUMS)?;
-    Ok(scheme.limits_for(&plan.programs[0], range(value_bits))?.with_max_values(manifest.values()))
 }
 
 impl Keygen {
@@ -138,74 +77,78 @@ impl Keygen {
                 path.display()
             );
         }
-        presets::run(&self.scheme, &self)
-    }
-
-    fn limits<S: Scheme>(&self, scheme: &S) -> Result<Limits> {
-        let flags = &self.limits;
-        let table = self.like.as_ref().map(|path| self.table.read(path)).transpose()?;
-        let (values, bits) = match &table {
-            Some(table) => (table.rows() * table.columns.len(), table.value_bits()),
-            None => default_size(S::NAME),
+        let preset: Preset = self.scheme.parse()?;
+        let limits = match &self.like {
+            Some(table) => self.limits_like(table, &preset)?,
+            None => self.limits.limits(&preset),
         };
-        let bits = flags.value_bits.unwrap_or(bits);
-        let mut limits = Limits::new(values, range(bits));
-        if let (Some(table), Some(path), Some(function)) = (&table, &self.like, &self.function) {
-            let function = Function::parse(function)?;
-            let weights = self.weights.read_beside(path, &self.table)?;
-            let question = Question { function, columns: Vec::new(), weights };
-            limits = fitted_limits(scheme, table, &question, bits)?;
-        }
-        limits = flags.max_values.into_iter().fold(limits, Limits::with_max_values);
-        limits = flags.degree.into_iter().fold(limits, Limits::with_degree);
-        limits = flags.width.into_iter().fold(limits, Limits::with_width);
-        limits = flags.outputs.into_iter().fold(limits, Limits::with_outputs);
-        limits = flags.max_coefficient.into_iter().fold(limits, Limits::with_max_coefficient);
-        limits = flags.noise_bits.into_iter().fold(limits, Limits::with_noise_bits);
-        Ok(if self.insecure { limits.allow_insecure() } else { limits })
-    }
-
-    fn drafts(&self) -> Result<[Draft; 3]> {
-        let draft = |access| Draft::new(atomic::nearest_folder(&self.out), access);
-        Ok([draft(Access::Owner)?, draft(Access::Anyone)?, draft(Access::Anyone)?])
-    }
-
-    /// Writes all three keys before any gets its name. Returns their sizes.
-    fn write<S: Scheme>(&self, keys: &Keys<S>, mut drafts: [Draft; 3]) -> Result<[u64; 3]> {
-        let sizes = [
-            drafts[0].fill(|to| Ok(keys.signing.write_to(to)?))?,
-            drafts[1].fill(|to| Ok(keys.evaluation.write_to(to)?))?,
-            drafts[2].fill(|to| Ok(keys.verifying.write_to(to)?))?,
-        ];
-        atomic::install_set(&self.out, FILES.into_iter().zip(drafts).collect(), self.force)?;
-        Ok(sizes)
-    }
-}
-
-impl Task for &Keygen {
-    type Output = ();
-
-    fn run<S: Scheme>(self, scheme: &S) -> Result<()> {
-        let limits = self.limits(scheme)?;
+        let limits = if self.insecure { limits.allow_insecure() } else { limits };
         let cannot_write = || format!("cannot write keys to {}", self.out.display());
         let drafts = self.drafts().with_context(cannot_write)?;
-        let keys = scheme.keygen(&limits, &mut rng::system())?;
+        let keys = Keys::generate(&preset, &limits)?;
         let sizes = self.write(&keys, drafts).with_context(cannot_write)?;
 
         let info = keys.verifying.info();
-        show::warn(S::NAME, info);
+        show::warn(preset.scheme(), info);
         let file = |index: usize, holder| {
             let path = self.out.join(FILES[index]);
-            format!("{} ({}), {holder}", path.display(), show::bytes(sizes[index]))
+            format!("{} ({}), {holder}", path.display(), units::bytes(sizes[index]))
         };
         print_fields(vec![
-            ("scheme", format!("{}/{}", S::NAME, info.preset())),
+            ("scheme", preset.to_string()),
             ("security", info.security().to_string()),
             ("limits", show::limits(info.limits())),
-            ("key pair", keys.verifying.fingerprint().to_string()),
+            ("key pair", keys.verifying.key_fingerprint().to_string()),
             ("signer", file(0, "secret")),
             ("server", file(1, "public")),
             ("verifier", file(2, "public")),
         ])
+    }
+
+    fn limits_like(&self, path: &Path, preset: &Preset) -> Result<Limits> {
+        let table = self.table.read(path)?;
+        let values = table.rows() * table.columns.len();
+        let range = range_of_bits(self.limits.value_bits.unwrap_or(table.value_bits()));
+        let fitted = match &self.function {
+            Some(function) => {
+                let weights = self.weights.read_beside(path, &self.table)?;
+                preset.limits_for(&table, &Question::new(function)?.weighted(weights), range)
+            }
+            None => Ok(Limits::new(values, range)),
+        };
+        let from_table = fitted.as_ref().ok().cloned();
+        let limits = fitted.map(|fitted| self.limits.over(fitted));
+        let is_overridden = limits.as_ref().ok() != from_table.as_ref();
+        match limits.and_then(|it| preset.check_limits(&it.clone().allow_insecure()).map(|()| it)) {
+            // The scheme would have a limit lowered, but the table needs it as it is.
+            Err(Error::Scheme(
+                SchemeError::Unattainable { limit, .. } | SchemeError::KeyTooLarge { limit, .. },
+            )) if !is_overridden => Err(anyhow!(
+                "for a table of {}, {limit} is too high; {}",
+                counted(values, "value"),
+                no_key(preset)
+            )),
+            limits => Ok(limits?),
+        }
+    }
+
+    /// They start in the nearest folder that exists, so that a failure leaves no new one.
+    fn drafts(&self) -> Result<[Draft; 3]> {
+        let folder = self.out.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+        let draft = |access| Draft::new(folder, access);
+        Ok([draft(Access::Owner)?, draft(Access::Anyone)?, draft(Access::Anyone)?])
+    }
+
+    /// Writes all three keys before any gets its name. Returns their sizes.
+    fn write(&self, keys: &Keys, drafts: [Draft; 3]) -> Result<[u64; 3]> {
+        let [mut signing, mut evaluation, mut verifying] = drafts;
+        let sizes = [
+            signing.fill(|to| Ok(keys.signing.write(to)?))?,
+            evaluation.fill(|to| Ok(keys.evaluation.write(to)?))?,
+            verifying.fill(|to| Ok(keys.verifying.write(to)?))?,
+        ];
+        let named = [(FILES[0], signing), (FILES[1], evaluation), (FILES[2], verifying)];
+        atomic::install_keys(&self.out, named, self.force)?;
+        Ok(sizes)
     }
 }

@@ -5,6 +5,8 @@ mod eval;
 mod flags;
 mod inspect;
 mod keygen;
+mod limits;
+mod prepare;
 mod results;
 mod schemes;
 mod show;
@@ -14,7 +16,6 @@ mod verify;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
-use hs_core::{Error, Limit};
 
 pub use self::results::Regression;
 use crate::terminal;
@@ -27,7 +28,8 @@ Examples:
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
 
 Exit codes: 0 success, 1 the proof is not valid, 2 anything else.
-No scheme hides the data: a verifier can test guesses of the values against a proof.";
+Unless `hs schemes` says that a scheme hides the data, a verifier can test guesses of the values
+against a proof.";
 
 /// Sign a table, let an untrusted machine compute a statistic of it, and check the answer
 #[derive(Parser)]
@@ -37,6 +39,7 @@ pub enum Command {
     Sign(sign::Sign),
     Eval(eval::Eval),
     Verify(verify::Verify),
+    Prepare(prepare::Prepare),
     Inspect(inspect::Inspect),
     Compare(compare::Compare),
     Schemes(schemes::Schemes),
@@ -60,6 +63,7 @@ impl Command {
             Command::Sign(sign) => sign.run(),
             Command::Eval(eval) => eval.run(),
             Command::Verify(verify) => verify.run(),
+            Command::Prepare(prepare) => prepare.run(),
             Command::Inspect(inspect) => inspect.run(),
             Command::Compare(compare) => compare.run(),
             Command::Schemes(schemes) => schemes.run(),
@@ -74,34 +78,4 @@ impl Command {
             Command::Trial => trial::serve(),
         }
     }
-}
-
-/// The error with its causes, and the flag that would have avoided it.
-pub fn explain(error: &anyhow::Error) -> String {
-    let advice = match error.downcast_ref() {
-        Some(Error::OverLimit { limit, needed, .. }) => {
-            flag(*limit).map(|flag| format!("generate keys with {flag} {needed}"))
-        }
-        Some(Error::Unattainable { limit, .. } | Error::KeyTooLarge { limit, .. }) => {
-            flag(*limit).map(|flag| format!("see {flag}"))
-        }
-        Some(Error::Insecure(_)) => Some("give --insecure to use them all the same".into()),
-        Some(Error::ResultTooWide { .. }) => Some("generate keys with fewer --value-bits".into()),
-        Some(Error::Unsupported { .. }) => Some("`hs schemes` says what each can do".into()),
-        _ => None,
-    };
-    format!("{error:#}{}", advice.map_or(String::new(), |advice| format!("; {advice}")))
-}
-
-fn flag(limit: Limit) -> Option<&'static str> {
-    Some(match limit {
-        Limit::Values => "--max-values",
-        Limit::Range => "--value-bits",
-        Limit::Degree => "--degree",
-        Limit::Width => "--width",
-        Limit::Outputs => "--outputs",
-        Limit::Coefficient => "--max-coefficient",
-        Limit::Noise => "--noise-bits",
-        _ => return None,
-    })
 }

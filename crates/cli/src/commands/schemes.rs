@@ -2,10 +2,11 @@
 
 use anyhow::Result;
 use hs_core::Description;
+use hs_table::Preset;
 use serde_json::json;
 
 use super::show;
-use crate::presets::{self, Preset};
+use crate::advice;
 use crate::terminal::{message, print_json, print_lines};
 
 /// List the schemes and their presets: what each can compute, and its security
@@ -19,34 +20,38 @@ pub struct Schemes {
 
 impl Schemes {
     pub fn run(self) -> Result<()> {
-        let presets = presets::all();
+        let presets = Preset::all();
         if self.json {
             return print_json(&presets.iter().map(to_json).collect());
         }
         let lines: Vec<_> = presets.iter().flat_map(to_lines).collect();
         print_lines(lines.iter().map(String::as_str))?;
-        if !cfg!(feature = "bf11") {
-            message(presets::HOW_TO_GET_BF11);
-        }
+        hs_schemes::ABSENT.iter().map(advice::absent).for_each(message);
         Ok(())
     }
 }
 
 fn to_lines(preset: &Preset) -> Vec<String> {
-    let Description { class, security, assumption, notion, caveat, .. } = &preset.description;
-    let quantum = if preset.description.post_quantum { " (post-quantum)" } else { "" };
+    let Description { class, security, assumption, notion, caveat, .. } = preset.description();
+    let quantum = if preset.description().post_quantum { " (post-quantum)" } else { "" };
+    let hides = match preset.description().hiding {
+        true => "the data from verifiers, but not from the server",
+        false => "nothing: a verifier can test guesses of the data",
+    };
     let mut lines = vec![
-        preset.name(),
+        preset.to_string(),
         format!("  computes  {class}"),
         format!("  security  {security}"),
         format!("  assumes   {assumption}{quantum}"),
         format!("  notion    {notion}"),
+        format!("  hides     {hides}"),
     ];
     lines.extend(caveat.iter().map(|caveat| format!("  caveat    {caveat}")));
     lines
 }
 
-fn to_json(Preset { scheme, description }: &Preset) -> serde_json::Value {
+fn to_json(preset: &Preset) -> serde_json::Value {
+    let (scheme, description) = (preset.scheme(), preset.description());
     let preset = json!({
         "scheme": scheme,
         "preset": description.preset,
@@ -54,7 +59,8 @@ fn to_json(Preset { scheme, description }: &Preset) -> serde_json::Value {
         "assumption": description.assumption,
         "notion": description.notion,
         "post_quantum": description.post_quantum,
+        "hiding": description.hiding,
         "caveat": description.caveat,
     });
-    show::merged(preset, show::security_json(&description.security))
+    show::merged([preset, show::security_json(&description.security)])
 }

@@ -1,43 +1,87 @@
-//! How keys and datasets are described, in words and in JSON.
+//! How keys, datasets and answers are described, in words and in JSON.
 
-use hs_core::{Fingerprint, KeyInfo, Limits, Security};
+use hs_core::Security;
+use hs_table::{
+    Answer, Claim, Fingerprint, Heading, KeyInfo, Limits, Manifest, Preset, Value as Exact, Weights,
+};
+use hs_text::counted;
 use serde_json::{Value, json};
 
-use crate::manifest::Manifest;
-use crate::{presets, terminal};
+use crate::terminal::{Fields, message};
 
-pub fn bytes(count: u64) -> String {
-    indicatif::DecimalBytes(count).to_string()
+/// One JSON object with the members of all these.
+pub fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
+    let members = objects.into_iter().flat_map(|object| match object {
+        Value::Object(members) => members,
+        _ => serde_json::Map::new(),
+    });
+    members.collect()
 }
 
-/// Adds the members of one JSON object to another.
-pub fn merged(mut object: Value, more: Value) -> Value {
-    if let (Value::Object(object), Value::Object(more)) = (&mut object, more) {
-        object.extend(more);
+pub fn shape_fields(columns: &[Heading], rows: usize) -> Fields {
+    let columns = columns.iter().map(|column| format!("{} (scale {})", column.name, column.scale));
+    vec![("columns", columns.collect::<Vec<_>>().join(", ")), ("count", rows.to_string())]
+}
+
+pub fn shape_json(columns: &[Heading], rows: usize) -> Value {
+    json!({
+        "columns": Value::from_iter(columns.iter().map(|column| column.name.as_str())),
+        "scales": Value::from_iter(columns.iter().map(|column| column.scale)),
+        "count": rows,
+    })
+}
+
+pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
+    let mut fields = vec![("dataset", manifest.dataset.clone())];
+    fields.extend(shape_fields(&manifest.columns, manifest.rows));
+    fields.push(("skipped", manifest.skipped.to_string()));
+    match manifest.edits {
+        None => fields.push(("left out", "not recorded, nor is any rounding".into())),
+        Some(edits) => {
+            fields.push(("left out", counted(edits.left_out, "data line")));
+            let places = edits.rounded.map(|places| counted(places as usize, "decimal place"));
+            fields.extend(places.map(|places| ("rounded", format!("to {places} in signing"))));
+        }
+    }
+    fields.push(("fingerprint", signing.to_string()));
+    fields
+}
+
+pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
+    let signed = json!({
+        "dataset": manifest.dataset,
+        "skipped": manifest.skipped,
+        "left_out": manifest.edits.map(|edits| edits.left_out),
+        "rounded_to": manifest.edits.and_then(|edits| edits.rounded),
+        "fingerprint": signing.to_string(),
+    });
+    merged([signed, shape_json(&manifest.columns, manifest.rows)])
+}
+
+pub fn answer_json(answer: &Answer) -> Value {
+    let mut object = json!({
+        "function": answer.function,
+        "arguments": answer.columns,
+        "value": answer.value.padded(),
+        "rounded": answer.value.is_rounded(),
+    });
+    if let Some(exact) = answer.value.fraction() {
+        object["exact"] = exact.into();
+    }
+    if let Some(Weights { count, zeros, sum, digest, .. }) = &answer.weights {
+        let (sum, digest) = (Exact::from(sum.clone()).to_string(), digest.to_string());
+        object["weights"] = json!({ "count": count, "zeros": zeros, "sum": sum, "digest": digest });
     }
     object
 }
 
-pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Vec<(&'static str, String)> {
-    let columns = manifest.columns.iter().map(|c| format!("{} (scale {})", c.name, c.scale));
-    vec![
-        ("dataset", manifest.dataset.clone()),
-        ("columns", columns.collect::<Vec<_>>().join(", ")),
-        ("count", manifest.rows.to_string()),
-        ("skipped", manifest.skipped.to_string()),
-        ("fingerprint", signing.to_string()),
-    ]
+pub fn weights(Weights { count, zeros, sum, digest, .. }: &Weights) -> String {
+    format!("count {count} ({zeros} zero), sum {}, digest {digest}", Exact::from(sum.clone()))
 }
 
-pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
-    json!({
-        "dataset": manifest.dataset,
-        "columns": manifest.column_names(),
-        "scales": manifest.columns.iter().map(|column| column.scale).collect::<Vec<_>>(),
-        "count": manifest.rows,
-        "skipped": manifest.skipped,
-        "fingerprint": signing.to_string(),
-    })
+pub fn claim(claim: &Claim) -> String {
+    let weights = claim.weights.map_or(String::new(), |digest| format!(", with weights {digest}"));
+    format!("{} of {}{weights}", claim.function, claim.columns.join(", "))
 }
 
 pub fn limits(limits: &Limits) -> String {
@@ -50,7 +94,7 @@ pub fn limits(limits: &Limits) -> String {
         format!("{} values {range}", limits.max_values()),
         format!("degree {}", limits.degree()),
         format!("width {}", limits.width()),
-        terminal::counted(limits.outputs(), "output"),
+        counted(limits.outputs(), "output"),
     ];
     parts.extend(limits.max_coefficient().map(|most| format!("coefficients up to {most}")));
     parts.extend(limits.noise_bits().map(|bits| format!("{bits} noise bits")));
@@ -74,14 +118,20 @@ pub fn security_json(security: &Security) -> Value {
     json!({ "security": security.to_string(), "security_bits": security.bits() })
 }
 
+pub fn key_json(scheme: &str, info: &KeyInfo) -> Value {
+    let names =
+        json!({ "scheme": scheme, "preset": info.preset(), "caveat": caveat(scheme, info) });
+    merged([names, security_json(info.security())])
+}
+
 pub fn caveat(scheme: &str, info: &KeyInfo) -> Option<String> {
-    presets::find(&format!("{scheme}/{}", info.preset())).ok()?.description.caveat
+    format!("{scheme}/{}", info.preset()).parse::<Preset>().ok()?.description().caveat.clone()
 }
 
 /// Says on standard error when a key's parameters are insecure or carry a caveat.
 pub fn warn(scheme: &str, info: &KeyInfo) {
     let insecure = (info.security().bits() == 0).then(|| info.security().to_string());
     for warning in insecure.into_iter().chain(caveat(scheme, info)) {
-        terminal::message(format_args!("warning: {scheme}/{}: {warning}", info.preset()));
+        message(format_args!("warning: {scheme}/{}: {warning}", info.preset()));
     }
 }

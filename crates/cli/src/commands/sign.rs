@@ -1,18 +1,16 @@
 //! `hs sign`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::NonEmptyStringValueParser;
-use hs_core::envelope::kind;
-use hs_core::{Encoding, Scheme, SigningKey};
+use hs_table::{SigningKey, kind};
 
-use super::flags::{TableFlags, open_output};
-use super::show;
-use crate::input::Source;
-use crate::presets::{self, Task};
-use crate::protocol;
-use crate::terminal::print_fields;
+use super::flags::TableFlags;
+use super::{limits, show};
+use crate::input::Input;
+use crate::output::Output;
+use crate::terminal::{message, print_fields, print_fields_aside};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,27 +42,40 @@ pub struct Sign {
 
 impl Sign {
     pub fn run(self) -> Result<()> {
-        let key = Source::open_kind(&self.key, kind::SIGNING_KEY)?;
-        presets::run(&key.header.scheme.clone(), (self, key))
+        let key = Input::open_kind(&self.key, kind::SIGNING_KEY)?;
+        warn_if_shared(&self.key);
+        let output = Output::open(&self.out, [self.data.as_path(), &self.key])?;
+        let table = self.table.read(&self.data)?;
+        let key: SigningKey = key.read()?;
+        show::warn(key.scheme(), key.info());
+        let signed = key.sign(&self.dataset, &table).map_err(|error| {
+            let (values, bits) = (table.rows() * table.columns.len(), table.value_bits());
+            let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
+            limits::advise(error, key.scheme(), key.info(), fit)
+        })?;
+
+        let is_stream = output.is_stream();
+        output.write(|to| Ok(signed.write(to)?))?;
+        let mut fields = show::dataset_fields(signed.manifest(), signed.fingerprint());
+        let (first, last) = (table.lines[0], table.lines[table.rows() - 1]);
+        fields.insert(2, ("lines", format!("{first} to {last}")));
+        if is_stream {
+            print_fields_aside(fields);
+            return Ok(());
+        }
+        print_fields(fields)
     }
 }
 
-impl Task for (Sign, Source) {
-    type Output = ();
-
-    fn run<S: Scheme>(self, scheme: &S) -> Result<()> {
-        let (flags, key) = self;
-        let table = flags.table.read(&flags.data)?;
-        let output = open_output(&flags.out, [flags.data.as_path()])?;
-        let key: SigningKey<S> = key.read()?;
-        show::warn(S::NAME, key.info());
-        let signed = protocol::sign(scheme, &key, &flags.dataset, &table)?;
-
-        let is_stream = output.is_stream();
-        output.write(|to| Ok(signed.write_to(to)?))?;
-        let mut fields = show::dataset_fields(&signed.manifest, signed.dataset.fingerprint());
-        let (first, last) = (table.lines[0], table.lines[table.rows() - 1]);
-        fields.insert(2, ("lines", format!("{first} to {last}")));
-        if is_stream { Ok(()) } else { print_fields(fields) }
+fn warn_if_shared(key: &Path) {
+    #[cfg(unix)]
+    let mode = |file: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file);
+    #[cfg(not(unix))]
+    let mode = |_| 0u32;
+    if key.is_file() && key.metadata().is_ok_and(|file| mode(file) & 0o044 != 0) {
+        let key = key.display();
+        message(format_args!(
+            "warning: others can read the signing key {key}; chmod 600 stops that"
+        ));
     }
 }

@@ -9,15 +9,12 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, anyhow};
-use hs_core::{Encoding, Scheme, Security, rng};
+use hs_core::Security;
+use hs_reader::{Column, Table};
+use hs_table::{Expected, Keys, Preset, Question, range_of_bits};
 use serde::{Deserialize, Serialize};
 
-use super::keygen::fitted_limits;
-use crate::function::Function;
-use crate::presets::{self, Task};
-use crate::protocol::{self, Expected, Question};
-use crate::table::{Column, Table};
-
+const DATASET: &str = "compare";
 const OUT_OF_TIME: i32 = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -75,33 +72,27 @@ pub fn serve() -> Result<()> {
         thread::sleep(allowed);
         process::exit(OUT_OF_TIME);
     });
-    let outcome = presets::run(&trial.preset, &trial).map_err(|error| format!("{error:#}"));
+    let outcome = trial.measure().map_err(|error| format!("{error:#}"));
     crate::terminal::print_raw(&serde_json::to_vec(&outcome)?)
 }
 
-fn timed<T>(step: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
+fn timed<T>(step: impl FnOnce() -> hs_table::Result<T>) -> Result<(T, Duration)> {
     let start = Instant::now();
     Ok((step()?, start.elapsed()))
 }
 
-impl Task for &Trial {
-    type Output = Measured;
+impl Trial {
+    fn measure(&self) -> Result<Measured> {
+        let (table, preset) = (&self.table, self.preset.parse::<Preset>()?);
+        let question = Question::new(&self.function)?.weighted(self.weights.clone());
+        let limits = preset.limits_for(table, &question, range_of_bits(table.value_bits()))?;
+        let expected = Expected::dataset(DATASET);
 
-    fn run<S: Scheme>(self, scheme: &S) -> Result<Measured> {
-        let Trial { table, function, weights, .. } = self;
-        let function = Function::parse(function)?;
-        let question = Question { function, columns: Vec::new(), weights: weights.clone() };
         // The keys never leave this process, so insecure presets may take part.
-        let limits = fitted_limits(scheme, table, &question, table.value_bits())?.allow_insecure();
-        let expected = Expected { dataset: "compare", count: None, fingerprint: None };
-
-        let (keys, keygen) = timed(|| Ok(scheme.keygen(&limits, &mut rng::system())?))?;
-        let (signed, sign) =
-            timed(|| protocol::sign(scheme, &keys.signing, expected.dataset, table))?;
-        let ((proof, _), eval) =
-            timed(|| protocol::eval(scheme, &keys.evaluation, &signed, &question))?;
-        let (accepted, verify) =
-            timed(|| protocol::verify(scheme, &keys.verifying, &proof, &expected, &question))?;
+        let (keys, keygen) = timed(|| Keys::generate(&preset, &limits.allow_insecure()))?;
+        let (signed, sign) = timed(|| keys.signing.sign(DATASET, table))?;
+        let ((proof, _), eval) = timed(|| keys.evaluation.eval(&signed, &question))?;
+        let (accepted, verify) = timed(|| keys.verifying.verify(&proof, &expected, &question))?;
         Ok(Measured {
             security: keys.verifying.info().security().clone(),
             times: [keygen, sign, eval, verify],

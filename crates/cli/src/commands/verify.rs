@@ -2,24 +2,22 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use hs_core::envelope::kind;
-use hs_core::{Fingerprint, Scheme, VerifyingKey};
+use anyhow::{Context, Result};
+use hs_table::{
+    Answer, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, VerifyingKey, kind,
+};
 use serde_json::json;
 
 use super::flags::QuestionFlags;
 use super::show;
-use crate::contents::Contents;
-use crate::files::{TABLE_PROOF, TableProof};
-use crate::input::Source;
-use crate::presets::{self, Task};
-use crate::protocol::{self, Expected, Invalid, Question};
-use crate::terminal::{print_fields, print_json};
+use crate::input::Input;
+use crate::terminal::{message, print_fields, print_json};
 
 const EXAMPLES: &str = "\
 Examples:
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean --count 8 --json
+  hs verify mean.proof --prepared mean.prepared --dataset grades-2026
 
 If several versions were signed under one name, the server chooses among them unless --count or
 --fingerprint pins one. Exit codes: 0 valid, 1 not valid, 2 anything else.";
@@ -31,8 +29,12 @@ pub struct Verify {
     /// What `hs eval` wrote, or - for standard input
     proof: PathBuf,
     /// The verifying key
-    #[arg(long, value_name = "FILE")]
-    key: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "prepared")]
+    key: Option<PathBuf>,
+    /// What `hs prepare` wrote, in place of the key and the question
+    #[arg(long, value_name = "FILE", group = "asked")]
+    #[arg(conflicts_with_all = ["key", "columns", "weights", "ReadFlags"])]
+    prepared: Option<PathBuf>,
     /// The name under which the dataset was signed
     #[arg(long, value_name = "NAME")]
     dataset: String,
@@ -53,81 +55,72 @@ fn parse_fingerprint(text: &str) -> Result<Fingerprint, &'static str> {
     text.trim().parse().map_err(|_| "a fingerprint is 64 hexadecimal digits")
 }
 
-struct Opened<'a> {
-    flags: &'a Verify,
-    question: &'a Question,
-    key: Source,
-    proof: Source,
-}
-
 impl Verify {
     pub fn run(self) -> Result<()> {
+        let expected = Expected::dataset(&self.dataset)
+            .with_count(self.count)
+            .with_fingerprint(self.fingerprint);
+        let open_proof = || Input::open_kind(&self.proof, kind::TABLE_PROOF)?.read::<Proof>();
+        if let Some(prepared) = &self.prepared {
+            let prepared: Prepared = Input::open_kind(prepared, kind::TABLE_PREPARED)?.read()?;
+            let proof = open_proof()?;
+            show::warn(prepared.scheme(), prepared.info());
+            let outcome = prepared.verify(&proof, &expected);
+            return self.report(outcome, &prepared.question().function, &proof, prepared.info());
+        }
         let question = self.question.read()?;
-        let outcome = self.check(&question);
-        if self.json
-            && let Err(error) = &outcome
-            && let Some(Invalid(reason)) = error.downcast_ref()
-        {
-            let (dataset, function) = (&self.dataset, question.function.name());
-            let verdict = json!({ "valid": false, "dataset": dataset, "function": function, "reason": reason });
-            print_json(&verdict)?;
-        }
-        outcome
+        let key = Input::open_kind(self.key.as_ref().context("give --key")?, kind::VERIFYING_KEY)?;
+        let (proof, key) = (open_proof()?, key.read::<VerifyingKey>()?);
+        show::warn(key.scheme(), key.info());
+        let outcome = key.verify(&proof, &expected, &question);
+        self.report(outcome, question.function().name(), &proof, key.info())
     }
 
-    fn check(&self, question: &Question) -> Result<()> {
-        let key = Source::open_kind(&self.key, kind::VERIFYING_KEY)?;
-        let proof = Source::open_kind(&self.proof, TABLE_PROOF)?;
-        if let Some(mismatch) = proof.mismatch(&key) {
-            // A damaged header looks like another key, until the checksum is read.
-            Contents::read(proof)?;
-            Contents::read(key)?;
-            bail!(Invalid(mismatch));
+    fn report(
+        &self,
+        outcome: Result<Answer, Error>,
+        function: &str,
+        proof: &Proof,
+        key: &KeyInfo,
+    ) -> Result<()> {
+        if let (true, Err(Error::Invalid(reason))) = (self.json, &outcome) {
+            let (dataset, reason) = (&self.dataset, reason.to_string());
+            print_json(
+                &json!({ "valid": false, "dataset": dataset, "function": function, "reason": reason }),
+            )?;
         }
-        presets::run(&key.header.scheme.clone(), Opened { flags: self, question, key, proof })
-    }
-}
-
-impl Task for Opened<'_> {
-    type Output = ();
-
-    fn run<S: Scheme>(self, scheme: &S) -> Result<()> {
-        let Opened { flags, question, key, proof } = self;
-        let proof: TableProof<S> = proof.read()?;
-        let key: VerifyingKey<S> = key.read()?;
-        show::warn(S::NAME, key.info());
-        let expected = Expected {
-            dataset: &flags.dataset,
-            count: flags.count,
-            fingerprint: flags.fingerprint,
-        };
-        let answer = protocol::verify(scheme, &key, &proof, &expected, question)?;
-
-        let (manifest, security) = (&proof.manifest, key.info().security());
-        let (preset, exact) =
-            (format!("{}/{}", S::NAME, key.info().preset()), answer.value.fraction());
-        if flags.json {
-            let mut result = json!({
-                "valid": true,
-                "function": question.function.name(),
-                "arguments": answer.columns,
-                "value": answer.value.padded(),
-                "scheme": S::NAME,
-                "preset": key.info().preset(),
-            });
-            if let Some(exact) = exact {
-                result["exact"] = exact.into();
-            }
-            let result = show::merged(result, show::security_json(security));
-            return print_json(&show::merged(
-                result,
-                show::dataset_json(manifest, proof.fingerprint()),
+        let (answer, manifest) = (outcome?, proof.manifest());
+        let unpinned = self.unpinned();
+        if unpinned.len() == 2 {
+            message(format_args!(
+                "warning: the proof chose the column ({}) and the version of the dataset; pin them \
+                 with --column, and with --fingerprint or --count",
+                answer.columns.join(", ")
             ));
         }
-        let mut fields = vec![("valid", answer.sentence(&question.function))];
-        fields.extend(exact.map(|exact| ("exact", exact)));
+        if self.json {
+            let verdict = json!({ "valid": true, "unpinned": unpinned });
+            return print_json(&show::merged([
+                verdict,
+                show::answer_json(&answer),
+                show::key_json(proof.scheme(), key),
+                show::dataset_json(manifest, proof.fingerprint()),
+            ]));
+        }
+        let mut fields = vec![("valid", answer.to_string())];
+        fields.extend(answer.value.fraction().map(|exact| ("exact", exact)));
+        fields.extend(answer.weights.iter().map(|weights| ("weights", show::weights(weights))));
         fields.extend(show::dataset_fields(manifest, proof.fingerprint()));
-        fields.push(("scheme", format!("{preset}, {security}")));
+        fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
+        fields.extend(show::caveat(proof.scheme(), key).map(|caveat| ("caveat", caveat)));
         print_fields(fields)
+    }
+
+    /// What the verifier has left to the server's choice. A fingerprint fixes the columns too.
+    fn unpinned(&self) -> Vec<&'static str> {
+        let is_exact = self.fingerprint.is_some();
+        let column = is_exact || self.prepared.is_some() || self.question.names_columns();
+        let pins = [("column", column), ("version", is_exact || self.count.is_some())];
+        pins.into_iter().filter(|(_, is_pinned)| !is_pinned).map(|(what, _)| what).collect()
     }
 }

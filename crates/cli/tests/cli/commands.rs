@@ -98,7 +98,8 @@ fn insecure_keys_say_so_at_every_step() {
 #[test]
 fn help_lists_and_completions() {
     let folder = Folder::new();
-    let commands = "keygen sign eval verify inspect compare schemes report diff completions";
+    let commands =
+        "keygen sign eval verify prepare inspect compare schemes report diff completions";
     for command in commands.split(' ') {
         let help = folder.sh(&format!("hs {command} --help")).succeeds().stdout;
         assert!(help.contains("\nExample"), "{help}");

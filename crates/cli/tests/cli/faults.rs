@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use crate::parties::{Folder, HS, Parties};
+use crate::parties::{Folder, HS, Parties, TABLE};
 
 const KEYS: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
 /// Files may have 512 bytes. Past that a write fails as on a full disk, or else the process dies.
@@ -85,4 +85,98 @@ fn a_closed_pipe_is_an_error_and_no_panic() {
         let status = hs.stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(2), "{arguments}");
     }
+}
+
+#[test]
+fn an_output_never_replaces_an_input_under_another_name() {
+    let Parties { signer, server, .. } = Parties::with_mean();
+    let sign = "hs sign --key signing.key --dataset d --column 2";
+    for rest in [
+        "- --out data.csv < data.csv",
+        "/dev/stdin --out data.csv < data.csv",
+        "data.csv --out - >> data.csv",
+        "data.csv --out /dev/stdout >> data.csv",
+    ] {
+        signer.sh(&format!("{sign} {rest}")).fails(2, "another --out");
+        assert_eq!(signer.read("data.csv"), TABLE.as_bytes());
+    }
+    let signed = server.read("signed");
+    let eval = "hs eval - --key evaluation.key --function mean --out signed < signed";
+    server.sh(eval).fails(2, "another --out");
+    assert_eq!(server.read("signed"), signed);
+}
+
+#[test]
+fn an_open_descriptor_is_added_to() {
+    let signer = Parties::new("").signer;
+    for out in ["/dev/stdout >> log", "/dev/fd/3 3>> log", "- >> log"] {
+        signer.write("log", "kept\n");
+        let sign = format!("hs sign data.csv --key signing.key --dataset d --column 2 --out {out}");
+        let signing = signer.sh(&sign).succeeds();
+        assert!(signer.read("log").starts_with(b"kept\n"), "{out}");
+        let about = signer.sh("tail -c +6 log | hs inspect - --json").succeeds().json();
+        assert!(signing.stderr.contains(about["fingerprint"].as_str().unwrap()));
+    }
+}
+
+#[test]
+fn a_dangling_link_is_followed() {
+    let signer = Parties::new("").signer;
+    signer.sh("mkdir a b && ln -s ../b/signed a/link && ln -s loop loop").succeeds();
+    let sign = "hs sign data.csv --key signing.key --dataset d --column 2 --out";
+    signer.sh(&format!("{sign} a/link && hs inspect b/signed")).succeeds();
+    signer.sh(&format!("{sign} loop")).fails(2, "form a loop");
+    assert!(signer.path("a/link").is_symlink() && signer.path("loop").is_symlink());
+}
+
+#[test]
+fn runs_of_keygen_into_one_folder_take_turns() {
+    for (force, successes) in [(None, 1), (Some("--force"), 4)].repeat(8) {
+        let folder = Folder::new();
+        let runs = [(); 4].map(|()| {
+            let mut hs = Command::new(HS);
+            hs.args(["keygen", "--out", "."]).args(force).current_dir(folder.path(""));
+            hs.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        });
+        let passed = runs.map(|mut run| run.wait().unwrap().success());
+        assert_eq!(passed.iter().filter(|passed| **passed).count(), successes);
+        let pairs = key_pairs(&folder, ".");
+        assert!(pairs.iter().all(|pair| *pair == pairs[0]));
+    }
+}
+
+#[test]
+fn keygen_waits_for_the_folder_and_clears_what_a_killed_run_left() {
+    let folder = Folder::new();
+    folder.write(".hs-key-abc123", "a secret");
+    let lock = std::fs::File::open(folder.path("")).unwrap();
+    lock.lock().unwrap();
+    let mut hs = Command::new(HS);
+    hs.args(["keygen", "--out", "."]).current_dir(folder.path(""));
+    let mut run = hs.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    assert_eq!(folder.listing(), ".\n./.hs-key-abc123\n");
+    lock.unlock().unwrap();
+    assert!(run.wait().unwrap().success());
+    assert_eq!(folder.listing(), ".\n./evaluation.key\n./signing.key\n./verifying.key\n");
+}
+
+#[test]
+fn a_signing_key_that_others_can_read_draws_a_warning() {
+    let parties = Parties::new("");
+    let warns = || parties.sign("--column 2").stderr.contains("others can read");
+    assert!(!warns());
+    parties.signer.sh("chmod g+r signing.key").succeeds();
+    assert!(warns());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_thread_does_the_work_if_no_more_can_start() {
+    let parties = Parties::with_mean();
+    let capped = "ulimit -v 1000000; export RAYON_NUM_THREADS=64 RUST_MIN_STACK=100000000;";
+    let eval = "hs eval signed --key evaluation.key --function mean --out proof";
+    let run = parties.server.sh(&format!("{capped} {eval}")).succeeds();
+    assert!(run.stderr.contains("RAYON_NUM_THREADS"), "{}", run.stderr);
+    assert_eq!(run.stdout, "mean(rain) = 1.75\n");
 }

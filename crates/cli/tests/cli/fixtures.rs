@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use crate::parties::{Folder, TABLE};
+use crate::parties::Folder;
 
-/// Between them, these pin how sums, weights and expressions become programs.
+/// Each is about `parties::TABLE`. Between them, they pin how sums, weights and expressions become
+/// programs.
 const PROOFS: [(&str, &str, &str); 5] = [
     ("power-sums", "variance --column rain", "53/12"),
     ("power-sums", "weighted-mean --column rain --weights weights.csv", "53/16"),
@@ -39,28 +40,8 @@ fn version_1_files_still_work() {
         let verify = "hs verify result.proof --key verifying.key --dataset farm --json";
         let verified = || folder.sh(&format!("{verify} --function {function}")).succeeds().json();
         assert_eq!(verified()["exact"], exact, "the stored proof of {function}");
+        assert!(verified()["left_out"].is_null(), "that version did not record it");
         eval(&folder, function);
         assert_eq!(verified()["exact"], exact, "a new proof of {function}");
-    }
-}
-
-#[test]
-#[ignore = "rewrites the fixtures, which must not change once their version is released"]
-fn write_fixtures() {
-    for (scheme, function, _) in PROOFS {
-        let folder = Folder::new();
-        folder.write("weights.csv", WEIGHTS);
-        folder.write("data.csv", TABLE);
-        let table = "data.csv --column rain --column yield";
-        let outputs = if scheme.ends_with("powers") { 1 } else { 2 };
-        let keygen =
-            format!("hs keygen --out . --scheme {scheme} --outputs {outputs} --like {table}");
-        let sign = format!("hs sign {table} --key signing.key --dataset farm --out table.signed");
-        folder.sh(&format!("{keygen} && {sign}")).succeeds();
-        eval(&folder, function);
-        fs::create_dir_all(fixture(scheme, function)).unwrap();
-        for name in KEPT {
-            fs::copy(folder.path(name), fixture(scheme, function).join(name)).unwrap();
-        }
     }
 }

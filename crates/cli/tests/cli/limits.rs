@@ -13,7 +13,7 @@ fn tables_have_limits() {
         |file| signer.sh(&format!("{SMALL} hs sign {file} --key signing.key --dataset d --out x"));
     File::create(signer.path("huge")).unwrap().set_len(1 << 32).unwrap();
     sign("huge").fails(2, "268435456 bytes");
-    sign("/dev/zero").fails(2, "268435456 bytes");
+    sign("/dev/zero").fails(2, "1048576 bytes");
     signer.write("long", "7\n".repeat(1_000_001));
     sign("long").fails(2, "1000000 rows");
     signer.write("wide", ",".repeat(2 << 20));

@@ -1,10 +1,15 @@
 //! The real binary, with each party in a folder of its own that holds only its own key.
 #![cfg(unix)]
 
+mod advice;
 mod commands;
 mod faults;
 mod fixtures;
+mod library;
+mod library_example;
 mod limits;
 mod parties;
+mod prepared;
 mod rejections;
 mod statistics;
+mod verdicts;

@@ -1,0 +1,67 @@
+//! The flags that would have avoided an error.
+
+use hs_core::{Error as SchemeError, Limit};
+use hs_schemes::Absent;
+use hs_table::{Error, Invalid, kind};
+
+/// The error with its causes, and what to do about it.
+pub fn explain(error: &anyhow::Error) -> String {
+    match error.downcast_ref().and_then(advice) {
+        Some(advice) => format!("{error:#}; {advice}"),
+        None => format!("{error:#}"),
+    }
+}
+
+pub fn how_to_get(Absent { feature, .. }: &Absent) -> String {
+    format!("install hs again with `cargo install --path crates/cli --features {feature}`")
+}
+
+/// The message for a scheme that this build lacks.
+pub fn absent(scheme: &Absent) -> String {
+    explain(&Error::AbsentScheme(*scheme).into())
+}
+
+fn advice(error: &Error) -> Option<String> {
+    Some(match error {
+        Error::Scheme(error) => return scheme_advice(error),
+        Error::Invalid(Invalid::Manifest(cause)) => return advice(cause),
+        Error::AbsentScheme(absent) => how_to_get(absent),
+        Error::WrongKind { found, expected: kind::VERIFYING_KEY }
+            if found == kind::TABLE_PREPARED =>
+        {
+            "give it as --prepared".into()
+        }
+        Error::Columns { needed, signed, .. } if signed.len() < *needed => {
+            "sign the columns together".into()
+        }
+        Error::Columns { needed: 1, .. } => "choose one with --column".into(),
+        Error::Columns { .. } => "give --column for each".into(),
+        Error::WeightsMissing(_) => "give --weights".into(),
+        Error::WeightsUnused(_) => "leave out --weights".into(),
+        _ => return None,
+    })
+}
+
+fn scheme_advice(error: &SchemeError) -> Option<String> {
+    Some(match error {
+        SchemeError::Unattainable { limit, .. } | SchemeError::KeyTooLarge { limit, .. } => {
+            format!("see {}", flag(*limit)?)
+        }
+        SchemeError::Insecure(_) => "give --insecure to use them all the same".into(),
+        SchemeError::Unsupported { .. } => "`hs schemes` says what each can do".into(),
+        _ => return None,
+    })
+}
+
+fn flag(limit: Limit) -> Option<&'static str> {
+    Some(match limit {
+        Limit::Values => "--max-values",
+        Limit::Range => "--value-bits",
+        Limit::Degree => "--degree",
+        Limit::Width => "--width",
+        Limit::Outputs => "--outputs",
+        Limit::Coefficient => "--max-coefficient",
+        Limit::Noise => "--noise-bits",
+        _ => return None,
+    })
+}

@@ -1,0 +1,222 @@
+//! What the parties exchange, and how it is read and written.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use hs_core::{Encoding, Fingerprint, KeyInfo};
+
+use crate::backend::{Backend, Dataset, Key};
+use crate::error::Result;
+use crate::function::Claim;
+use crate::kind;
+use crate::manifest::{Heading, Manifest};
+use crate::preset::Preset;
+use crate::source::Source;
+use crate::stored::{Preparation, Stored};
+
+/// The signer's secret key.
+#[derive(Clone, Debug)]
+pub struct SigningKey(pub(crate) Key);
+
+/// The public key with which a server derives proofs.
+#[derive(Clone, Debug)]
+pub struct EvaluationKey(pub(crate) Key);
+
+/// The public key with which anyone checks results. It must reach them unaltered.
+#[derive(Clone, Debug)]
+pub struct VerifyingKey(pub(crate) Key);
+
+/// A table with its signatures, for the server. It holds the values in the clear.
+#[derive(Clone, Debug)]
+pub struct SignedTable(pub(crate) Dataset);
+
+/// An answer about a signed table, with its evidence.
+#[derive(Clone, Debug)]
+pub struct Proof(pub(crate) Dataset);
+
+/// A verifier for one question about tables of one shape, which needs no key.
+///
+/// **Guard it as the verifying key.** Whoever can alter it can have any result accepted.
+#[derive(Clone, Debug)]
+pub struct Prepared(pub(crate) Stored<Preparation>);
+
+macro_rules! file {
+    ($type:ident, $kind:expr, $read:expr) => {
+        impl $type {
+            /// Reads the file at `path`.
+            pub fn open(path: impl AsRef<Path>) -> Result<$type> {
+                Self::read(std::fs::File::open(path)?)
+            }
+
+            /// Reads all of `reader`, under the scheme that it names.
+            pub fn read(reader: impl Read) -> Result<$type> {
+                Source::new(reader)?.try_into()
+            }
+
+            /// Streams the file to `writer`. Buffer the writer if it is a file.
+            pub fn write(&self, writer: impl Write) -> Result<()> {
+                self.0.write(writer)
+            }
+
+            /// The file's bytes.
+            pub fn to_bytes(&self) -> Vec<u8> {
+                let mut bytes = Vec::new();
+                self.write(&mut bytes).expect("writing to memory cannot fail");
+                bytes
+            }
+
+            /// The file's length.
+            pub fn encoded_len(&self) -> u64 {
+                self.0.length()
+            }
+
+            /// The name of its scheme.
+            pub fn scheme(&self) -> &str {
+                &self.0.header.scheme
+            }
+
+            /// The digest of the verifying key, which names the key pair.
+            pub fn key_fingerprint(&self) -> Fingerprint {
+                self.0.header.key
+            }
+        }
+
+        impl TryFrom<Source<'_>> for $type {
+            type Error = crate::error::Error;
+
+            fn try_from(source: Source<'_>) -> Result<$type> {
+                let source = source.expect($kind)?;
+                let read: fn(&dyn Backend, &mut dyn Read) -> Result<_> = $read;
+                let backend = backend(&source.header().scheme)?;
+                source.decode(|file| read(backend, file)).map($type)
+            }
+        }
+    };
+}
+
+file!(SigningKey, kind::SIGNING_KEY, |it, file| it.read_key(kind::SIGNING_KEY, file));
+file!(EvaluationKey, kind::EVALUATION_KEY, |it, file| it.read_key(kind::EVALUATION_KEY, file));
+file!(VerifyingKey, kind::VERIFYING_KEY, |it, file| it.read_key(kind::VERIFYING_KEY, file));
+file!(SignedTable, kind::SIGNED_TABLE, |it, file| it.read_signed(file));
+file!(Proof, kind::TABLE_PROOF, |it, file| it.read_proof(file));
+file!(Prepared, kind::TABLE_PREPARED, |it, file| it.read_prepared(file));
+
+pub(crate) fn backend(scheme: &str) -> Result<&'static dyn Backend> {
+    Ok(&*Preset::of_scheme(scheme)?.backend)
+}
+
+macro_rules! key_info {
+    ($($type:ident),*) => {$(
+        impl $type {
+            /// Its preset, limits and security.
+            pub fn info(&self) -> &KeyInfo {
+                &self.0.about
+            }
+        }
+    )*};
+}
+
+key_info!(SigningKey, EvaluationKey, VerifyingKey);
+
+impl SignedTable {
+    /// What was signed, apart from the values.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.about.manifest
+    }
+
+    /// What tells this signing from others under the same name.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.0.about.fingerprint
+    }
+}
+
+impl Proof {
+    /// The table that it is about. Nothing vouches for this until the proof has been verified.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.about.manifest
+    }
+
+    /// The [`SignedTable::fingerprint`] of the signing that it is about.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.0.about.fingerprint
+    }
+
+    /// The question that it says it answers. A proof that version 0.1.0 wrote does not say.
+    pub fn claim(&self) -> Option<&Claim> {
+        self.0.about.claim.as_ref()
+    }
+}
+
+impl Prepared {
+    /// The preset, limits and security of the key that it was prepared from.
+    pub fn info(&self) -> &KeyInfo {
+        &self.0.about.key
+    }
+
+    /// The question that it checks.
+    pub fn question(&self) -> &Claim {
+        &self.0.about.question
+    }
+
+    /// The columns that a table must have.
+    pub fn columns(&self) -> &[Heading] {
+        &self.0.about.columns
+    }
+
+    /// The rows that a table must have.
+    pub fn rows(&self) -> usize {
+        self.0.about.rows
+    }
+}
+
+/// A file of any kind.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum AnyFile {
+    SigningKey(SigningKey),
+    EvaluationKey(EvaluationKey),
+    VerifyingKey(VerifyingKey),
+    SignedTable(SignedTable),
+    Proof(Proof),
+    Prepared(Prepared),
+    /// Something sound that a program wrote through `hs-core`, and its length.
+    Other(u64),
+}
+
+impl AnyFile {
+    /// The file's length.
+    pub fn encoded_len(&self) -> u64 {
+        match self {
+            AnyFile::SigningKey(key) => key.encoded_len(),
+            AnyFile::EvaluationKey(key) => key.encoded_len(),
+            AnyFile::VerifyingKey(key) => key.encoded_len(),
+            AnyFile::SignedTable(signed) => signed.encoded_len(),
+            AnyFile::Proof(proof) => proof.encoded_len(),
+            AnyFile::Prepared(prepared) => prepared.encoded_len(),
+            AnyFile::Other(length) => *length,
+        }
+    }
+}
+
+impl TryFrom<Source<'_>> for AnyFile {
+    type Error = crate::error::Error;
+
+    fn try_from(source: Source<'_>) -> Result<AnyFile> {
+        use hs_core::envelope::kind::{PROGRAM, RESULT};
+        let header = source.header().clone();
+        Ok(match header.kind.as_str() {
+            kind::SIGNING_KEY => AnyFile::SigningKey(source.try_into()?),
+            kind::EVALUATION_KEY => AnyFile::EvaluationKey(source.try_into()?),
+            kind::VERIFYING_KEY => AnyFile::VerifyingKey(source.try_into()?),
+            kind::SIGNED_TABLE => AnyFile::SignedTable(source.try_into()?),
+            kind::TABLE_PROOF => AnyFile::Proof(source.try_into()?),
+            kind::TABLE_PREPARED => AnyFile::Prepared(source.try_into()?),
+            other => AnyFile::Other(source.decode(|file| match other {
+                PROGRAM => Ok(hs_core::Program::read_from(file)?.encoded_len()),
+                RESULT => Ok(Vec::<hs_core::BigInt>::read_from(file)?.encoded_len()),
+                _ => backend(&header.scheme)?.read_other(other, file),
+            })?),
+        })
+    }
+}

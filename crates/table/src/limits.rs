@@ -1,0 +1,30 @@
+//! What the library refuses to work on. `docs/tables.md` lists the same numbers.
+
+/// Rows of a table that is signed value by value, skipped ones included.
+pub const ROWS: usize = 1_000_000;
+/// Rows times columns in such a table.
+pub const VALUES: usize = 2_000_000;
+/// Columns signed together.
+pub const COLUMNS: usize = 64;
+/// Decimal places of a column.
+pub const SCALE: u32 = hs_reader::MAX_SCALE;
+/// Bytes in the name of a dataset or of a column.
+pub const NAME_BYTES: usize = 256;
+
+/// Bytes in an expression.
+pub const EXPRESSION_BYTES: usize = 65_536;
+/// Brackets, signs and sums inside one another.
+pub const NESTING: usize = 64;
+/// An exponent, and the degree of an expression.
+pub const DEGREE: u32 = 64;
+/// Bits in the numerator or denominator of a constant that an expression works out.
+pub const CONSTANT_BITS: u64 = 2048;
+/// Operations in a function, once its sums are written out row by row.
+pub const OPERATIONS: u64 = 16_000_000;
+/// The sums that one function needs.
+pub const SUMS: usize = 5;
+
+/// Bytes in a proof.
+pub const PROOF_BYTES: u64 = 32 << 20;
+/// Bytes in any other file.
+pub const FILE_BYTES: u64 = hs_core::envelope::MAX_BODY_BYTES;

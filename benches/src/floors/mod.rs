@@ -15,6 +15,7 @@
 mod bf11;
 mod gvw15;
 mod pairing;
+mod sumcheck;
 
 use hs_harness::measure::{Case, Floor, Operation};
 
@@ -28,6 +29,7 @@ pub(crate) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
         #[cfg(feature = "bf11")]
         "bf11" => bf11::state(case, operation, floor),
         "gvw15" => gvw15::state(case, operation, floor),
+        "sumcheck" => sumcheck::state(case, operation, floor),
         _ => pairing::state(case, operation, floor),
     }
 }

@@ -11,6 +11,7 @@
 mod curve;
 mod gvw15;
 mod lattice;
+mod sumcheck;
 
 use std::env;
 use std::error::Error;
@@ -125,6 +126,7 @@ fn run(filters: Vec<String>) -> Result<(), Box<dyn Error>> {
         curve::run(&mut kernels);
         lattice::run(&mut kernels);
         gvw15::run(&mut kernels);
+        sumcheck::run(&mut kernels);
     });
     if kernels.pairs.is_empty() {
         return Err(format!("no kernel has any of {:?} in its name", kernels.filters).into());

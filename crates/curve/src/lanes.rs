@@ -134,8 +134,12 @@ mod tests {
     }
 
     #[test]
-    fn lanes_match_blst() {
+    fn portable_lanes_match_blst() {
         MatchesBlst.run::<PortableLanes>();
+    }
+
+    #[test]
+    fn the_fastest_lanes_of_this_cpu_match_blst() {
         with_fastest_lanes(MatchesBlst);
     }
 }

@@ -23,6 +23,7 @@ use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::{Description, Error, Scheme};
 use hs_gvw15::Gvw15;
+use hs_sumcheck::Sumcheck;
 
 pub use self::defaults::{ABSENT, Absent, default_size};
 
@@ -42,6 +43,7 @@ pub fn for_each(visitor: &mut impl Visitor) {
     visit_all(visitor, Cft22::new, hs_cft22::Preset::ALL);
     visit_all(visitor, Bcfl23::new, hs_bcfl23::Preset::ALL);
     visit_all(visitor, Gvw15::new, hs_gvw15::Preset::ALL);
+    visit_all(visitor, Sumcheck::new, hs_sumcheck::Preset::ALL);
     #[cfg(feature = "bf11")]
     visit_all(visitor, hs_bf11::Bf11::new, hs_bf11::Preset::ALL);
 }

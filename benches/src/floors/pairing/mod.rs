@@ -1,7 +1,7 @@
 //! The floors of CFT22, BCFL23 and the two baselines, counted from their equations.
 
 mod monomials;
-mod primitives;
+pub(super) mod primitives;
 
 use hs_harness::measure::{Case, Floor, Operation, Workload};
 

@@ -14,12 +14,12 @@ use hs_curve::{Adder, Table, normalize};
 use hs_harness::measure::{Floor, time_each};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Group {
+pub(in crate::floors) enum Group {
     G1,
     G2,
 }
 
-pub(super) struct Counts<'a, 'b>(pub &'a mut Floor<'b>);
+pub(in crate::floors) struct Counts<'a, 'b>(pub &'a mut Floor<'b>);
 
 /// Adds `$count` of a primitive in either group. `$price` sees a random `$point` of type `$P`.
 macro_rules! in_group {

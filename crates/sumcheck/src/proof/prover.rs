@@ -1,0 +1,178 @@
+//! The prover's side of the secrets.
+
+use hs_core::{
+    Error,
+    rng::{Seed, Stream},
+    wire::ByteArray,
+};
+use hs_curve::{G1Affine, G1Projective, Scalar, Weight, msm_vartime, normalize, traits::*};
+use rayon::prelude::*;
+
+use super::Claim;
+use crate::{
+    commitment::Opened,
+    keys::{CHUNK, Server},
+    multilinear::powers,
+    secrets::{Party, Secret, Shape},
+    transcript::Transcript,
+    witness::{Witness, encode_points, encode_scalars},
+};
+
+const KNOWN: &str = "the prover knows every value";
+
+/// A value under the commitment `P`, and its mask under `A`.
+#[derive(Clone, Copy)]
+pub(crate) struct Pad {
+    pub pad: Scalar,
+    pub mask: Scalar,
+}
+
+/// A proof in the making.
+pub(crate) struct Prover<'a> {
+    key: &'a Server,
+    pub transcript: Transcript,
+    coins: Stream,
+    /// One for each secret, and last the spare.
+    pub pads: Vec<Pad>,
+    /// The blinds of each chunk's two commitments. There are none before `commit`.
+    pub blinds: Vec<Pad>,
+    /// The secrets hidden so far.
+    hidden: usize,
+    pub constraints: Vec<[Secret; 3]>,
+    points: Vec<G1Affine>,
+    scalars: Vec<Scalar>,
+}
+
+impl<'a> Prover<'a> {
+    /// `coins` must be secret, and never meet two different transcripts: two proofs with the same
+    /// pads give away every secret.
+    pub fn new(key: &'a Server, transcript: Transcript, coins: &Seed) -> Self {
+        Self {
+            key,
+            transcript,
+            coins: coins.stream("pads", 0),
+            pads: vec![],
+            blinds: vec![],
+            hidden: 0,
+            constraints: vec![],
+            points: vec![],
+            scalars: vec![],
+        }
+    }
+
+    fn draw(&mut self) -> Scalar {
+        Scalar::random(&mut self.coins)
+    }
+
+    fn draw_pads(&mut self, count: usize) -> Vec<Pad> {
+        (0..count).map(|_| Pad { pad: self.draw(), mask: self.draw() }).collect()
+    }
+
+    fn send_scalar(&mut self, scalar: Scalar) {
+        self.transcript.absorb_scalar(&scalar);
+        self.scalars.push(scalar);
+    }
+
+    /// Proves every constraint and the claim.
+    pub fn finish(mut self, claim: Claim) -> Result<Witness, Error> {
+        let blind = self.announce(claim.value)?;
+        let e = self.challenge();
+        self.respond(claim, blind, e)
+    }
+
+    /// Sends `t₁`, `t₀` and `D`, which `e` must not precede. Returns the blind of `D`.
+    pub fn announce(&mut self, opened_value: Secret) -> Result<Scalar, Error> {
+        assert_eq!(self.hidden + 1, self.pads.len(), "an argument hides what its shape says");
+        let (lambda, spare) = (self.challenge(), self.pads[self.hidden]);
+        let (mut linear, mut constant) = (spare.pad, spare.mask);
+        for ([a, b, c], weight) in self.constraints.iter().zip(powers(lambda).skip(1)) {
+            linear += weight * (a.value * b.mask + b.value * a.mask - c.mask);
+            constant += weight * a.mask * b.mask;
+        }
+        self.send_scalar(linear);
+        self.send_scalar(constant);
+
+        let blind = self.draw();
+        let bases = [G1Affine::generator(), self.key.commitment.blinding_base()?];
+        self.send(Some(msm_vartime(&bases, &[opened_value.mask.into(), blind.into()])))?;
+        Ok(blind)
+    }
+
+    /// Answers `e`: with every `f`, and with the opening of `e·C + D`.
+    pub fn respond(mut self, claim: Claim, blind: Scalar, e: Scalar) -> Result<Witness, Error> {
+        let pads = self.pads.iter().chain(&self.blinds);
+        let responses: Vec<_> = pads.map(|Pad { pad, mask }| e * pad + mask).collect();
+
+        // `D` adds a constant to the vector, which changes no quotient.
+        let mut opened = claim.opened.expect(KNOWN);
+        opened.vector.iter_mut().for_each(|entry| *entry *= e);
+        let opened = Opened { blind: e * opened.blind + blind, ..opened };
+        let quotients = self.key.commitment.open(opened, &claim.point, &mut self.coins)?;
+        Ok(Witness {
+            points: encode_points(&self.points),
+            scalars: encode_scalars(&self.scalars),
+            challenge: ByteArray(e.to_bytes_be()),
+            responses: encode_scalars(&responses),
+            quotients: encode_points(&normalize(&quotients)),
+        })
+    }
+}
+
+impl Party for Prover<'_> {
+    fn constant(&self, value: Scalar) -> Secret {
+        Secret { value, mask: Scalar::ZERO }
+    }
+
+    fn peek(&self, secret: Secret) -> Option<Scalar> {
+        Some(secret.value)
+    }
+
+    fn hide(&mut self, value: Option<Scalar>) -> Result<Secret, Error> {
+        let (value, index) = (value.expect(KNOWN), self.hidden);
+        if self.blinds.is_empty() {
+            let mask = self.draw();
+            self.pads.push(Pad { pad: -value, mask });
+        } else {
+            self.send_scalar(value + self.pads[index].pad);
+        }
+        self.hidden += 1;
+        Ok(Secret { value, mask: -self.pads[index].mask })
+    }
+
+    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
+        self.constraints.push([a, b, c]);
+    }
+
+    fn commit(&mut self, rest: Shape) -> Result<(), Error> {
+        let later = self.draw_pads(rest.secrets + 1);
+        self.pads.extend(later);
+        self.blinds = self.draw_pads(self.pads.len().div_ceil(CHUNK));
+
+        let bases = self.key.pedersen.points()?;
+        let commit = |chunk: &[Pad], blind: &Pad, part: fn(&Pad) -> Scalar| {
+            let points = [&bases[..chunk.len()], &bases[CHUNK..]].concat();
+            let weights = chunk.iter().chain([blind]).map(|pad| Weight::from(part(pad)));
+            msm_vartime(&points, &weights.collect::<Vec<_>>())
+        };
+        let both = |(chunk, blind)| {
+            rayon::join(|| commit(chunk, blind, |p| p.pad), || commit(chunk, blind, |p| p.mask))
+        };
+        let chunks: Vec<_> = self.pads.par_chunks(CHUNK).zip(&self.blinds).map(both).collect();
+        for (pads, masks) in chunks {
+            self.send(Some(pads))?;
+            self.send(Some(masks))?;
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, point: Option<G1Projective>) -> Result<G1Affine, Error> {
+        let point = point.expect(KNOWN).to_affine();
+        self.transcript.absorb_point(&point);
+        self.points.push(point);
+        Ok(point)
+    }
+
+    fn challenge(&mut self) -> Scalar {
+        self.transcript.challenge()
+    }
+}

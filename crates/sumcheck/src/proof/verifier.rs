@@ -1,0 +1,217 @@
+//! The verifier's side of the secrets, and the checks that end every proof.
+
+use hs_core::{Error, Rejection, envelope, rng::Seed};
+use hs_curve::{G1Affine, G1Projective, PairingCheck, Scalar, Weight, msm_vartime, traits::*};
+use hs_lhs::DatasetVerifier;
+
+use super::Claim;
+use crate::{
+    keys::{CHUNK, Verifier},
+    multilinear::powers,
+    secrets::{Party, Secret, Shape},
+    transcript::{Context, Transcript},
+    witness::{POINT_BYTES, SCALAR_BYTES, Witness, decode_points, decode_scalar, scalar_at},
+};
+
+/// A proof being replayed.
+pub(crate) struct Replay<'a> {
+    key: &'a Verifier,
+    context: Context<'a>,
+    witness: &'a Witness,
+    transcript: Transcript,
+    /// The last challenge, as the proof claims it.
+    e: Scalar,
+    /// `P` and `A` of each chunk. There are none before `commit`.
+    chunks: Vec<[G1Affine; 2]>,
+    /// The points not yet read.
+    points: std::vec::IntoIter<G1Affine>,
+    scalars_read: usize,
+    hidden: usize,
+    /// `â·b̂ − e·ĉ` of each constraint.
+    residues: Vec<Scalar>,
+}
+
+/// A replayed proof, of which only the pairings remain to be checked.
+pub(crate) struct Replayed<'a> {
+    key: &'a Verifier,
+    pub lhs: DatasetVerifier<'a>,
+    /// The digest that the certificate must cover.
+    pub certified: [u8; 32],
+    /// The source of the coefficients that join equations. It is hashed from the whole proof.
+    pub seed: Seed,
+    /// Whether `e` is the transcript's and is not zero. A prover that knew it sooner could meet
+    /// every other check with any result.
+    pub challenge_is_fair: bool,
+    /// Whether the responses open the pads and masks.
+    pub pads_open: bool,
+    /// Whether every constraint holds.
+    pub constraints_hold: bool,
+    claim: Claim,
+    e: Scalar,
+    /// `D`.
+    announcement: G1Affine,
+    quotients: Vec<G1Affine>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(
+        key: &'a Verifier,
+        context: Context<'a>,
+        witness: &'a Witness,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            key,
+            context,
+            witness,
+            transcript: Transcript::new(&context),
+            e: decode_scalar(&witness.challenge.0)?,
+            chunks: vec![],
+            points: Default::default(),
+            scalars_read: 0,
+            hidden: 0,
+            residues: vec![],
+        })
+    }
+
+    fn receive_scalar(&mut self) -> Result<Scalar, Error> {
+        let scalar = scalar_at(&self.witness.scalars, self.scalars_read)?;
+        self.scalars_read += 1;
+        self.transcript.absorb_scalar(&scalar);
+        Ok(scalar)
+    }
+
+    fn response(&self, index: usize) -> Result<Scalar, Error> {
+        scalar_at(&self.witness.responses, index)
+    }
+
+    /// Reads the rest of the proof, and does the checks that need no pairing.
+    pub fn finish(mut self, claim: Claim) -> Result<Replayed<'a>, Error> {
+        let (e, lambda) = (self.e, self.challenge());
+        let (linear, constant) = (self.receive_scalar()?, self.receive_scalar()?);
+        let announcement = self.send(None)?;
+        let challenge_is_fair = self.challenge() == e && !e.is_zero_vartime();
+
+        let weighted = self.residues.iter().zip(powers(lambda).skip(1));
+        let residue: Scalar = weighted.map(|(residue, weight)| residue * weight).sum();
+        let constraints_hold = residue + self.response(self.hidden)? == e * linear + constant;
+
+        let seed = self.transcript.seed("hs 1 sumcheck check", &[&envelope::digest(self.witness)]);
+        let Context { subject, certificate, .. } = self.context;
+        Ok(Replayed {
+            key: self.key,
+            lhs: self.key.lhs.for_dataset(&certificate.lhs)?,
+            certified: subject.sealed(&certificate.seal),
+            challenge_is_fair,
+            pads_open: self.pads_open(&seed)?,
+            constraints_hold,
+            seed,
+            claim,
+            e,
+            announcement,
+            quotients: decode_points(&self.witness.quotients)?,
+        })
+    }
+
+    /// Whether `e·P + A = Σ f_i·K_i` for every chunk, joined by 128-bit coefficients.
+    fn pads_open(&self, seed: &Seed) -> Result<bool, Error> {
+        let (mut coefficients, pads) = (seed.stream("chunks", 0), self.hidden + 1);
+        let mut points = self.key.pedersen.points()?;
+        let mut weights = vec![Scalar::ZERO; CHUNK + 1];
+        for (chunk, commitments) in self.chunks.iter().enumerate() {
+            let coefficient = Scalar::from(Weight::challenge(&mut coefficients));
+            for (weight, index) in weights[..CHUNK].iter_mut().zip(chunk * CHUNK..pads) {
+                *weight -= coefficient * self.response(index)?;
+            }
+            weights[CHUNK] -= coefficient * self.response(pads + chunk)?;
+            points.extend(commitments);
+            weights.extend([coefficient * self.e, coefficient]);
+        }
+        let weights: Vec<_> = weights.into_iter().map(Weight::from).collect();
+        Ok(msm_vartime(&points, &weights).is_identity().into())
+    }
+}
+
+impl Party for Replay<'_> {
+    fn constant(&self, value: Scalar) -> Secret {
+        Secret { value: self.e * value, mask: Scalar::ZERO }
+    }
+
+    fn peek(&self, _secret: Secret) -> Option<Scalar> {
+        None
+    }
+
+    fn hide(&mut self, _value: Option<Scalar>) -> Result<Secret, Error> {
+        let padded = if self.chunks.is_empty() { Scalar::ZERO } else { self.receive_scalar()? };
+        let value = self.e * padded - self.response(self.hidden)?;
+        self.hidden += 1;
+        Ok(Secret { value, mask: Scalar::ZERO })
+    }
+
+    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
+        self.residues.push(a.value * b.value - self.e * c.value);
+    }
+
+    fn commit(&mut self, rest: Shape) -> Result<(), Error> {
+        let pads = self.hidden + rest.secrets + 1;
+        let (chunks, witness) = (pads.div_ceil(CHUNK), self.witness);
+        // Before any point is decoded, so that a long proof costs nothing. `finish` reads the one
+        // further point and the two further scalars.
+        let lengths = [
+            (&witness.points, (2 * chunks + rest.points + 1) * POINT_BYTES),
+            (&witness.scalars, (rest.secrets + 2) * SCALAR_BYTES),
+            (&witness.responses, (pads + chunks) * SCALAR_BYTES),
+            (&witness.quotients, (rest.variables + 1) * POINT_BYTES),
+        ];
+        Rejection::Shape.unless(lengths.iter().all(|(list, length)| list.0.len() == *length))?;
+
+        self.points = decode_points(&witness.points)?.into_iter();
+        for _ in 0..chunks {
+            let commitments = [self.send(None)?, self.send(None)?];
+            self.chunks.push(commitments);
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, _point: Option<G1Projective>) -> Result<G1Affine, Error> {
+        let point = self.points.next().ok_or(Rejection::Shape)?;
+        self.transcript.absorb_point(&point);
+        Ok(point)
+    }
+
+    fn challenge(&mut self) -> Scalar {
+        self.transcript.challenge()
+    }
+}
+
+impl Replayed<'_> {
+    /// Accepts the proof, or names the cause.
+    pub fn check(self) -> Result<(), Error> {
+        if !(self.challenge_is_fair && self.pads_open && self.constraints_hold) {
+            self.lhs.check_certificate(&self.certified)?;
+            return Err(Rejection::Equation.into());
+        }
+        // The first equation is spared its coefficient, so the longest goes first.
+        let mut check = PairingCheck::new(&self.seed);
+        self.require_opening(&mut check)?;
+        self.require_signature(&mut check)?;
+        self.lhs.require_certified(&mut check, &self.certified);
+        self.lhs.conclude(check, &self.certified)
+    }
+
+    /// Adds the equation that the vector under `e·C + D − [ŷ]₁` is zero at the claim's point.
+    pub fn require_opening(&self, check: &mut PairingCheck) -> Result<(), Error> {
+        let Claim { signed, advice, point, value, .. } = &self.claim;
+        let terms = [
+            (signed.commitment, self.e),
+            (self.announcement, Scalar::ONE),
+            (G1Affine::generator(), -value.value),
+        ];
+        let advice = advice.iter().map(|&(commitment, weight)| (commitment, self.e * weight));
+        self.key.commitment.require_zero(check, advice.chain(terms), point, &self.quotients)
+    }
+
+    /// Adds the equation that `M` is the right combination of the signer's commitments.
+    pub fn require_signature(&self, check: &mut PairingCheck) -> Result<(), Error> {
+        self.claim.signed.require_signed(check, &self.lhs)
+    }
+}

@@ -1,0 +1,143 @@
+//! A table as signed strands.
+
+use std::fmt;
+
+use hs_core::{
+    Error, envelope,
+    progress::Stage,
+    rng::{Seed, hash},
+    wire::ByteArray,
+};
+use hs_curve::{G1Affine, Multiplier, Scalar, WideSum, traits::*};
+use hs_lhs::dataset_key;
+use hs_query::{LIVE, MISSING, Schema, Table};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroizing;
+
+use crate::{
+    certificate::{Certificate, Subject},
+    grid::{self, SignedStrand},
+    keys::Signer,
+    multilinear::multipliers,
+    parameters::Layout,
+};
+
+/// What the server holds beside a table. No verifier may see it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct State {
+    /// Gives every blind.
+    pub(crate) seed: ByteArray<32>,
+    /// Each `M`, strand by strand.
+    pub(crate) commitments: hs_curve::Table<G1Affine>,
+    /// Each `Λ`, in the same order.
+    pub(crate) tags: hs_curve::Table<G1Affine>,
+}
+
+impl fmt::Debug for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("State").field("commitments", &self.commitments).finish_non_exhaustive()
+    }
+}
+
+/// The blind of each block of a strand.
+fn blinds(seed: &ByteArray<32>, strand: usize, blocks: usize) -> Vec<Scalar> {
+    let mut stream = Seed::derive("hs 1 sumcheck blinds", &[&seed.0]).stream("", strand as u64);
+    (0..blocks).map(|_| Scalar::random(&mut stream)).collect()
+}
+
+pub(crate) fn sign(
+    key: &Signer,
+    layout: Layout,
+    subject: Subject,
+    seed: &Seed,
+    table: &Table,
+) -> (Certificate, State) {
+    let (blocks, blinding) = (layout.blocks(), ByteArray(seed.bytes("sumcheck blinds")));
+    let basis = key.commitment.basis(layout.variables);
+    let ready = Zeroizing::new(multipliers(&basis));
+
+    let stage = Stage::start("committing", blocks as u64);
+    let block = |j: usize| {
+        let first = j * layout.block_len();
+        let len = layout.block_len().min(layout.rows - first);
+        stage.advance(1);
+        evaluate_block(table, first, &basis[..len], &ready)
+    };
+    let by_block: Vec<_> = (0..blocks).into_par_iter().map(block).collect();
+    drop(stage);
+
+    let mut exponents = Zeroizing::new(vec![Scalar::ZERO; table.schema().strands() * blocks]);
+    exponents.par_chunks_mut(blocks).enumerate().for_each(|(s, exponents)| {
+        for (j, blind) in blinds(&blinding, s, blocks).into_iter().enumerate() {
+            exponents[j] = by_block[j][s] + blind * *key.commitment.h;
+        }
+    });
+
+    let z = dataset_key(seed);
+    let (commitments, tags) = grid::sign(&key.lhs, &z, &exponents, blocks);
+    let [commitments, tags] = [commitments, tags].map(|points| hs_curve::Table::new(&points));
+    let state = State { seed: blinding, commitments, tags };
+    (Certificate::new(&key.lhs, &z, subject, state.seal(table)), state)
+}
+
+/// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers.
+fn evaluate_block(
+    table: &Table,
+    first: usize,
+    basis: &[Scalar],
+    ready: &[Multiplier],
+) -> Zeroizing<Vec<Scalar>> {
+    let (schema, rows) = (table.schema(), first..first + basis.len());
+    let mut sums = Zeroizing::new(vec![Scalar::ZERO; schema.strands()]);
+    sums[LIVE] = basis.iter().sum();
+    for (c, column) in schema.columns().iter().enumerate() {
+        let cells = table.cells(c);
+        sums[schema.value_strand(c)] = WideSum::dot(ready, &cells.values()[rows.clone()]);
+        if column.nullable {
+            let present = rows.clone().zip(basis).filter(|&(row, _)| cells.get(row).is_some());
+            sums[schema.present_strand(c)] = present.map(|(_, weight)| weight).sum();
+        }
+        for position in 0..column.digits() {
+            // One addition per row. Step `t` is then the sum of the buckets from `t` up.
+            let mut buckets = Zeroizing::new([Scalar::ZERO; MISSING + 1]);
+            for (row, weight) in rows.clone().zip(basis) {
+                buckets[column.digit(cells.get(row), position)] += weight;
+            }
+            let mut at_least = Scalar::ZERO;
+            for (step, bucket) in schema.step_strands(c, position).zip(&buckets[1..MISSING]).rev() {
+                at_least += bucket;
+                sums[step] = at_least;
+            }
+        }
+    }
+    sums
+}
+
+impl State {
+    /// The digest of all that the server holds.
+    pub(crate) fn seal(&self, table: &Table) -> [u8; 32] {
+        let (cells, state) = rayon::join(|| table.digest(), || envelope::digest(self));
+        hash("hs 1 sumcheck table seal", &[&cells, &state])
+    }
+
+    /// Decodes one strand.
+    pub(crate) fn strand(
+        &self,
+        schema: &Schema,
+        layout: Layout,
+        strand: usize,
+    ) -> Result<SignedStrand, Error> {
+        let blocks = layout.blocks();
+        let points = |table: &hs_curve::Table<G1Affine>| {
+            table.check_len(schema.strands() * blocks)?;
+            (strand * blocks..(strand + 1) * blocks).map(|index| table.get(index)).collect()
+        };
+        match (points(&self.commitments), points(&self.tags)) {
+            (Ok::<_, Error>(commitments), Ok(tags)) => {
+                Ok(SignedStrand { commitments, tags, blinds: blinds(&self.seed, strand, blocks) })
+            }
+            _ => Err(Error::Malformed("the table's commitments or tags are not sound".into())),
+        }
+    }
+}

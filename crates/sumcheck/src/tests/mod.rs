@@ -1,0 +1,10 @@
+//! Provers that cheat, and what a proof hides. They need the crate's inner parts.
+
+mod cases;
+mod cheat;
+mod forgeries;
+mod hiding;
+mod hostile;
+mod queries;
+
+hs_harness::conformance!(conformance, crate::Sumcheck::default());

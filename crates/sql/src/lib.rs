@@ -1,0 +1,46 @@
+//! SQL for signed tables.
+//!
+//! [`Statement::compile`] turns one `SELECT` into an [`hs_query::Query`], which any
+//! [`TableScheme`](hs_query::TableScheme) proves. [`Statement::rows`] turns the verified answer
+//! into the rows that DuckDB would give, but exactly. What is not served is refused by name.
+//!
+//! ```
+//! use hs_query::{Cells, Column, Kind, Table};
+//! use hs_sql::{Cell, Statement};
+//!
+//! let (grade, credits) = (Cells::from(vec![40, 33, 37]), Cells::from(vec![3, 4, 2]));
+//! let table = Table::new(vec![
+//!     (Column::new("grade", Kind::Number(1), 0..=40), grade),
+//!     (Column::covering("credits", Kind::Number(0), &credits), credits),
+//! ])?;
+//!
+//! let sql = "SELECT sum(grade * credits) / sum(credits) >= 3.5 AS good FROM t";
+//! let statement = Statement::compile(sql, "transcript", table.schema())?;
+//! let answer = statement.query().evaluate(&table)?;
+//! assert_eq!(statement.rows(&answer)?, [[Cell::Bool(true)]]);
+//! assert!(statement.revealed().is_empty());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+#![forbid(unsafe_code)]
+
+mod aggregate;
+mod constant;
+mod error;
+mod groups;
+pub mod limits;
+mod node;
+mod number;
+mod output;
+mod parse;
+mod rows;
+mod statement;
+
+pub use error::{Cause, Error};
+pub use output::Cell;
+pub use statement::Statement;
+
+/// Refuses what is wrong with `sql` before any table is known: its syntax, its size, or a whole
+/// clause that is not served. [`Statement::compile`] may still refuse an expression.
+pub fn check(sql: &str) -> Result<(), Error> {
+    parse::parse(sql).map(drop)
+}

@@ -1,0 +1,139 @@
+//! What the verifier computes from a proved group: outputs, `HAVING` and the keys of `ORDER BY`.
+
+use std::{cmp::Ordering, fmt};
+
+use hs_query::{Comparison, Row, Value};
+
+use crate::number::{Number, compare};
+
+/// An expression in a group's keys, aggregates and claims, whose types have been checked.
+#[derive(Clone, Debug)]
+pub(crate) enum Output {
+    Constant(Value),
+    Key(usize),
+    Aggregate(usize),
+    Claim(usize),
+    Sum(Vec<Output>),
+    Product(Vec<Output>),
+    Reciprocal(Box<Output>),
+    Compare(Box<Output>, Comparison, Box<Output>),
+    IsNull(Box<Output>),
+    Not(Box<Output>),
+    All(Vec<Output>),
+    Any(Vec<Output>),
+}
+
+/// The value of an [`Output`].
+#[derive(Clone, Debug)]
+pub(crate) enum Datum {
+    Null,
+    Truth(bool),
+    Number(Number),
+    /// A label or a date.
+    Other(Value),
+}
+
+impl Output {
+    pub fn evaluate(&self, row: &Row) -> Datum {
+        let number = |output: &Self| match output.evaluate(row) {
+            Datum::Number(number) => Some(number),
+            _ => None,
+        };
+        let fold = |parts: &[Self], step: fn(&Number, &Number) -> Number| {
+            let total = parts.iter().map(number).reduce(|a, b| Some(step(&a?, &b?)));
+            total.flatten().map_or(Datum::Null, Datum::Number)
+        };
+        // `decisive` in any part settles it. Otherwise NULL in any part makes it NULL.
+        let connect = |parts: &[Self], decisive: bool| {
+            let truths: Vec<_> = parts.iter().map(|part| part.truth(row)).collect();
+            match truths.contains(&Some(decisive)) {
+                true => Some(decisive),
+                false => (!truths.contains(&None)).then_some(!decisive),
+            }
+        };
+        let truth = match self {
+            Self::Constant(value) => return value.into(),
+            Self::Key(index) => return (&row.key[*index]).into(),
+            Self::Aggregate(index) => return (&row.aggregates[*index]).into(),
+            Self::Sum(parts) => return fold(parts, Number::plus),
+            Self::Product(parts) => return fold(parts, Number::times),
+            Self::Reciprocal(inner) => {
+                return number(inner)
+                    .and_then(|n| n.reciprocal())
+                    .map_or(Datum::Null, Datum::Number);
+            }
+            Self::Claim(index) => row.claims[*index],
+            Self::Compare(left, comparison, right) => left
+                .evaluate(row)
+                .compare(&right.evaluate(row))
+                .map(|order| comparison.holds(order)),
+            Self::IsNull(inner) => Some(matches!(inner.evaluate(row), Datum::Null)),
+            Self::Not(inner) => inner.truth(row).map(|truth| !truth),
+            Self::All(parts) => connect(parts, false),
+            Self::Any(parts) => connect(parts, true),
+        };
+        truth.map_or(Datum::Null, Datum::Truth)
+    }
+
+    pub fn truth(&self, row: &Row) -> Option<bool> {
+        if let Datum::Truth(truth) = self.evaluate(row) { Some(truth) } else { None }
+    }
+}
+
+impl From<&Value> for Datum {
+    fn from(value: &Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            _ => Number::of(value).map_or_else(|| Self::Other(value.clone()), Self::Number),
+        }
+    }
+}
+
+impl Datum {
+    /// The order of two values of one type. There is none if either is NULL.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        match (self, other) {
+            (Self::Truth(a), Self::Truth(b)) => Some(a.cmp(b)),
+            (Self::Number(a), Self::Number(b)) => Some(a.compare(b)),
+            (Self::Other(a), Self::Other(b)) => compare(a, b),
+            _ => None,
+        }
+    }
+}
+
+/// One cell of a query's result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cell {
+    /// SQL's NULL.
+    Null,
+    /// The outcome of a claim.
+    Bool(bool),
+    /// Decimal digits: exact, or rounded to at least 20 significant ones.
+    Number(String),
+    /// A label **as it was signed**. Escape it for wherever it is printed.
+    Label(String),
+    /// A date, or a date and a time, in ISO 8601.
+    Date(String),
+}
+
+impl From<Datum> for Cell {
+    fn from(datum: Datum) -> Self {
+        match datum {
+            Datum::Null => Self::Null,
+            Datum::Truth(truth) => Self::Bool(truth),
+            Datum::Number(number) => Self::Number(number.value().to_string()),
+            Datum::Other(Value::Label(label)) => Self::Label(label),
+            Datum::Other(date) => Self::Date(date.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.pad("NULL"),
+            Self::Bool(truth) => truth.fmt(f),
+            Self::Number(text) | Self::Label(text) | Self::Date(text) => f.pad(text),
+        }
+    }
+}

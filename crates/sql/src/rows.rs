@@ -1,0 +1,172 @@
+//! The parts of a query that speak of one row: columns, tests, and the arguments of aggregates.
+
+use hs_query::{Column, Expression, Kind, Predicate, Schema, Value};
+use sqlparser::ast::{Expr, Ident, Spanned};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{
+    Cause, Error, constant,
+    node::{Form, Node, POWER},
+    number::compare,
+    parse::Clauses,
+};
+
+/// The table that `FROM` names.
+#[derive(Debug)]
+pub(crate) struct Source<'a> {
+    pub schema: &'a Schema,
+    /// What may stand before a column's name.
+    qualifier: &'a Ident,
+}
+
+/// A name without its letter case, its spacing or its way of composing accents.
+fn folded(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+}
+
+/// The one of `names` that is spelled as `wanted`, or else the one that folds to it.
+pub(crate) fn find<'n>(
+    wanted: &Ident,
+    names: impl Iterator<Item = (usize, &'n str)> + Clone,
+) -> Result<Option<usize>, Error> {
+    let mut found: Vec<_> = names.clone().filter(|(_, name)| *name == wanted.value).collect();
+    if found.is_empty() {
+        let wanted = folded(&wanted.value);
+        found = names.filter(|(_, name)| folded(name) == wanted).collect();
+    }
+    if found.len() > 1 {
+        let cause =
+            Cause::Misused { part: wanted.value.clone(), fault: "names more than one column" };
+        return Err(Error::at(wanted.span.start, cause));
+    }
+    Ok(found.first().map(|found| found.0))
+}
+
+impl<'a> Source<'a> {
+    pub fn new(clauses: &'a Clauses, dataset: &str, schema: &'a Schema) -> Result<Self, Error> {
+        let table = &clauses.table;
+        if !["t", &folded(dataset)].contains(&folded(&table.value).as_str()) {
+            let cause = Cause::NoTable { name: table.value.clone(), dataset: dataset.into() };
+            return Err(Error::at(table.span.start, cause));
+        }
+        Ok(Self { schema, qualifier: clauses.alias.as_ref().unwrap_or(table) })
+    }
+
+    pub fn description(&self, column: usize) -> &Column {
+        &self.schema.columns()[column]
+    }
+
+    /// The column that `node` is, or nothing if it is no name at all.
+    pub fn column(&self, node: &Node<'_>) -> Result<Option<usize>, Error> {
+        let Form::Name(qualifier, name) = &*node.form else { return Ok(None) };
+        if qualifier.is_some_and(|q| folded(&q.value) != folded(&self.qualifier.value)) {
+            return Err(Error::misused(node.source, "is not in the table that FROM names"));
+        }
+        let names = self.schema.columns().iter().map(|column| column.name.as_str());
+        find(name, names.clone().enumerate())?.map(Some).ok_or_else(|| {
+            let columns = names.map(String::from).collect();
+            Error::at(name.span.start, Cause::NoColumn { name: name.value.clone(), columns })
+        })
+    }
+
+    /// Refuses a column that cannot be compared, grouped or ranked.
+    pub fn stepped(&self, column: usize, source: &Expr) -> Result<usize, Error> {
+        let Column { name, steps, .. } = self.description(column);
+        if !steps {
+            return Err(Error::at(source.span().start, hs_query::Error::NoSteps(name.clone())));
+        }
+        Ok(column)
+    }
+
+    fn wrong_type(&self, column: usize, used_with: &'static str, source: &Expr) -> Error {
+        let Column { name, kind, .. } = self.description(column);
+        let error =
+            hs_query::Error::WrongType { column: name.clone(), holds: kind.noun(), used_with };
+        Error::at(source.span().start, error)
+    }
+
+    /// A constant as a column takes it: text stands for a date beside a column of dates.
+    pub fn beside(&self, column: usize, value: &Value, source: &Expr) -> Result<Value, Error> {
+        match (&self.description(column).kind, value) {
+            (Kind::Date, Value::Label(text)) => constant::moment(source, text, false),
+            (Kind::Timestamp, Value::Label(text)) => constant::moment(source, text, true),
+            (kind, _) if *value == Value::Null || kind.noun() == value.noun() => Ok(value.clone()),
+            (_, Value::Label(_)) => Err(self.wrong_type(column, "text in quotes", source)),
+            _ => Err(self.wrong_type(column, value.noun(), source)),
+        }
+    }
+
+    pub fn predicate(&self, node: &Node<'_>) -> Result<Predicate, Error> {
+        let each = |parts: &[Node]| {
+            parts.iter().map(|part| self.predicate(part)).collect::<Result<_, _>>()
+        };
+        let truth = |truth| if truth { Predicate::All(vec![]) } else { Predicate::Any(vec![]) };
+        let refuse = |what| Err(Error::not_served(what, node.source));
+        match &*node.form {
+            Form::Truth(value) => Ok(truth(*value)),
+            Form::Not(inner) => Ok(Predicate::Not(self.predicate(inner)?.into())),
+            Form::All(parts) => each(parts).map(Predicate::All),
+            Form::Any(parts) => each(parts).map(Predicate::Any),
+            Form::IsNull(inner) => match self.column(inner)? {
+                Some(column) => Ok(Predicate::IsNull(column)),
+                None => refuse("IS NULL on anything but a column"),
+            },
+            Form::Compare(left, comparison, right) => {
+                let (column, comparison, other) = match (self.column(left)?, self.column(right)?) {
+                    (Some(_), Some(_)) => return refuse("a comparison of two columns"),
+                    (Some(column), None) => (column, *comparison, right),
+                    (None, Some(column)) => (column, comparison.mirrored(), left),
+                    (None, None) => {
+                        let constants = left.constant().zip(right.constant());
+                        let order = constants.and_then(|(left, right)| compare(left, right));
+                        return order.map_or_else(
+                            || refuse(OTHER_TEST),
+                            |o| Ok(truth(comparison.holds(o))),
+                        );
+                    }
+                };
+                let Some(constant) = other.constant() else { return refuse(OTHER_TEST) };
+                let constant = self.beside(column, constant, other.source)?;
+                Ok(Predicate::Compare(self.stepped(column, node.source)?, comparison, constant))
+            }
+            _ => refuse(OTHER_TEST),
+        }
+    }
+
+    pub fn expression(&self, node: &Node<'_>) -> Result<Expression, Error> {
+        if let Some(column) = self.column(node)? {
+            return match self.description(column).kind {
+                Kind::Number(_) => Ok(Expression::Column(column)),
+                _ => Err(self.wrong_type(column, "arithmetic", node.source)),
+            };
+        }
+        let each = |parts: &[Node]| {
+            parts.iter().map(|part| self.expression(part)).collect::<Result<_, _>>()
+        };
+        let refuse = |what| Err(Error::not_served(what, node.source));
+        match &*node.form {
+            Form::Constant(Value::Null) => Ok(Expression::Null),
+            Form::Constant(Value::Number(number)) => Ok(Expression::Constant(number.clone())),
+            Form::Constant(_) => Err(Error::misused(node.source, "is not a number")),
+            Form::Sum(parts) => each(parts).map(Expression::Sum),
+            Form::Product(parts) => each(parts).map(Expression::Product),
+            Form::Case(branches, otherwise) => {
+                let branch = |(test, value): &(Node, Node)| {
+                    Ok((self.predicate(test)?, self.expression(value)?))
+                };
+                let branches = branches.iter().map(branch).collect::<Result<_, Error>>()?;
+                Ok(Expression::Case(branches, self.expression(otherwise)?.into()))
+            }
+            Form::Reciprocal(_) => refuse("inside an aggregate, a divisor that is not a constant"),
+            Form::Call(call)
+                if matches!(&*call.name.to_string().to_lowercase(), "pow" | "power") =>
+            {
+                refuse(POWER)
+            }
+            Form::Call(_) => refuse("a function inside an aggregate"),
+            _ => refuse("a test as a number (write CASE WHEN … THEN 1 ELSE 0 END)"),
+        }
+    }
+}
+
+const OTHER_TEST: &str = "a test of a row that is not of a column against constants";

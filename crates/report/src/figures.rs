@@ -1,189 +1,153 @@
-//! The report's plots, each computed from a [`View`].
+//! The plots of times and sizes, each computed from a [`View`].
 
-use std::collections::BTreeMap;
-
+use crate::estimate::Estimate;
 use crate::plot::{Figure, Horizontal, Line, Panel, Style, Unit};
-use crate::record::{Case, Preset};
-use crate::table::Facets;
+use crate::record::Case;
+use crate::table::{Facets, Note};
 use crate::text::slug;
-use crate::units;
-use crate::view::{View, rung};
+use crate::view::View;
+use crate::{units, words};
 
 /// What a panel shows of each case.
 #[derive(Clone, Copy)]
 enum Measure<'a> {
     Time(&'a str, u32),
     Size(&'a str),
+    PeakMemory,
 }
 
-/// The cases along one line, each with its place on the horizontal axis.
-struct Path<'a> {
-    style: Style,
-    cases: Vec<(f64, &'a Case)>,
+/// The README's plot.
+pub(crate) fn headline(view: &View) -> Option<Figure> {
+    let setting = view.reference()?;
+    Some(Figure { name: "headline".into(), ..digest(view, setting.workload, setting.threads)? })
 }
 
-/// Draws figures. All of them style a preset alike, since `all` holds every preset of the report.
-pub(crate) struct Figures<'a> {
-    pub all: &'a View<'a>,
+/// For one preset of each scheme, the operations of one pass and what the verifier downloads.
+pub(crate) fn digest(view: &View, workload: &str, threads: u32) -> Option<Figure> {
+    let times = ["keygen", "sign", "eval", "verify"].map(|name| Measure::Time(name, threads));
+    let measures = times.into_iter().chain(["verifying_key", "proof"].map(Measure::Size));
+    let figure = Figure {
+        name: format!("growth-{}", slug(workload)),
+        title: format!("{workload}: median time on {}, and bytes", units::threads(threads)),
+        facets: Facets::default(),
+        panels: measures.map(|measure| panel(view, workload, measure)).collect(),
+        notes: untimed(view, workload, threads),
+    };
+    figure.only(&view.representatives())
 }
 
-impl Figures<'_> {
-    /// The README's plot: the operations that recur, and the proof.
-    pub fn headline(&self, view: &View) -> Option<Figure> {
-        let (workload, _, threads) = view.reference()?;
-        let times = ["sign", "eval", "verify"].map(|operation| Measure::Time(operation, threads));
-        let panels =
-            self.against_n(view, workload, times.into_iter().chain([Measure::Size("proof")]));
-        let title =
-            format!("{workload}: median time on {}, and proof size", units::threads(threads));
-        Figure::new("headline".into(), title, Facets::default(), panels)
-    }
-
-    pub fn times(&self, view: &View, workload: &str, threads: u32) -> Option<Figure> {
-        let name = format!("time-{}-t{threads}", slug(workload));
-        let title = format!("{workload}: median time on {}", units::threads(threads));
-        let panels = self.against_n(view, workload, operations(view, threads));
-        Figure::new(name, title, Facets::workload(workload).on(threads), panels)
-    }
-
-    pub fn sizes(&self, view: &View, workload: &str) -> Option<Figure> {
-        let name = format!("size-{}", slug(workload));
-        let panels = self.against_n(view, workload, objects(view));
-        Figure::new(name, format!("{workload}: bytes"), Facets::workload(workload), panels)
-    }
-
-    /// Times and sizes of both suites together, if `scale` goes further on `workload`.
-    pub fn scale(&self, main: &View, scale: &View, workload: &str) -> Option<Figure> {
-        let largest = |view: &View| view.cases(workload).last().map(|case| case.n);
-        if largest(scale) <= largest(main) {
-            return None;
+/// For each workload, every operation on each number of threads, and every size.
+pub(crate) fn against_n(view: &View) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for &workload in &view.workloads {
+        for &threads in &view.threads {
+            let measures = view.operations.iter().map(|name| Measure::Time(name, threads));
+            figures.push(Figure {
+                name: format!("time-{}-t{threads}", slug(workload)),
+                title: format!("{workload}: median time on {}", units::threads(threads)),
+                facets: Facets::workload(workload).on(threads),
+                panels: measures.map(|measure| panel(view, workload, measure)).collect(),
+                notes: untimed(view, workload, threads),
+            });
         }
-        let threads = scale.usual_threads(&scale.cases(workload))?;
-        let measures = operations(self.all, threads).chain(objects(self.all));
-        let mut panels = self.against_n(self.all, workload, measures);
-        for panel in &mut panels {
-            // The presets that stop early would only crowd the left edge.
-            panel.lines.retain(|line| line.points.last().map(|p| p.0 as u64) > largest(main));
-        }
-        let title =
-            format!("{workload} at scale: median time on {}, and bytes", units::threads(threads));
-        Figure::new(format!("scale-{}", slug(workload)), title, Facets::workload(workload), panels)
-    }
-
-    /// For each scheme with presets `n16`, `n32`, …: every operation and object against N.
-    pub fn ladders(&self, workload: &str) -> Vec<Figure> {
-        let view = self.all;
-        let mut ladders = BTreeMap::<(&str, u64), Vec<(f64, &Case)>>::new();
-        for &case in view.sweeps(workload).flatten() {
-            if let Some(degree) = rung(&case.preset) {
-                ladders.entry((&case.scheme, case.n)).or_default().push((degree.into(), case));
-            }
-        }
-        let mut ladders: Vec<_> =
-            ladders.into_iter().filter(|(_, rungs)| rungs.len() > 1).collect();
-        let reference = view.reference_n(workload);
-        ladders.sort_by_key(|&((scheme, n), ref rungs)| {
-            (scheme, std::cmp::Reverse(rungs.len()), Some(n) != reference)
+        let measures = view.objects.iter().map(|name| Measure::Size(name));
+        figures.push(Figure {
+            name: format!("size-{}", slug(workload)),
+            title: format!("{workload}: bytes, on any number of threads"),
+            facets: Facets::workload(workload),
+            panels: measures.chain([Measure::PeakMemory]).map(|m| panel(view, workload, m)).collect(),
+            notes: Vec::new(),
         });
-        ladders.dedup_by_key(|((scheme, _), _)| *scheme);
-
-        let figure = |((scheme, n), rungs): ((&str, u64), Vec<(f64, &Case)>)| {
-            let cases: Vec<_> = rungs.iter().map(|&(_, case)| case).collect();
-            let threads = view.usual_threads(&cases)?;
-            let weakest =
-                cases.iter().map(|case| view.preset(case)).min_by_key(|p| p.security_bits)?;
-            let family = Preset { preset: "*".into(), ..weakest.clone() };
-            let style = Style::of(&family, &view.presets);
-            let name = format!("ring-degree-{}-{}", slug(scheme), slug(workload));
-            let title = format!(
-                "{} against N: {workload}, n = {n}, {}",
-                style.label,
-                units::threads(threads)
-            );
-            let measures = operations(view, threads).chain(objects(view));
-            let paths = [Path { style, cases: rungs }];
-            let panels = measures.map(|measure| panel(view, "ring degree N", measure, &paths));
-            Figure::new(name, title, Facets::workload(workload), panels.collect())
-        };
-        ladders.into_iter().filter_map(figure).collect()
     }
+    figures.into_iter().filter_map(Figure::pruned).collect()
+}
 
-    /// The reference case of the newest run over `runs`, in P or as measured.
-    pub fn history(&self, runs: &[View], workload: &str, unit: Unit) -> Option<Figure> {
-        let [_, .., newest] = runs else { return None };
-        let n = newest.reference_n(workload)?;
-        let cases: Vec<_> = newest.cases(workload).into_iter().filter(|c| c.n == n).collect();
-        let threads = newest.usual_threads(&cases)?;
-        let commits = Horizontal::Commits(runs.iter().map(|r| r.results.short_commit()).collect());
-        let in_pairings = matches!(unit, Unit::Pairings);
-        let panel = |&operation: &&str| {
-            let line = |&case: &&Case| {
-                let point = |(i, run): (usize, &View)| {
-                    let row = run.time(case, threads, operation)?;
-                    Some((i as f64, if in_pairings { run.pairings(row) } else { row.median_ns }))
+/// Each workload's reference case over `runs`, by the clock and in P. `all` styles the presets.
+pub(crate) fn over_commits(all: &View, runs: &[View]) -> Vec<Figure> {
+    let [_, .., newest] = runs else { return Vec::new() };
+    let commits = Horizontal::Commits(runs.iter().map(|r| r.results.short_commit()).collect());
+    let mut figures = Vec::new();
+    for reference in newest.workloads.iter().filter_map(|workload| newest.reference_of(workload)) {
+        let (workload, n) = (reference.workload, reference.n);
+        let cases: Vec<_> = newest.cases(workload).into_iter().filter(|case| case.n == n).collect();
+        let kinds =
+            [(Unit::Nanoseconds, "history-ms", "by the clock"), (Unit::Pairings, "history", "in P")];
+        for &threads in &newest.threads {
+            let suffix = if threads == reference.threads { "".into() } else { format!("_t{threads}") };
+            let on = units::threads(threads);
+            figures.extend(kinds.map(|(unit, name, scale)| {
+                let panel = |operation: &&str| {
+                    let line = |case: &&Case| Line {
+                        style: Style::of(all.preset(case), &all.presets),
+                        points: history(runs, case, threads, operation, unit),
+                    };
+                    let lines = cases.iter().map(line).collect();
+                    Panel { title: words::heading(operation), horizontal: commits.clone(), unit, lines }
                 };
-                let points = runs.iter().enumerate().filter_map(point).collect();
-                Line { style: self.style(case), points }
-            };
-            Panel {
-                title: operation.into(),
-                facets: Facets::operation(operation),
-                horizontal: commits.clone(),
-                unit,
-                lines: cases.iter().map(line).collect(),
-            }
-        };
-        let (name, scale) =
-            if in_pairings { ("history", "in P") } else { ("history-ms", "by the clock") };
-        let title =
-            format!("{workload}, n = {n}: median time on {}, {scale}", units::threads(threads));
-        let panels = newest.operations.iter().map(panel).collect();
-        Figure::new(format!("{name}-{}", slug(workload)), title, Facets::workload(workload), panels)
-    }
-
-    fn style(&self, case: &Case) -> Style {
-        Style::of(self.all.preset(case), &self.all.presets)
-    }
-
-    fn against_n<'m>(
-        &self,
-        view: &View,
-        workload: &str,
-        measures: impl Iterator<Item = Measure<'m>>,
-    ) -> Vec<Panel> {
-        let paths = view.sweeps(workload).map(|sweep| Path {
-            style: self.style(sweep[0]),
-            cases: sweep.iter().map(|&case| (case.n as f64, case)).collect(),
-        });
-        let paths: Vec<_> = paths.collect();
-        let axis = if workload == "deep" { "depth n" } else { "n" };
-        measures.map(|measure| panel(view, axis, measure, &paths)).collect()
-    }
-}
-
-fn operations<'a>(view: &'a View, threads: u32) -> impl Iterator<Item = Measure<'a>> {
-    view.operations.iter().map(move |operation| Measure::Time(operation, threads))
-}
-
-fn objects<'a>(view: &'a View) -> impl Iterator<Item = Measure<'a>> {
-    view.objects.iter().map(|object| Measure::Size(object))
-}
-
-fn panel(view: &View, axis: &'static str, measure: Measure, paths: &[Path]) -> Panel {
-    let (title, facets, unit) = match measure {
-        Measure::Time(operation, _) => (operation, Facets::operation(operation), Unit::Nanoseconds),
-        Measure::Size(object) => (object, Facets::default(), Unit::Bytes),
-    };
-    let value = |case: &Case| match measure {
-        Measure::Time(operation, threads) => {
-            view.time(case, threads, operation).map(|t| t.median_ns)
+                Figure {
+                    name: format!("{name}-{}{suffix}", slug(workload)),
+                    title: format!("{workload}, n = {n}: median time on {on}, {scale}"),
+                    facets: Facets::workload(workload).on(threads),
+                    panels: newest.operations.iter().map(panel).collect(),
+                    notes: Vec::new(),
+                }
+            }));
         }
-        Measure::Size(object) => view.bytes(case, object).filter(|&b| b > 0).map(|b| b as f64),
+    }
+    figures.into_iter().filter_map(Figure::pruned).collect()
+}
+
+fn history(runs: &[View], case: &Case, threads: u32, name: &str, unit: Unit) -> Vec<(f64, Estimate)> {
+    let point = |(i, run): (usize, &View)| {
+        let row = run.time(case, threads, name)?;
+        let in_pairings = matches!(unit, Unit::Pairings);
+        let divisor = if in_pairings { run.results.pairing_ns_of(row) } else { 1.0 };
+        Some((i as f64, Estimate::of(row).over(divisor)))
     };
-    let line = |path: &Path| Line {
-        style: path.style.clone(),
-        points: path.cases.iter().filter_map(|&(x, case)| Some((x, value(case)?))).collect(),
+    runs.iter().enumerate().filter_map(point).collect()
+}
+
+pub(crate) fn size_axis(workload: &str) -> &'static str {
+    if workload == "deep" { "depth n" } else { "n" }
+}
+
+/// Why a line of times is missing or ends early, and whether its bars are intervals.
+pub(crate) fn untimed(view: &View, workload: &str, threads: u32) -> Vec<Note> {
+    let rows = |case: &Case| view.times(case).filter(move |row| row.threads == threads);
+    let mut notes = Vec::new();
+    if view.cases(workload).into_iter().flat_map(rows).any(|row| row.interval().is_none()) {
+        notes.push(Note::general("Where a time has no interval, its bar spans its samples."));
+    }
+    let mut absent: Vec<_> = view.presets.iter().collect();
+    for sweep in view.sweeps(workload) {
+        let preset = view.preset(sweep[0]);
+        absent.retain(|other| other.name() != preset.name());
+        let missing = sweep.iter().filter(|case| rows(case).next().is_none());
+        let missing: Vec<_> = missing.map(|case| units::count(case.n)).collect();
+        if !missing.is_empty() {
+            let (on, sizes) = (units::threads(threads), missing.join("; "));
+            notes.push(Note::on(preset, format!("not timed on {on} at n = {sizes}")));
+        }
+    }
+    notes.extend(absent.into_iter().map(|p| Note::on(p, "has no figures for this workload")));
+    notes
+}
+
+fn panel(view: &View, workload: &str, measure: Measure) -> Panel {
+    let (title, unit) = match measure {
+        Measure::Time(operation, _) => (operation, Unit::Nanoseconds),
+        Measure::Size(object) => (object, Unit::Bytes),
+        Measure::PeakMemory => ("peak memory", Unit::Bytes),
     };
-    let lines = paths.iter().map(line).collect();
-    Panel { title: title.into(), facets, horizontal: Horizontal::Log(axis), unit, lines }
+    let exact = |bytes: u64| (bytes > 0).then(|| Estimate::exact(bytes as f64));
+    let value = |case: &Case| match measure {
+        Measure::Time(operation, threads) => view.time(case, threads, operation).map(Estimate::of),
+        Measure::Size(object) => exact(view.bytes(case, object)?),
+        Measure::PeakMemory => exact(view.details(case)?.peak_memory_bytes?),
+    };
+    let lines = view.sweeps(workload).map(|sweep| Line {
+        style: Style::of(view.preset(sweep[0]), &view.presets),
+        points: sweep.iter().filter_map(|case| Some((case.n as f64, value(case)?))).collect(),
+    });
+    Panel::against(size_axis(workload), title, unit, lines.collect())
 }

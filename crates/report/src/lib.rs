@@ -1,4 +1,4 @@
-//! Turns benchmark results into tables, plots, an offline page and a regression check.
+//! Turns benchmark results into tables, plots, an offline page, LaTeX and a regression check.
 //!
 //! [`Results`] is one `results.json`. A [`Report`] draws one or more of them, and a [`Diff`]
 //! compares two. Times are compared in **P**, the time of one pairing in the same run.
@@ -28,13 +28,14 @@
 
 mod advice;
 mod diff;
-mod document;
 mod error;
+mod estimate;
 mod figures;
 mod markdown;
 mod merge;
 mod output;
 mod page;
+mod payoff;
 mod plot;
 pub mod record;
 mod report;
@@ -43,9 +44,11 @@ mod rounds;
 mod spreadsheet;
 mod table;
 mod tables;
+mod tex;
 mod text;
 mod view;
 mod whole;
+mod words;
 
 pub use diff::Diff;
 pub use error::Error;

@@ -1,38 +1,60 @@
-//! The report as Markdown.
+//! The report's answers as Markdown.
 
-use crate::document::{Block, Document, MARKS, TITLE, provenance};
+use crate::advice::advice;
 use crate::plot::Figure;
-use crate::table::{Cell, Table};
-use crate::tables::presets;
+use crate::table::{Note, Table};
+use crate::tables::costs::{Part, costs};
+use crate::tables::published;
 use crate::text::markdown as escaped;
 use crate::view::View;
+use crate::words::{self, Question};
+use crate::{figures, payoff};
 
-pub(crate) fn document(document: &Document) -> String {
-    let mut parts = vec![format!("# {TITLE}")];
-    parts.extend(document.provenance.iter().map(|line| escaped(line)));
-    parts.push("[index.html](index.html) has the same tables, sortable, and the method.".into());
-    for section in document.sections() {
-        parts.push(format!("## {}\n\n{}", section.title, section.introduction));
-        parts.extend(section.blocks.iter().filter_map(|block| match block {
-            Block::Text(_, text) => Some(escaped(text)),
-            Block::Table(content) => Some(table(content)),
-            Block::Figure(figure) => Some(image(figure, "")),
-            Block::Folded(..) => None,
-        }));
+/// `results.md`: the reference case, and nothing that needs a choice.
+pub(crate) fn document(view: &View, provenance: &[String], links_secrecy: bool) -> String {
+    let mut parts = vec![format!("# {}", words::TITLE)];
+    parts.extend([words::OPENING, words::TERMS].map(String::from));
+    parts.push(format!("**{}**", words::WARNING));
+    parts.push(
+        "[index.html](index.html) has every preset, workload and size, and the method. \
+         [results.csv](results.csv) has every figure."
+            .into(),
+    );
+    if links_secrecy {
+        parts.push(format!("{} [{}]({}).", words::SECRECY, words::SECRECY_LINK, words::SECRECY_PAGE));
     }
+
+    let mut answer = |question: Question, blocks: Vec<String>| {
+        if !blocks.is_empty() {
+            parts.push(format!("## {}\n\n{}", question.title, question.introduction));
+            parts.extend(blocks);
+        }
+    };
+    let drawn = |figure: Option<Figure>| {
+        figure.iter().map(|figure| image(figure, "") + &notes(&figure.notes)).collect()
+    };
+    let advice = Some(advice(view)).filter(|advice| !advice.rows.is_empty());
+    answer(words::COSTS, headline(view).iter().map(table).collect());
+    answer(words::ADVICE, advice.iter().map(table).collect());
+    answer(words::PAYOFF, drawn(payoff::reference_figure(view)));
+    answer(words::GROWTH, drawn(figures::headline(view)));
+    answer(words::PUBLISHED, published::tables(view).iter().map(table).collect());
+    parts.push("## Where was this measured?".into());
+    parts.extend(provenance.iter().map(|line| escaped(line)));
     parts.join("\n\n") + "\n"
 }
 
 /// The reference case's table, with what a reader must know to read it.
 pub(crate) fn summary(view: &View) -> String {
-    let mut parts: Vec<_> = presets::headline(view).iter().map(table).collect();
-    let mut notes = vec![provenance(view.results)];
-    if view.presets.iter().any(|preset| preset.is_insecure()) {
-        notes.push(MARKS.into());
-    }
-    notes.extend(view.reference().into_iter().flat_map(|(w, ..)| presets::departures(view, w)));
-    parts.push(notes.iter().map(|note| escaped(note)).collect::<Vec<_>>().join("\n"));
+    let mut parts: Vec<_> = headline(view).iter().map(table).collect();
+    parts.push(format!("{} {}", words::COSTS.introduction, escaped(&words::provenance(view.results))));
+    parts.push(words::WARNING.into());
     parts.join("\n\n") + "\n"
+}
+
+/// One preset of each scheme on the reference case.
+fn headline(view: &View) -> Option<Table> {
+    Some(costs(view, view.reference()?, &view.representatives(), Part::Both))
 }
 
 pub(crate) fn image(figure: &Figure, folder: &str) -> String {
@@ -40,10 +62,8 @@ pub(crate) fn image(figure: &Figure, folder: &str) -> String {
 }
 
 pub(crate) fn table(table: &Table) -> String {
-    let row = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let cell = |cell: &Cell| match &cell.aside {
-        Some(aside) => escaped(&format!("{} ({aside})", cell.text)),
-        None => escaped(&cell.text),
+    let row = |cells: &[String]| {
+        format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
     };
     let rule = |column| if table.is_numeric(column) { "--:" } else { "---" }.to_string();
 
@@ -51,8 +71,17 @@ pub(crate) fn table(table: &Table) -> String {
     if !table.title.is_empty() {
         lines.push(format!("**{}**\n", escaped(table.title.trim())));
     }
-    lines.push(row(table.columns.iter().map(|name| escaped(name)).collect()));
-    lines.push(row((0..table.columns.len()).map(rule).collect()));
-    lines.extend(table.rows.iter().map(|(_, cells)| row(cells.iter().map(cell).collect())));
-    lines.join("\n")
+    lines.push(row(&table.columns));
+    lines.push(row(&(0..table.columns.len()).map(rule).collect::<Vec<_>>()));
+    lines.extend(table.lines().iter().map(|cells| row(cells)));
+    lines.join("\n") + &notes(&table.notes)
+}
+
+/// One paragraph. It starts with a word of ours, so that no name can start a list.
+fn notes(notes: &[Note]) -> String {
+    let sentences: Vec<_> = notes.iter().map(Note::sentence).collect();
+    match sentences.join(" ").as_str() {
+        "" => String::new(),
+        text => format!("\n\nNote: {}", escaped(text)),
+    }
 }

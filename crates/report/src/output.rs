@@ -7,7 +7,6 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use crate::Error;
-use crate::plot::SIGNATURE;
 
 /// Writes `files`, given as relative path and content, into `folder`.
 ///
@@ -45,14 +44,20 @@ fn stage(staging: &Path, target: &Path, content: &str) -> io::Result<NamedTempFi
     Ok(file)
 }
 
-/// Removes the plots of an earlier report that are not among `files`. Anyone else's files stay.
-pub(crate) fn remove_stale_plots(folder: &Path, files: &[(String, String)]) -> Result<(), Error> {
+/// Removes the files of an earlier report that are not among `files`: those in `subfolder` that
+/// start with `signature`. Anyone else's files stay.
+pub(crate) fn remove_stale(
+    folder: &Path,
+    subfolder: &str,
+    signature: &str,
+    files: &[(String, String)],
+) -> Result<(), Error> {
     let is_ours = |path: &Path| {
-        let mut start = [0; SIGNATURE.len()];
+        let mut start = vec![0; signature.len()];
         let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && start == SIGNATURE.as_bytes()
+        read.is_ok() && start == signature.as_bytes()
     };
-    for entry in fs::read_dir(folder.join("plots")).into_iter().flatten().flatten() {
+    for entry in fs::read_dir(folder.join(subfolder)).into_iter().flatten().flatten() {
         let path = entry.path();
         let is_current = files.iter().any(|(name, _)| folder.join(name) == path);
         if !is_current && path.is_file() && is_ours(&path) {

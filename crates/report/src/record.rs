@@ -101,13 +101,18 @@ impl Preset {
         (&self.scheme, &self.preset)
     }
 
+    pub(crate) fn is_post_quantum(&self) -> Option<bool> {
+        if self.is_insecure() { Some(false) } else { self.post_quantum }
+    }
+
     /// The warning that follows the name wherever it appears.
-    pub(crate) fn mark(&self) -> Option<&'static str> {
+    pub(crate) fn mark(&self) -> Option<String> {
         if self.is_insecure() {
-            Some("insecure")
-        } else {
-            self.unreviewed.as_ref().map(|_| "ours, unreviewed")
+            return Some("insecure".into());
         }
+        let unreviewed = self.unreviewed.as_ref().map(|_| "ours, unreviewed");
+        let marks: Vec<_> = unreviewed.into_iter().chain(self.caveat.as_deref()).collect();
+        (!marks.is_empty()).then(|| marks.join("; "))
     }
 
     /// `scheme/preset`, and its warning if it has one.

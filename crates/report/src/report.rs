@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use crate::document::{Block, Document, Runs};
-use crate::figures::Figures;
 use crate::merge::Overlap;
-use crate::output::{remove_stale_plots, replace_files};
+use crate::output::{remove_stale, replace_files};
 use crate::view::View;
-use crate::{Error, Results, markdown, merge, page, spreadsheet};
+use crate::{Error, Results, figures, markdown, merge, page, payoff, plot, spreadsheet, tex, words};
 
 const SCALE_SUITE: &str = "scale";
 const SCALE_FILE: &str = "scale/results.json";
+const SECRECY_FILE: &str = "secrecy.json";
 const HEADLINE_START: &str = "<!-- headline:start -->";
 const HEADLINE_END: &str = "<!-- headline:end -->";
 
@@ -26,6 +25,8 @@ pub struct Report {
     scale: Option<Results>,
     /// The newest run and `scale`, merged.
     all: Results,
+    /// Whether the comparison with encryption lies beside the results.
+    has_secrecy: bool,
 }
 
 impl Report {
@@ -74,16 +75,18 @@ impl Report {
         }
         // Files within the limits can exceed them together.
         all.check().map_err(Error::Invalid)?;
-        Ok(Self { history, scale, all })
+        Ok(Self { history, scale, all, has_secrecy: false })
     }
 
     /// Reads results files, and with each the `scale/results.json` beside it, if there is one.
+    /// A `secrecy.json` beside them makes [`files`](Self::files) link to `secrecy.html`.
     ///
     /// # Errors
     ///
     /// As [`Results::read`] and [`Report::new`].
     pub fn from_files(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        Self::new(Self::read_runs(paths)?)
+        let has_secrecy = paths.iter().any(|p| p.as_ref().with_file_name(SECRECY_FILE).exists());
+        Ok(Self { has_secrecy, ..Self::new(Self::read_runs(paths)?)? })
     }
 
     /// The runs that [`from_files`](Self::from_files) draws.
@@ -105,41 +108,55 @@ impl Report {
 
     /// Every file of the report, as relative path and content. The results files come last.
     pub fn files(&self) -> Vec<(String, String)> {
-        let history: Vec<_> = self.history.iter().map(View::new).collect();
-        let (scale, all) = (self.scale.as_ref().map(View::new), View::new(&self.all));
-        let main = &history[history.len() - 1];
-        let document =
-            Document::new(&Runs { history: &history, main, scale: scale.as_ref(), all: &all });
+        self.draw(self.has_secrecy)
+    }
 
-        let headline = Figures { all: &all }.headline(main);
-        let blocks = document.sections().flat_map(|section| &section.blocks);
-        let figures = blocks.filter_map(|block| match block {
-            Block::Figure(figure) => Some(figure),
-            _ => None,
-        });
-        let mut files: Vec<_> = figures.chain(&headline).map(|f| (f.path(), f.to_svg())).collect();
-        files.push(("index.html".into(), page::page(&document, &all)));
-        files.push(("results.md".into(), markdown::document(&document)));
+    fn draw(&self, links_secrecy: bool) -> Vec<(String, String)> {
+        let history: Vec<_> = self.history.iter().map(View::new).collect();
+        let (main, all) = (&history[history.len() - 1], View::new(&self.all));
+        let suites: Vec<_> = [main.results].into_iter().chain(&self.scale).collect();
+        let provenance: Vec<_> = suites.iter().map(|run| words::provenance(run)).collect();
+
+        let against_n = figures::against_n(&all);
+        let over_commits = figures::over_commits(&all, &history);
+        let opening = [figures::headline(&all), payoff::reference_figure(&all)];
+        let figures = opening.iter().flatten().chain(&against_n).chain(&over_commits);
+        let mut files: Vec<_> = figures.map(|figure| (figure.path(), figure.to_svg())).collect();
+        files.extend(tex::files(&all, &provenance));
+
+        let page = page::Page {
+            all: &all,
+            against_n: &against_n,
+            over_commits: &over_commits,
+            provenance: &provenance,
+            links_secrecy,
+        };
+        files.push(("index.html".into(), page.to_html()));
+        files.push(("results.md".into(), markdown::document(&all, &provenance, links_secrecy)));
         files.push(("summary.md".into(), markdown::summary(main)));
-        files.push(("results.csv".into(), spreadsheet::csv(main)));
-        if let Some(scale) = &scale {
-            files.push(("scale/results.csv".into(), spreadsheet::csv(scale)));
-            files.push((SCALE_FILE.into(), scale.results.to_json()));
+        files.push(("results.csv".into(), spreadsheet::csv(&all, &suites)));
+        if let Some(scale) = &self.scale {
+            files.push(("scale/results.csv".into(), spreadsheet::csv(&View::new(scale), &[scale])));
+            files.push((SCALE_FILE.into(), scale.to_json()));
         }
         files.push(("results.json".into(), main.results.to_json()));
         files
     }
 
     /// Writes [`files`](Self::files) into `folder` as [`replace_files`] does, and removes the
-    /// plots of an earlier report that this one does not have.
+    /// plots and LaTeX files of an earlier report that this one does not have. It links to
+    /// `secrecy.html` only if `folder` holds that page and its `secrecy.json`.
     ///
     /// # Errors
     ///
     /// The folder cannot be written.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
-        let files = self.files();
-        replace_files(folder.as_ref(), &files)?;
-        remove_stale_plots(folder.as_ref(), &files)
+        let folder = folder.as_ref();
+        let is_there = |name: &&str| folder.join(name).exists();
+        let files = self.draw([SECRECY_FILE, words::SECRECY_PAGE].iter().all(is_there));
+        replace_files(folder, &files)?;
+        remove_stale(folder, "plots", plot::SIGNATURE, &files)?;
+        remove_stale(folder, "tex", tex::SIGNATURE, &files)
     }
 
     /// Returns `readme` with the headline table and plot between `<!-- headline:start -->` and
@@ -152,7 +169,7 @@ impl Report {
         let (before, rest) = readme.split_once(HEADLINE_START).ok_or(Error::NoHeadlineBlock)?;
         let (_, after) = rest.split_once(HEADLINE_END).ok_or(Error::NoHeadlineBlock)?;
         let main = View::new(&self.history[self.history.len() - 1]);
-        let figure = Figures { all: &main }.headline(&main);
+        let figure = figures::headline(&main);
         let image = figure.map(|figure| format!("\n{}\n", markdown::image(&figure, "results/")));
         let (summary, image) = (markdown::summary(&main), image.unwrap_or_default());
         Ok(format!("{before}{HEADLINE_START}\n\n{summary}{image}\n{HEADLINE_END}{after}"))

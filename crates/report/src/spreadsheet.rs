@@ -1,7 +1,10 @@
-//! One run as CSV, with a row for each time, size and refusal.
+//! Results as CSV, with a row for each time, size and refusal.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::Results;
 use crate::record::Case;
 use crate::text::spreadsheet as escaped;
 use crate::view::View;
@@ -11,7 +14,7 @@ struct Row {
     scheme: String,
     preset: String,
     security_bits: u32,
-    warning: Option<&'static str>,
+    warning: Option<String>,
     workload: String,
     n: u64,
     /// An operation, an object, `peak_memory` or `skipped`.
@@ -28,14 +31,19 @@ struct Row {
     low_ns: Option<String>,
     high_ns: Option<String>,
     rounds: Option<usize>,
+    suite: String,
 }
 
-pub(crate) fn csv(view: &View) -> String {
+/// Every row of `view`. Each case is put down to the first of `suites` that has it.
+pub(crate) fn csv(view: &View, suites: &[&Results]) -> String {
+    let cases = suites.iter().rev().flat_map(|run| run.cases().map(|case| (case, &run.suite)));
+    let suite_of: BTreeMap<_, _> = cases.collect();
     let row = |case: &Case, measure: &str| Row {
         scheme: escaped(&case.scheme),
         preset: escaped(&case.preset),
         security_bits: view.preset(case).security_bits,
-        warning: view.preset(case).mark(),
+        warning: view.preset(case).mark().as_deref().map(escaped),
+        suite: escaped(suite_of[case]),
         workload: escaped(&case.workload),
         n: case.n,
         measure: escaped(measure),

@@ -1,15 +1,27 @@
-//! A table that does not know whether it will be Markdown or HTML.
+//! A table that does not know whether it will be Markdown, HTML or LaTeX.
 
-use crate::record::{Case, Preset, Time};
-use crate::units;
+use serde::Serialize;
+
+use crate::estimate::{Estimate, tie_letters};
+use crate::record::{Preset, Time};
+use crate::view::Setting;
+use crate::{units, words};
+
+/// Beyond this margin, in percent, an interval is too lopsided to be written with ±.
+const WIDEST_MARGIN: f64 = 50.0;
 
 /// The choices on the page that something belongs to. `None` belongs to every choice.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Facets {
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<String>,
-    pub operation: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub threads: Option<u32>,
+    /// A preset's label.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub preset: Option<String>,
 }
 
 impl Facets {
@@ -17,12 +29,12 @@ impl Facets {
         Self { workload: Some(workload.into()), ..Self::default() }
     }
 
-    pub fn operation(operation: &str) -> Self {
-        Self { operation: Some(operation.into()), ..Self::default() }
+    pub fn setting(Setting { workload, n, threads }: Setting) -> Self {
+        Self { n: Some(n), ..Self::workload(workload).on(threads) }
     }
 
-    pub fn n(case: &Case) -> Self {
-        Self { n: Some(case.n), ..Self::default() }
+    pub fn preset(preset: &Preset) -> Self {
+        Self { preset: Some(preset.label()), ..Self::default() }
     }
 
     pub fn on(self, threads: u32) -> Self {
@@ -30,51 +42,106 @@ impl Facets {
     }
 }
 
+/// A remark under a table or a figure, such as why a preset is not in it.
+#[derive(Clone, Serialize)]
+pub(crate) struct Note {
+    /// The label of the preset that it is about.
+    pub preset: Option<String>,
+    pub text: String,
+}
+
+impl Note {
+    pub fn general(text: impl Into<String>) -> Self {
+        Self { preset: None, text: text.into() }
+    }
+
+    pub fn on(preset: &Preset, text: impl Into<String>) -> Self {
+        Self { preset: Some(preset.label()), text: text.into() }
+    }
+
+    pub fn sentence(&self) -> String {
+        let Self { preset, text } = self;
+        preset.as_ref().map_or_else(|| text.clone(), |preset| format!("{preset}: {text}."))
+    }
+}
+
+#[derive(Serialize)]
 pub(crate) struct Table {
     pub title: String,
     pub facets: Facets,
     pub columns: Vec<String>,
     pub rows: Vec<(Facets, Vec<Cell>)>,
+    pub notes: Vec<Note>,
+    /// Whether the rows compete, so that ties within a column are marked.
+    pub ranked: bool,
 }
 
 impl Table {
     pub fn new(title: impl Into<String>, facets: Facets, columns: &[&[&str]]) -> Self {
-        let columns = columns.concat().into_iter().map(String::from).collect();
-        Self { title: title.into(), facets, columns, rows: Vec::new() }
+        let columns = columns.concat().into_iter().map(words::heading).collect();
+        let (rows, notes) = (Vec::new(), Vec::new());
+        Self { title: title.into(), facets, columns, rows, notes, ranked: false }
     }
 
     pub fn push(&mut self, facets: Facets, cells: impl IntoIterator<Item = Cell>) {
-        self.rows.push((facets, cells.into_iter().collect()));
+        let cells: Vec<_> = cells.into_iter().collect();
+        let is_rough = cells.iter().any(|cell| cell.estimate.is_some_and(|e| e.rough));
+        if is_rough && !self.notes.iter().any(|note| note.text == words::ROUGH) {
+            self.notes.insert(0, Note::general(words::ROUGH));
+        }
+        self.rows.push((facets, cells));
     }
 
-    /// Adds a row of `head` and `rest`, unless all of `rest` is missing.
+    /// Adds a row of `head` and `rest`, unless all of `rest` is missing. Says whether it did.
     pub fn push_any<const N: usize>(
         &mut self,
         facets: Facets,
         head: [Cell; N],
         rest: impl IntoIterator<Item = Option<Cell>>,
-    ) {
+    ) -> bool {
         let rest: Vec<_> = rest.into_iter().collect();
-        if rest.iter().any(Option::is_some) {
+        let any = rest.iter().any(Option::is_some);
+        if any {
             self.push(facets, head.into_iter().chain(rest.into_iter().map(Cell::or_missing)));
         }
+        any
     }
 
-    /// Whether a column holds numbers, and so is aligned right and sorted by value.
+    /// Whether a column holds numbers, and so is aligned right.
     pub fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|(_, cells)| cells[column].value.is_some())
     }
+
+    /// Each cell on one line, with the letters of its ties: `6.04 ms ±3% =a`.
+    pub fn lines(&self) -> Vec<Vec<String>> {
+        let line = |(_, cells): &(_, Vec<Cell>)| cells.iter().map(Cell::line).collect();
+        let mut lines: Vec<Vec<_>> = self.rows.iter().map(line).collect();
+        for column in (0..self.columns.len()).filter(|_| self.ranked) {
+            let estimates: Vec<_> = self.rows.iter().map(|(_, row)| row[column].estimate).collect();
+            for (line, letters) in lines.iter_mut().zip(tie_letters(&estimates)) {
+                if !letters.is_empty() {
+                    line[column] += &format!(" ={letters}");
+                }
+            }
+        }
+        lines
+    }
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize)]
 pub(crate) struct Cell {
     pub text: String,
     /// Lesser text that follows the main text.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub aside: Option<String>,
-    /// What the cell is sorted by.
+    /// What the cell is sorted by, and exported as.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f64>,
-    /// The preset that the cell names, whose colour it shows.
-    pub preset: Option<Preset>,
+    /// The unit of `value`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unit: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub estimate: Option<Estimate>,
 }
 
 impl Cell {
@@ -91,35 +158,61 @@ impl Cell {
     }
 
     pub fn preset(preset: &Preset) -> Self {
-        Self { preset: Some(preset.clone()), ..Self::text(preset.label()) }
+        Self::text(preset.label())
     }
 
     pub fn count(count: u64) -> Self {
         Self::number(count as f64, units::count(count))
     }
 
-    pub fn duration(ns: f64) -> Self {
-        Self::number(ns, units::duration(ns))
+    /// A figure with its range as the aside.
+    pub fn estimate(estimate: Estimate, format: impl Fn(f64) -> String) -> Self {
+        let is_lone = estimate.rough && estimate.low == estimate.high;
+        let range = if is_lone { "no range".into() } else { estimate.range(&format) };
+        Self {
+            aside: Some(range + dagger(estimate)),
+            estimate: Some(estimate),
+            ..Self::number(estimate.mid, format(estimate.mid))
+        }
     }
 
     pub fn median(row: &Time) -> Self {
-        Self::duration(row.median_ns)
+        Self::estimate(Estimate::of(row), units::duration).unit("ns")
     }
 
     pub fn bytes(bytes: u64) -> Self {
-        Self::number(bytes as f64, units::bytes(bytes))
-    }
-
-    pub fn ratio(ratio: f64) -> Self {
-        Self::number(ratio, format!("{}×", units::number(ratio)))
+        Self::number(bytes as f64, units::bytes(bytes)).unit("bytes")
     }
 
     pub fn bits(bits: u32) -> Self {
         let text = if bits == 0 { "none".into() } else { format!("{bits} bits") };
-        Self::number(bits.into(), text)
+        Self::number(bits.into(), text).unit("bits")
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit: Some(unit), ..self }
     }
 
     pub fn aside(self, aside: impl Into<String>) -> Self {
         Self { aside: Some(aside.into()), ..self }
     }
+
+    /// The cell where there is no room for an aside in smaller type.
+    pub fn line(&self) -> String {
+        let Self { text, aside, estimate, .. } = self;
+        match (estimate, aside) {
+            (Some(estimate), _) if estimate.low == estimate.high && estimate.rough => {
+                format!("{text}†")
+            }
+            (Some(estimate), _) if estimate.margin() <= WIDEST_MARGIN => {
+                format!("{text} ±{}%{}", estimate.margin(), dagger(*estimate))
+            }
+            (_, Some(aside)) => format!("{text} ({aside})"),
+            (_, None) => text.clone(),
+        }
+    }
+}
+
+fn dagger(estimate: Estimate) -> &'static str {
+    if estimate.rough { "†" } else { "" }
 }

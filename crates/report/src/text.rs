@@ -42,6 +42,31 @@ fn is_alphanumeric(c: &Option<&char>) -> bool {
     c.is_some_and(|c| c.is_alphanumeric())
 }
 
+/// Escapes text for pdflatex with T1 fonts. A character that those lack becomes its code point.
+pub(crate) fn latex(text: &str) -> String {
+    let escape = |(before, c): (Option<char>, char)| match c {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{c}"),
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '`' => "\\textasciigrave{}".into(),
+        // These would join a neighbour in a ligature, or be read as an argument of `\\`.
+        '-' | '<' | '>' | '\'' | ',' if before == Some(c) => format!("{{}}{c}"),
+        '[' | ']' | '*' => format!("{{{c}}}"),
+        'µ' => "\\textmu{}".into(),
+        '±' => "\\textpm{}".into(),
+        '×' => "\\texttimes{}".into(),
+        '†' => "\\dag{}".into(),
+        '–' => "\\textendash{}".into(),
+        '…' => "\\dots{}".into(),
+        ' '..='~' | 'À'..='ÿ' => c.into(),
+        _ => format!("{{[}}U+{:04X}{{]}}", u32::from(c)),
+    };
+    let text = printable(text);
+    let before = [None].into_iter().chain(text.chars().map(Some));
+    before.zip(text.chars()).map(escape).collect()
+}
+
 /// Keeps a spreadsheet from reading a CSV field as a formula.
 pub(crate) fn spreadsheet(text: &str) -> String {
     let text = printable(text);

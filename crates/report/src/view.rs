@@ -4,15 +4,22 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::Results;
-use crate::record::{Case, Details, Floor, Preset, Size, Time};
+use crate::record::{Case, Details, Floor, Preset, Size, Skipped, Time};
+use crate::words::WORKLOADS;
 
-const WORKLOADS: [&str; 7] =
-    ["variance", "weighted-sum", "covariance", "dense", "variance-32", "third-moment", "deep"];
 const OPERATIONS: [&str; 6] = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
 const OBJECTS: [&str; 5] =
     ["signing_key", "evaluation_key", "verifying_key", "signed_dataset", "proof"];
 /// The size at which the schemes have published figures.
 const REFERENCE_N: u64 = 20;
+
+/// What a table is of: a workload, an n and a number of threads.
+#[derive(Clone, Copy)]
+pub(crate) struct Setting<'a> {
+    pub workload: &'a str,
+    pub n: u64,
+    pub threads: u32,
+}
 
 /// The cases of one preset on one workload, by rising n.
 pub(crate) type Sweep<'a> = Vec<&'a Case>;
@@ -32,6 +39,7 @@ pub(crate) struct View<'a> {
     sizes: BTreeMap<&'a Case, Vec<&'a Size>>,
     details: BTreeMap<&'a Case, &'a Details>,
     floors: BTreeMap<&'a Case, Vec<&'a Floor>>,
+    refusals: BTreeMap<&'a Case, &'a Skipped>,
 }
 
 impl<'a> View<'a> {
@@ -61,7 +69,7 @@ impl<'a> View<'a> {
         Self {
             results,
             presets: names.iter().map(describe).collect(),
-            workloads: ordered(&WORKLOADS, results.cases().map(|case| &case.workload)),
+            workloads: ordered(&WORKLOADS.map(|(name, _)| name), results.cases().map(|case| &case.workload)),
             operations: ordered(&OPERATIONS, results.times.iter().map(|row| &row.operation)),
             objects: ordered(&OBJECTS, results.sizes.iter().map(|row| &row.object)),
             threads: threads.into_iter().collect(),
@@ -71,6 +79,7 @@ impl<'a> View<'a> {
             sizes: by_case(&results.sizes, |row| &row.case),
             details: results.details.iter().map(|row| (&row.case, row)).collect(),
             floors: by_case(&results.floors, |row| &row.case),
+            refusals: results.skipped.iter().map(|row| (&row.case, row)).collect(),
         }
     }
 
@@ -141,13 +150,46 @@ impl<'a> View<'a> {
         reference_n(&self.cases(workload))
     }
 
-    /// The workload, n and thread count that a summary shows.
-    pub fn reference(&self) -> Option<(&'a str, u64, u32)> {
-        self.workloads.iter().find_map(|&workload| {
-            let n = self.reference_n(workload)?;
-            let cases = self.cases(workload).into_iter().filter(|case| case.n == n);
-            Some((workload, n, cases.filter_map(|case| self.fewest_threads(case)).min()?))
-        })
+    /// The setting that a summary shows.
+    pub fn reference(&self) -> Option<Setting<'a>> {
+        self.workloads.iter().find_map(|workload| self.reference_of(workload))
+    }
+
+    /// The reference n of `workload`, on the fewest threads that it was timed on.
+    pub fn reference_of(&self, workload: &'a str) -> Option<Setting<'a>> {
+        let n = self.reference_n(workload)?;
+        let cases = self.cases(workload).into_iter().filter(|case| case.n == n);
+        let threads = cases.filter_map(|case| self.fewest_threads(case)).min()?;
+        Some(Setting { workload, n, threads })
+    }
+
+    /// Every n of `workload` that was measured or refused.
+    pub fn sizes_tried(&self, workload: &str) -> BTreeSet<u64> {
+        let refused = self.refusals.keys().copied().filter(|case| case.workload == workload);
+        self.cases(workload).into_iter().chain(refused).map(|case| case.n).collect()
+    }
+
+    /// The scheme's reason for refusing `case`.
+    pub fn refusal(&self, case: &Case) -> Option<&'a str> {
+        self.refusals.get(case).map(|row| row.reason.as_str())
+    }
+
+    /// One preset for each scheme. It is secure, on the reference case and unmarked, as far as the
+    /// scheme allows, and of those the one with the most cases.
+    pub fn representatives(&self) -> Vec<&Preset> {
+        let reference = self.reference();
+        let merit = |preset: &&Preset| {
+            let position = self.positions[&preset.name()];
+            let sweeps = self.sweeps.values().filter_map(|sweeps| sweeps.get(&position));
+            let cases: Vec<_> = sweeps.flatten().collect();
+            let is_in_summary = reference.is_some_and(|Setting { workload, n, .. }| {
+                cases.iter().any(|case| case.workload == workload && case.n == n)
+            });
+            let is_unmarked = preset.mark().is_none();
+            (!preset.is_insecure(), is_in_summary, is_unmarked, cases.len(), Reverse(position))
+        };
+        let schemes = self.presets.chunk_by(|a, b| a.scheme == b.scheme);
+        schemes.filter_map(|presets| presets.iter().max_by_key(merit)).collect()
     }
 
     /// The thread count on which most of `cases` were timed; of equals, the lowest.
@@ -169,8 +211,8 @@ pub(crate) fn reference_n(cases: &[&Case]) -> Option<u64> {
     counts.into_iter().max_by_key(|&(n, count)| (n == REFERENCE_N, count, n)).map(|(n, _)| n)
 }
 
-/// The ring degree N of a preset named `n64`, `n128` and so on.
-pub(crate) fn rung(preset: &str) -> Option<u32> {
+/// The number in a preset named `n64`, `n128` and so on, by which such presets are ordered.
+fn rung(preset: &str) -> Option<u32> {
     preset.strip_prefix('n')?.parse().ok().filter(|&degree| degree > 0)
 }
 

@@ -1,70 +1,157 @@
 //! The report as one HTML file that needs no network.
 //!
-//! Every table and plot is in the markup. The script only hides what the reader did not choose,
-//! and reorders rows, so no name from a results file is ever handled as code.
-
-use std::collections::BTreeSet;
+//! The markup holds the prose and the controls. Every table and figure travels as JSON, from which
+//! the script draws those that the reader chose. It makes nodes and never parses markup, so no
+//! name from a results file is handled as code.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use serde_json::{Value, json};
 
-use crate::document::{Block, Document, Section, TITLE};
-use crate::plot::{Figure, STYLE, colour_class};
-use crate::table::{Cell, Facets, Table};
-use crate::text::xml;
-use crate::units;
-use crate::view::View;
+use crate::advice::advice;
+use crate::payoff::{self, Payoff};
+use crate::plot::{Figure, STYLE, Style};
+use crate::record::Preset;
+use crate::tables::costs::{Part, costs, over_floor};
+use crate::tables::{presets, published};
+use crate::text::{printable, xml};
+use crate::view::{Setting, View};
+use crate::{markdown, words};
 
-const PAGE_STYLE: &str = include_str!("page.css");
-const SCRIPT: &str = include_str!("page.js");
-const METHOD: &str = include_str!("method.md");
-/// A text cell longer than this may wrap.
-const LONG_TEXT: usize = 15;
+/// Each after those that it imports.
+const MODULES: [&str; 8] = [
+    include_str!("dom.js"),
+    include_str!("units.js"),
+    include_str!("choice.js"),
+    include_str!("presets.js"),
+    include_str!("table.js"),
+    include_str!("plot.js"),
+    include_str!("payoff.js"),
+    include_str!("page.js"),
+];
 
-pub(crate) fn page(document: &Document, all: &View) -> String {
-    let provenance =
-        join(&document.provenance, |line| format!("<p class=\"aside\">{}</p>", xml(line)));
-    let links = join(document.sections(), |s| format!("<a href=\"#{}\">{}</a>", s.id, s.title));
-    let overview = join(&document.overview, |s| section(s, all));
-    let measurements = join(&document.measurements, |s| section(s, all));
-    let (choices, method) = (choices(all), method());
-    format!(
-        r##"<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{TITLE}</title>
-<style>
-{STYLE}{PAGE_STYLE}</style>
-</head>
-<body>
-<header>
-<h1>{TITLE}</h1>
-{provenance}<nav>{links}<a href="#method">Method and bias</a></nav>
-</header>
-<main>
-{overview}<div id="measurements">
-<form id="choices" hidden>{choices}</form>
-{measurements}</div>
-<section id="method">{method}</section>
-</main>
-<script>
-{SCRIPT}</script>
-</body>
-</html>
-"##
-    )
+pub(crate) struct Page<'a> {
+    pub all: &'a View<'a>,
+    pub against_n: &'a [Figure],
+    pub over_commits: &'a [Figure],
+    pub provenance: &'a [String],
+    pub links_secrecy: bool,
 }
 
-fn join<T>(items: impl IntoIterator<Item = T>, draw: impl Fn(T) -> String) -> String {
-    items.into_iter().map(|item| draw(item) + "\n").collect()
+impl Page<'_> {
+    pub fn to_html(&self) -> String {
+        let open = [words::COSTS, words::ADVICE, words::PAYOFF].map(|question| {
+            let words::Question { id, title, introduction } = question;
+            let link = if id == words::PAYOFF.id { include_str!("link.html") } else { "" };
+            format!(
+                "<section id=\"{id}\"><h2>{title}</h2><p>{introduction}</p>{link}\
+                 <div class=\"answer\"></div></section>\n"
+            )
+        });
+        let history = (!self.over_commits.is_empty()).then_some(words::HISTORY);
+        let folded = [words::GROWTH, words::FEATURES, words::REFUSALS, words::PUBLISHED, words::FLOORS];
+        let folded = folded.into_iter().chain(history).map(|question| {
+            let words::Question { id, title, introduction } = question;
+            format!(
+                "<details id=\"{id}\"><summary><h2>{title}</h2></summary><p>{introduction}</p>\
+                 <div class=\"answer\"></div></details>\n"
+            )
+        });
+        let (secrecy, page, link) = (words::SECRECY, words::SECRECY_PAGE, words::SECRECY_LINK);
+        let secrecy = format!("<p>{secrecy} <a href=\"{page}\">{link}</a>.</p>");
+        format!(
+            include_str!("page.html"),
+            title = words::TITLE,
+            plot_style = STYLE,
+            page_style = include_str!("page.css"),
+            opening = words::OPENING,
+            terms = words::TERMS,
+            warning = words::WARNING,
+            summary = html(&markdown::summary(self.all)),
+            sections = open.into_iter().chain(folded).collect::<String>(),
+            method = html(include_str!("method.md")),
+            secrecy = if self.links_secrecy { secrecy.as_str() } else { "" },
+            provenance = xml(&self.provenance.join(" ")),
+            // Without `<`, no text can end the element.
+            data = self.data().to_string().replace('<', "\\u003c"),
+            script = script(),
+        )
+    }
+
+    fn data(&self) -> Value {
+        let view = self.all;
+        let (everyone, usual): (Vec<_>, _) = (view.presets.iter().collect(), view.representatives());
+        let preset = |preset: &Preset| {
+            json!({
+                "name": format!("{}/{}", preset.scheme, preset.preset),
+                "mark": preset.mark(),
+                "usual": usual.contains(&preset),
+                "sendsData": !preset.is_succinct(),
+                "style": Style::of(preset, &view.presets),
+            })
+        };
+        // A run without times still has sizes and refusals to show.
+        let threads = if view.threads.is_empty() { &[1][..] } else { &view.threads };
+        let (mut workloads, mut settings, mut payoffs) = (Vec::new(), Vec::new(), Vec::new());
+        for &workload in &view.workloads {
+            let sizes = view.sizes_tried(workload);
+            for &threads in threads {
+                settings.extend(sizes.iter().map(|&n| Setting { workload, n, threads }));
+                payoffs.push(Payoff::new(view, workload, threads));
+            }
+            let (what, usual) = (words::workload(workload), view.reference_n(workload));
+            workloads.push(json!({ "name": workload, "what": what, "sizes": sizes, "usual": usual }));
+        }
+        let reference = view.reference();
+        let cost_tables = settings.iter().map(|&s| costs(view, s, &everyone, Part::Both));
+        let floor_tables = settings.iter().map(|&setting| over_floor(view, setting));
+        let refusals = view.workloads.iter().map(|workload| presets::refusals(view, workload));
+        let mut data = json!({
+            "presets": view.presets.iter().map(preset).collect::<Vec<_>>(),
+            "workloads": workloads,
+            "threads": threads,
+            "usual": {
+                "workload": reference.map(|setting| setting.workload),
+                "threads": reference.map(|setting| setting.threads),
+                "megabits": payoff::MEGABITS_PER_SECOND,
+                "queries": payoff::QUERIES,
+            },
+            "answers": {
+                words::COSTS.id: cost_tables.collect::<Vec<_>>(),
+                words::ADVICE.id: [advice(view)],
+                words::PAYOFF.id: payoffs,
+                words::GROWTH.id: self.against_n,
+                words::FEATURES.id: [presets::features(view)],
+                words::REFUSALS.id: refusals.collect::<Vec<_>>(),
+                words::PUBLISHED.id: published::tables(view),
+                words::FLOORS.id: floor_tables.collect::<Vec<_>>(),
+                words::HISTORY.id: self.over_commits,
+            },
+        });
+        make_printable(&mut data);
+        data
+    }
 }
 
-/// The page on method and bias, with its headings one level down.
-fn method() -> String {
-    let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 1).unwrap_or(level);
-    let events = Parser::new_ext(METHOD, Options::ENABLE_TABLES).map(|event| match event {
+fn make_printable(value: &mut Value) {
+    match value {
+        Value::String(text) => *text = printable(text),
+        Value::Array(items) => items.iter_mut().for_each(make_printable),
+        Value::Object(members) => members.values_mut().for_each(make_printable),
+        _ => {}
+    }
+}
+
+/// The modules as one, since a page opened from a file cannot import.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    let lines = lines.filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+}
+
+/// Markdown as HTML, with its headings two levels down.
+fn html(markdown: &str) -> String {
+    let lower = |level: HeadingLevel| HeadingLevel::try_from(level as usize + 2).unwrap_or(level);
+    let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).map(|event| match event {
         Event::Start(Tag::Heading { level, id, classes, attrs }) => {
             Event::Start(Tag::Heading { level: lower(level), id, classes, attrs })
         }
@@ -74,124 +161,4 @@ fn method() -> String {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     html
-}
-
-fn choices(view: &View) -> String {
-    let select = |name: &str, options: Vec<(String, String)>, chosen: Option<String>| {
-        let options = join(options, |(value, label)| {
-            let selected = if chosen.as_ref() == Some(&value) { " selected" } else { "" };
-            format!("<option value=\"{}\"{selected}>{}</option>", xml(&value), xml(&label))
-        });
-        format!("<label>{name} <select name=\"{name}\">{options}</select></label>")
-    };
-    let named = |name: &&str| (name.to_string(), name.to_string());
-    let all = || [(String::new(), "all".to_string())].into_iter();
-    let sizes: BTreeSet<_> = view.results.cases().map(|case| case.n).collect();
-    let sizes = sizes.iter().map(|&n| (n.to_string(), units::count(n)));
-    let threads = view.threads.iter().map(|threads| (threads.to_string(), threads.to_string()));
-    let reference = view.reference();
-    [
-        select(
-            "workload",
-            view.workloads.iter().map(named).collect(),
-            reference.map(|r| r.0.into()),
-        ),
-        select("operation", all().chain(view.operations.iter().map(named)).collect(), None),
-        select("n", all().chain(sizes).collect(), reference.map(|r| r.1.to_string())),
-        select("threads", threads.collect(), reference.map(|r| r.2.to_string())),
-    ]
-    .concat()
-}
-
-fn attributes(facets: &Facets) -> String {
-    let Facets { workload, operation, n, threads } = facets.clone();
-    let (n, threads) = (n.map(|n| n.to_string()), threads.map(|threads| threads.to_string()));
-    [("workload", workload), ("operation", operation), ("n", n), ("threads", threads)]
-        .into_iter()
-        .filter_map(|(name, value)| Some(format!(" data-{name}=\"{}\"", xml(&value?))))
-        .collect()
-}
-
-fn section(section: &Section, all: &View) -> String {
-    let Section { id, title, introduction, blocks } = section;
-    let blocks = join(blocks, |block| match block {
-        Block::Text(facets, text) => format!("<p{}>{}</p>", attributes(facets), xml(text)),
-        Block::Table(content) => table(content, all),
-        Block::Figure(content) => figure(content),
-        Block::Folded(summary, tables) => {
-            format!(
-                "<details><summary>{summary}</summary>{}</details>",
-                join(tables, |t| table(t, all))
-            )
-        }
-    });
-    format!(
-        "<section id=\"{id}\"><h2>{title}</h2><p>{introduction}</p>\n{blocks}\
-         <p class=\"nothing\" hidden>No rows for this choice of workload, n and threads.</p>\
-         </section>"
-    )
-}
-
-fn figure(figure: &Figure) -> String {
-    let legend = join(figure.legend(), |style| {
-        let sample =
-            format!("<svg class=\"hs-plot\" viewBox=\"0 0 32 14\">{}</svg>", style.sample());
-        format!("<li>{sample}{}</li>", xml(&style.label))
-    });
-    let panels = join(&figure.panels, |panel| {
-        format!("<div{}>{}</div>", attributes(&panel.facets), panel.to_inline_svg())
-    });
-    format!(
-        "<figure{}><figcaption>{}</figcaption><ul class=\"legend\">{legend}</ul>\
-         <div class=\"panels\">{panels}</div></figure>",
-        attributes(&figure.facets),
-        xml(&figure.title),
-    )
-}
-
-fn table(table: &Table, all: &View) -> String {
-    let numeric: Vec<_> = (0..table.columns.len()).map(|i| table.is_numeric(i)).collect();
-    let head = table.columns.iter().zip(&numeric).map(|(name, &numeric)| {
-        let class = if numeric { " class=\"num\"" } else { "" };
-        format!("<th scope=\"col\"{class}><button type=\"button\">{}</button></th>", xml(name))
-    });
-    let rows = join(&table.rows, |(facets, cells)| {
-        let cells =
-            cells.iter().zip(&numeric).map(|(content, &numeric)| cell(content, numeric, all));
-        format!("<tr{}>{}</tr>", attributes(facets), cells.collect::<String>())
-    });
-    let caption = match table.title.as_str() {
-        "" => String::new(),
-        title => format!("<caption>{}</caption>", xml(title)),
-    };
-    format!(
-        "<div class=\"table\"{}><table>{caption}<thead><tr>{}</tr></thead><tbody>\n{rows}</tbody>\
-         </table></div>",
-        attributes(&table.facets),
-        head.collect::<String>(),
-    )
-}
-
-fn cell(cell: &Cell, numeric: bool, all: &View) -> String {
-    let (class, text) = match &cell.preset {
-        Some(preset) => {
-            let mark = preset.mark().map(|mark| format!(" <mark>{mark}</mark>"));
-            let (colour, name) =
-                (colour_class(&preset.scheme, &all.presets), [&*preset.scheme, &*preset.preset]);
-            (
-                "",
-                format!(
-                    "<i class=\"{colour}\"></i>{}{}",
-                    xml(&name.join("/")),
-                    mark.unwrap_or_default()
-                ),
-            )
-        }
-        None if numeric => (" class=\"num\"", xml(&cell.text)),
-        None if cell.text.len() > LONG_TEXT => (" class=\"long\"", xml(&cell.text)),
-        None => ("", xml(&cell.text)),
-    };
-    let value = cell.value.map(|value| format!(" data-value=\"{}\"", value as f32));
-    let aside = cell.aside.as_ref().map(|aside| format!(" <small>{}</small>", xml(aside)));
-    format!("<td{class}{}>{text}{}</td>", value.unwrap_or_default(), aside.unwrap_or_default())
 }

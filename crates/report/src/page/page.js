@@ -1,74 +1,133 @@
-"use strict";
-const root = document.getElementById("measurements");
-const form = document.getElementById("choices");
-const selects = [...form.elements];
-const faceted = root.querySelectorAll(selects.map(({ name }) => `[data-${name}]`).join());
-const isShown = (element) => !element.closest("[hidden]");
+// Keeps the controls, the URL and every section in step with the reader's choice.
 
-// Offers only the sizes that the chosen workload was measured at.
-function offerSizes() {
-  const { workload, n } = form.elements;
-  const tables = [...root.querySelectorAll(".table")];
-  const rows = tables
-    .filter((table) => table.dataset.workload === workload.value)
-    .flatMap((table) => [...table.querySelectorAll("[data-n]")]);
-  const sizes = new Set(["", ...rows.map((row) => row.dataset.n)]);
-  for (const option of n.options) option.hidden = option.disabled = !sizes.has(option.value);
-  if (!sizes.has(n.value)) n.value = "";
+import { fragmentOf, parseChoice, usualPresets, workloadNamed } from "./choice.js";
+import { data, html } from "./dom.js";
+import { drawPayoff } from "./payoff.js";
+import { drawFigure } from "./plot.js";
+import { presetName } from "./presets.js";
+import { drawTable, markWideTables } from "./table.js";
+import { count } from "./units.js";
+
+const [bar, link, menu] = ["choices", "link", "presets"].map((id) => document.getElementById(id));
+const folds = [...document.querySelectorAll("main > details")];
+const boxes = data.presets.map(({ name }) => html("input", { type: "checkbox", value: name }));
+const ticked = () => boxes.filter(({ checked }) => checked).map(({ value }) => value);
+
+/** Why a section does not follow the controls. */
+const FIXED = {
+  choose: "The advice does not follow the choice above, since each need has its own case.",
+  published: "These tables do not follow the choice above, since each source has its own case.",
+};
+/** What an empty section says. */
+const EMPTY = {
+  choose:
+    "No preset of this run that is not insecure was measured on a case that could answer this.",
+  skipped: "No chosen preset refused a case of this workload.",
+  published: "This run has no case beside which a published figure could stand.",
+};
+
+let current;
+
+function drawAnswer(id, blocks) {
+  const belongs = ({ facets }) => Object.keys(facets).every((key) => facets[key] === current[key]);
+  const drawn = blocks.filter(belongs).flatMap((block) => {
+    if (block.panels) return drawFigure(block, current);
+    return (block.columns ? drawTable : drawPayoff)(block, id, current, choose);
+  });
+  const note = (text) => html("p", { class: "note" }, text);
+  if (drawn.length) return FIXED[id] ? [...drawn, note(FIXED[id])] : drawn;
+  if (!FIXED[id] && !current.presets.length) return [note("No preset is chosen.")];
+  return [note(EMPTY[id] ?? "No chosen preset was measured on this workload and these threads.")];
 }
 
-function showChoice() {
-  offerSizes();
-  const chosen = selects.filter(({ value }) => value !== "");
-  for (const element of faceted) {
-    element.hidden = chosen.some(({ name, value }) => (element.dataset[name] ?? value) !== value);
+function drawAnswers() {
+  const focused = document.activeElement.id;
+  for (const [id, blocks] of Object.entries(data.answers)) {
+    const answer = document.querySelector(`#${id} .answer`);
+    const scrolled = answer?.querySelector(".table")?.scrollLeft;
+    answer?.replaceChildren(...drawAnswer(id, blocks));
+    if (scrolled) answer.querySelector(".table")?.scrollTo(scrolled, 0);
   }
-  for (const table of root.querySelectorAll(".table[data-workload]")) {
-    table.hidden ||= !table.querySelector("tbody tr:not([hidden])");
-  }
-  for (const section of root.querySelectorAll("section")) {
-    const content = [...section.querySelectorAll(".table, figure")];
-    section.querySelector(".nothing").hidden = content.some(isShown);
-  }
-  const operation = form.elements.operation.value;
-  root.classList.toggle("one-operation", operation !== "");
-  showColumns(operation);
+  markWideTables();
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-// In tables with a column for each operation, keeps only the chosen one.
-function showColumns(chosen) {
-  const operations = new Set([...form.elements.operation.options].map(({ value }) => value));
-  for (const table of root.querySelectorAll(".table:not([hidden]) table")) {
-    const names = [...table.tHead.rows[0].cells].map(({ textContent }) => textContent);
-    const hidden = names.map((name) => names.includes(chosen) && operations.has(name) && name !== chosen);
-    for (const row of table.rows) {
-      for (const cell of row.cells) cell.hidden = hidden[cell.cellIndex];
-    }
-  }
+function offer(name, values, text = String) {
+  const select = bar.elements[name];
+  select.replaceChildren(...values.map((value) => new Option(text(value), value)));
+  select.value = current[name];
 }
 
-function sortBy(header) {
-  const direction = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", direction === 1 ? "ascending" : "descending");
-  const compare = (rowA, rowB) => {
-    const [a, b] = [rowA, rowB].map((row) => row.cells[header.cellIndex]);
-    if (!header.classList.contains("num")) {
-      return direction * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-    }
-    // Cells without a number go last in either direction.
-    const missing = ("value" in b.dataset) - ("value" in a.dataset);
-    return missing || direction * (a.dataset.value - b.dataset.value) || 0;
-  };
-  const body = header.closest("table").tBodies[0];
-  body.append(...[...body.rows].sort(compare));
+function drawControls() {
+  const workload = workloadNamed(current.workload);
+  offer(
+    "workload",
+    data.workloads.map(({ name }) => name),
+  );
+  offer("n", workload?.sizes ?? [], count);
+  offer("threads", data.threads);
+  document.getElementById("what").textContent = workload?.what;
+  for (const box of boxes) box.checked = current.presets.includes(box.value);
+  menu.firstElementChild.textContent = `Presets: ${current.presets.length} of ${boxes.length}`;
 }
 
-for (const button of document.querySelectorAll("th button")) {
-  button.addEventListener("click", () => sortBy(button.parentElement));
+function choose(change) {
+  history.replaceState(null, "", fragmentOf({ ...current, ...change }));
+  current = parseChoice(location.hash);
+  drawControls();
+  drawAnswers();
 }
-form.addEventListener("change", showChoice);
-// Going back to the page restores the form's values after this script has run.
-window.addEventListener("pageshow", showChoice);
-form.hidden = false;
-showChoice();
+
+function followUrl() {
+  current = parseChoice(location.hash);
+  current.open = current.open.filter((id) => folds.some((fold) => fold.id === id));
+  for (const fold of folds) fold.open = current.open.includes(fold.id);
+  for (const name of ["megabits", "queries"]) link.elements[name].value = current[name];
+  link.elements.shared.checked = current.shared;
+  drawControls();
+  drawAnswers();
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
+menu.lastElementChild.append(
+  ...data.presets.map((preset, i) => html("label", {}, boxes[i], " ", presetName(preset))),
+);
+bar.addEventListener("change", () => {
+  const { workload, n, threads } = bar.elements;
+  choose({ workload: workload.value, n: n.value, threads: threads.value, presets: ticked() });
+});
+menu.addEventListener("click", ({ target }) => {
+  const sets = { usual: usualPresets, all: boxes.map(({ value }) => value), none: [] };
+  if (target.matches("button")) choose({ presets: sets[target.value] });
+});
+menu.addEventListener("keydown", ({ key }) => {
+  if (key !== "Escape") return;
+  menu.open = false;
+  menu.firstElementChild.focus();
+});
+for (const event of ["pointerdown", "focusin"]) {
+  document.addEventListener(event, ({ target }) => {
+    menu.open &&= menu.contains(target);
+  });
+}
+link.addEventListener("input", () => {
+  const { megabits, queries, shared } = link.elements;
+  const fault = megabits.validationMessage || queries.validationMessage;
+  link.querySelector("output").value = fault && `${fault} The plot keeps the last valid values.`;
+  if (!fault) choose({ megabits: megabits.value, queries: queries.value, shared: shared.checked });
+});
+for (const form of [bar, link]) form.addEventListener("submit", (event) => event.preventDefault());
+for (const fold of folds) {
+  fold.addEventListener("toggle", () => {
+    const open = folds.filter((other) => other.open).map(({ id }) => id);
+    if (open.length !== current.open.length) choose({ open });
+  });
+}
+// What is scrolled to, or takes the focus, must clear the sticky bar.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`);
+  markWideTables();
+}).observe(bar);
+window.addEventListener("hashchange", followUrl);
+document.querySelector("main").hidden = false;
+followUrl();

@@ -1,14 +1,17 @@
 //! Where values fall along an axis, and where its ticks go.
 
+use serde::Serialize;
+
 use crate::text::clipped;
 use crate::units;
 
 /// The width of one character of a tick label, in pixels, with some room.
 const CHARACTER_WIDTH: f64 = 7.0;
 /// Space between the ends of the horizontal axis and the outermost points.
-const INSET: f64 = 16.0;
+const INSET: f64 = 22.0;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize)]
+#[serde(untagged)]
 pub(crate) enum Horizontal {
     /// A logarithmic axis with this name.
     Log(&'static str),
@@ -17,6 +20,14 @@ pub(crate) enum Horizontal {
 }
 
 impl Horizontal {
+    /// The name of the place `x`.
+    pub fn label(&self, x: f64) -> String {
+        match self {
+            Self::Log(_) => units::count(x as u64),
+            Self::Commits(commits) => clipped(&commits[x as usize], 8),
+        }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             Self::Log(name) => name,
@@ -25,10 +36,13 @@ impl Horizontal {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub(crate) enum Unit {
+    #[serde(rename = "ns")]
     Nanoseconds,
+    #[serde(rename = "bytes")]
     Bytes,
+    #[serde(rename = "P")]
     Pairings,
 }
 
@@ -82,10 +96,7 @@ impl Axis {
         let mut axis = Self { transform, values, pixels, ticks: Vec::new() };
         let mut free_below = f64::INFINITY;
         for &x in xs.iter().rev() {
-            let label = match kind {
-                Horizontal::Log(_) => units::count(x as u64),
-                Horizontal::Commits(commits) => clipped(&commits[x as usize], 8),
-            };
+            let label = kind.label(x);
             let half = (label.chars().count() + 1) as f64 * CHARACTER_WIDTH / 2.0;
             let centre = axis.at(x);
             if centre + half <= free_below {

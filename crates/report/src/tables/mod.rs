@@ -1,5 +1,5 @@
 //! The report's tables, each computed from a [`View`](crate::view::View).
 
+pub(crate) mod costs;
 pub(crate) mod presets;
-pub(crate) mod sizes;
-pub(crate) mod times;
+pub(crate) mod published;

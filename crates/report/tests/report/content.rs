@@ -3,47 +3,59 @@
 use hs_report::record::{Case, Floor, Primitive, Skipped};
 use hs_report::{Error, Report};
 
-use crate::{P, blank, draw, measure, row, sample};
+use crate::{P, blank, completed, draw, measure, row, sample};
 
 #[test]
-fn advice_follows_the_measurements_and_skips_marked_presets() {
-    let need = "A sum, a mean";
-    let mut run = sample("a", 1);
-    let answer = row(&draw([run.clone()]), "Which scheme", need).to_string();
-    assert!(answer.contains("| power-sums/default | 80.0 ms"), "{answer}");
-    assert!(answer.contains("cft22/default (20.0× the time)"), "{answer}");
+fn the_headline_has_one_preset_for_each_scheme_and_says_why_one_has_no_row() {
+    let mut run = blank("a", 1);
+    for name in ["s/weak", "s/ours", "s/usual", "s/second"] {
+        measure(&mut run, name, "variance", &[20], |n| n);
+    }
+    (run.presets[0].security_bits, run.presets[1].unreviewed) = (0, Some("ours".into()));
+    measure(&mut run, "t/default", "variance", &[5], |n| n);
+    run.skipped.push(Skipped::new(Case::new("t", "default", "variance", 20), "it is too wide"));
+    let summary = &draw([completed(run)])["summary.md"];
 
-    measure(&mut run, "plain/default", "variance", &[20], |_| 0.01);
-    run.presets[4].succinct = Some(false);
-    measure(&mut run, "other/default", "variance", &[20], |_| 2.0);
-    let files = draw([run]);
-    assert!(row(&files, "Which scheme", need).contains("| other/default | 8.00 ms"));
-    assert!(row(&files, "Which scheme", "Least work").contains("| plain/default |"));
-    assert!(row(&files, "When a proof", "plain").contains("never"));
-    assert!(!files["results.md"].contains("resists quantum"));
+    let rows: Vec<_> = summary.lines().filter(|line| line.starts_with("| s/")).collect();
+    let times = "20.0 ms ±5% | ".repeat(5);
+    assert_eq!(rows, [format!("| s/usual | 100 bits | {times}1.00 kB | 1.00 kB | 600 B |")]);
+    assert!(summary.contains("t/default: refused, since it is too wide."));
+    assert!(summary.contains("Nothing here has been audited"));
 }
 
 #[test]
-fn a_near_tie_goes_to_the_smaller_proof_and_twins_share_a_row_of_features() {
+fn times_share_a_letter_exactly_if_their_intervals_overlap() {
     let mut run = blank("a", 1);
-    measure(&mut run, "s/quick", "variance", &[20], |_| 1.0);
-    measure(&mut run, "s/small", "variance", &[20], |_| 1.1);
-    run.sizes[3].bytes = 300;
-    let files = draw([run]);
-    assert!(row(&files, "Which scheme", "A sum").contains("| s/small | 4.40 ms"));
-    assert!(row(&files, "Features", "s/").starts_with("| s/quick (also small) | 100 bits |"));
+    measure(&mut run, "a/p", "variance", &[20], |_| 100.0);
+    measure(&mut run, "b/p", "variance", &[20], |_| 120.0);
+    measure(&mut run, "c/p", "variance", &[20], |_| 110.0);
+    measure(&mut run, "d/p", "variance", &[20], |_| 140.0);
+    let files = draw([completed(run)]);
+    let keygen = |preset| row(&files, "What does", preset).split(" | ").nth(2).unwrap();
+    let expected = ["100 ms ±5% =a", "120 ms ±5% =b", "110 ms ±5% =ab", "140 ms ±5%"];
+    assert_eq!(["a/", "b/", "c/", "d/"].map(keygen), expected);
+    assert!(files["tex/times-variance.tex"].contains("& 110 ms \\textpm{}5\\% =ab &"));
 }
 
 #[test]
 fn marked_presets_are_marked_wherever_they_are_named() {
-    let files = draw([sample("a", 1), sample("b", 2)]);
-    for (name, text) in files.iter().filter(|(name, _)| !name.ends_with(".json")) {
-        let text = text.replace(" <mark>", " (");
-        for (preset, mark) in [("bf11/n64", " (insecure"), ("bcfl23/powers", " (ours, unreviewed")]
-        {
+    let [old, new] = [sample("a", 1), sample("b", 2)].map(|mut run| {
+        run.presets[0].caveat = Some("selective, random oracle".into());
+        completed(run)
+    });
+    let files = draw([old, new]);
+    let marks = [
+        ("bf11/n64", " (insecure)"),
+        ("bcfl23/powers", " (ours, unreviewed)"),
+        ("cft22/default", " (selective, random oracle)"),
+    ];
+    for (name, text) in &files {
+        for (preset, mark) in marks {
+            // The page's script has each bare name once, beside its mark.
+            let bare = text.matches(&format!("\"name\":\"{preset}\"")).count();
             let marked = text.matches(&format!("{preset}{mark}")).count();
-            assert_eq!(text.matches(preset).count(), marked, "{preset} in {name}");
-            assert!(marked > 0 || name.ends_with(".csv"), "{preset} in {name}");
+            assert_eq!(text.matches(preset).count(), marked + bare, "{preset} in {name}");
+            assert!(marked > 0 || !name.ends_with(".svg"), "{preset} in {name}");
         }
     }
     assert!(files["results.csv"].contains("\nbf11,n64,0,insecure,variance,5,keygen,1,100000,"));
@@ -59,7 +71,16 @@ fn marked_presets_are_marked_wherever_they_are_named() {
 fn a_preset_without_a_description_claims_no_security() {
     let mut run = sample("a", 1);
     run.presets.remove(0);
-    assert!(row(&draw([run]), "Features", "cft22").contains("(insecure) | none"));
+    assert!(row(&draw([run]), "What does", "cft22").contains("(insecure) | none"));
+}
+
+#[test]
+fn an_insecure_preset_is_never_post_quantum() {
+    let mut run = sample("a", 1);
+    run.presets.iter_mut().for_each(|preset| preset.post_quantum = Some(true));
+    let features = &draw([run])["tex/features.tex"];
+    let says_yes = |name| features.lines().any(|l| l.starts_with(name) && l.contains("& yes"));
+    assert!(says_yes("cft22") && !says_yes("bf11"));
 }
 
 #[test]
@@ -74,25 +95,50 @@ fn a_scheme_has_one_colour_in_every_plot() {
 
 #[test]
 fn derived_figures_match_hand_calculation() {
-    let mut run = sample("a", 1);
+    let mut run = completed(sample("a", 1));
     let mut floor = Floor::new(Case::new("cft22", "default", "variance", 40), "keygen");
-    floor.expected_growth = Some(2.0);
     floor.primitives.push(Primitive::new("pairing", 600.0, P));
     floor.primitives.push(Primitive::new("half a pairing", 400.0, P / 2.0));
     run.floors.push(floor);
-    run.skipped.push(Skipped::new(Case::new("cft22", "default", "deep", 8), "too deep"));
     let files = draw([run]);
 
-    assert!(
-        row(&files, "Times", "cft22").starts_with("| cft22/default | 5 | 25.0 ms (24.5–27.5 ms)")
-    );
-    assert!(row(&files, "Sizes", "cft22").contains("| 250 B | 600 B | 50.0× |"));
-    assert!(row(&files, "When a proof", "cft22").contains("| 601 (extrapolated) | 40 |"));
-    assert!(row(&files, "Gain from", "cft22").contains("| 2.00× (from 25.0 P)"));
-    assert!(row(&files, "Growth", "cft22").contains("10 to 40 (1 thread) | 2.00 (expected 2) |"));
-    assert!(row(&files, "Growth", "bf11").contains("| 0.00 |"));
-    assert!(row(&files, "Time over floor", "cft22").contains("| 40 | 2.00× (1,600 P) | – |"));
-    assert!(row(&files, "What a scheme", "cft22").contains("| deep | 8 | too deep |"));
+    // 1,600 P over a floor of 800.
+    assert!(files["index.html"].contains("\"aside\":\"1.90×–2.10×\""));
+    // 5 ms, and 600 + 1,000 / 100 bytes at 10 Mbit/s.
+    let cost = "power-sums/default at 5: 5.49 ms (5.24–5.74 ms)";
+    assert!(files["plots/payoff-variance.svg"].contains(cost));
+    assert!(files["tex/payoff-variance.tex"].contains("(5,5.48800e0) += (0,2.50000e-1)"));
+}
+
+#[test]
+fn published_figures_stand_beside_our_nearest_case_with_their_hardware() {
+    let mut run = sample("a", 1);
+    measure(&mut run, "sumcheck/default", "tpch-q1", &[1000, 100_000], |_| 3.0);
+    for name in ["bcfl23/square", "gvw15/toy"] {
+        measure(&mut run, name, "variance", &[20], |n| n);
+    }
+    measure(&mut run, "bf11/n64", "weighted-sum", &[20], |n| n);
+    let files = draw([completed(run)]);
+    let published = |start| row(&files, "What have others", start);
+    assert!(published("CFT22").contains("Xeon Gold 6238R (1 thread) | 20 | 0.5 s | 0.2 s |"));
+    assert!(published("sumcheck").contains("| Test CPU (1 thread) | 100,000 | 3.00 ms ±5% |"));
+    for system in ["CFT22", "BCFL23", "GVW15", "BF11", "TruthTable", "PoneglyphDB"] {
+        assert!(!published(system).contains('–'), "a figure of {system} was not understood");
+    }
+}
+
+#[test]
+fn coinciding_points_are_set_side_by_side() {
+    let files = draw([sample("a", 1)]);
+    let plot = roxmltree::Document::parse(&files["plots/size-variance.svg"]).unwrap();
+    let is_proof = |node: &roxmltree::Node| node.text().is_some_and(|t| t.ends_with("20: 600 B"));
+    let markers = plot.descendants().filter(|node| node.has_tag_name("title")).filter(is_proof);
+    let across = |title: roxmltree::Node| -> f64 {
+        let path = title.parent().unwrap().attribute("d").unwrap();
+        path[1..path.find(' ').unwrap()].parse().unwrap()
+    };
+    let places: Vec<_> = markers.map(across).collect();
+    assert!(places.len() == 4 && places.windows(2).all(|pair| pair[1] - pair[0] > 5.0));
 }
 
 #[test]
@@ -120,7 +166,7 @@ fn the_page_needs_no_network_and_holds_the_method() {
     let page = &draw([sample("a", 1)])["index.html"];
     assert!(!page.contains("src=") && !page.contains("url(") && !page.contains("<link"));
     assert!(page.split("href=\"").skip(1).all(|link| link.starts_with('#')));
-    assert!(page.contains("<h3>What is not timed</h3>"));
+    assert!(page.contains("<h4>What is not timed</h4>"));
 }
 
 #[test]
@@ -129,7 +175,7 @@ fn the_headline_replaces_only_its_own_block() {
     let old = "above\n<!-- headline:start -->\nstale\n<!-- headline:end -->\nbelow\n";
     let new = report.with_headline(old).unwrap();
     assert!(new.starts_with("above\n") && new.ends_with("\nbelow\n") && !new.contains("stale"));
-    assert!(new.contains("| cft22/default | 100 bits | 400 ms |"));
+    assert!(new.contains("| cft22/default | 100 bits | 400 ms ±"));
     assert!(new.contains("(results/plots/headline.svg)"));
     assert_eq!(report.with_headline(&new).unwrap(), new);
     assert!(matches!(report.with_headline("no block"), Err(Error::NoHeadlineBlock)));

@@ -5,7 +5,7 @@ use std::fs;
 use hs_report::record::{Case, Time};
 use hs_report::{Error, Report, Results};
 
-use crate::{blank, draw, measure, sample};
+use crate::{blank, completed, draw, measure, sample};
 
 /// Only the fields that format 1 requires, and one that it does not know.
 const MINIMAL: &str = r#"{
@@ -29,7 +29,7 @@ fn read(content: impl AsRef<[u8]>) -> Result<Results, Error> {
 #[test]
 fn a_minimal_file_is_drawn_and_a_full_one_round_trips() {
     let files = draw([read(MINIMAL).unwrap()]);
-    assert!(files["summary.md"].contains("| cft22/default | 100 bits | – | – | 7.00 ns |"));
+    assert!(files["summary.md"].contains("| cft22/default | 100 bits | 7.00 ns ±15%† | 0 B |"));
     assert!(files["results.json"].contains("\"median_ns\":7,"));
     let run = sample("a", 1);
     assert_eq!(read(&draw([run.clone()])["results.json"]).unwrap(), run);
@@ -77,8 +77,9 @@ fn extreme_numbers_are_drawn_without_nonsense() {
     measure(&mut run, "a/n1", "variance", &[1], |_| 1e-8);
     measure(&mut run, "a/n4294967295", "variance", &[1, u64::MAX / 50], |_| 1e11);
     (run.sizes[0].bytes, run.sizes[1].bytes, run.details[0].values) = (0, u64::MAX, 0);
-    for (name, text) in draw([run]).iter().filter(|(name, _)| name.ends_with(".svg")) {
-        assert!(!text.contains("NaN") && !text.contains("inf"), "{name}");
+    for (name, text) in draw([completed(run)]) {
+        let mut words = text.split(|c: char| !c.is_alphabetic());
+        assert!(!words.any(|word| word == "inf" || word == "NaN"), "{name}");
     }
 }
 
@@ -105,11 +106,37 @@ fn a_new_report_removes_its_own_leftovers_and_nothing_else() {
     let out = folder.path();
     Report::new(vec![sample("a", 1), sample("b", 2)]).unwrap().write(out).unwrap();
     assert!(out.join("plots/history-variance.svg").exists());
+    assert!(out.join("tex/times-variance.tex").exists());
     fs::write(out.join("plots/mine.svg"), "<svg/>").unwrap();
+    fs::write(out.join("tex/mine.tex"), "% Mine").unwrap();
 
-    Report::new(vec![sample("b", 2)]).unwrap().write(out).unwrap();
+    let mut other = blank("b", 2);
+    measure(&mut other, "s/p", "deep", &[2], |n| n);
+    Report::new(vec![other]).unwrap().write(out).unwrap();
+    assert!(!out.join("tex/times-variance.tex").exists() && out.join("tex/mine.tex").exists());
     assert!(!out.join("plots/history-variance.svg").exists());
     assert!(out.join("plots/mine.svg").exists() && out.join("plots/headline.svg").exists());
+}
+
+#[test]
+fn the_comparison_with_encryption_is_linked_only_where_it_lies() {
+    let (here, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let read = || Report::from_files(&[here.path().join("results.json")]).unwrap();
+    let links = |files: Vec<(String, String)>| {
+        files.iter().filter(|(_, text)| text.contains("secrecy.html")).count()
+    };
+    let is_linked_in = |out: &tempfile::TempDir| {
+        read().write(out).unwrap();
+        fs::read_to_string(out.path().join("index.html")).unwrap().contains("secrecy.html")
+    };
+    Report::new(vec![sample("a", 1)]).unwrap().write(&here).unwrap();
+    assert_eq!((links(read().files()), is_linked_in(&here)), (0, false));
+
+    for name in ["secrecy.json", "secrecy.html"] {
+        fs::write(here.path().join(name), "").unwrap();
+    }
+    assert_eq!((links(read().files()), is_linked_in(&here)), (2, true));
+    assert!(!is_linked_in(&elsewhere));
 }
 
 #[test]

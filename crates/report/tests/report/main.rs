@@ -1,5 +1,6 @@
 //! The report, from results that the tests make up.
 
+mod advice;
 mod content;
 mod diff;
 mod files;
@@ -55,6 +56,16 @@ fn sample(commit: &str, day: u32) -> Results {
     measure(&mut run, "bcfl23/powers", "variance", &sizes, |_| 0.2);
     run.presets[2].security_bits = 0;
     run.presets[3].unreviewed = Some("our own variant".into());
+    run
+}
+
+/// Gives every time an interval of ±5%, and every case a verifying key of 1,000 bytes.
+fn completed(mut run: Results) -> Results {
+    for row in &mut run.times {
+        (row.low_ns, row.high_ns) = (Some(row.median_ns * 0.95), Some(row.median_ns * 1.05));
+    }
+    let keys = run.details.iter().map(|row| Size::new(row.case.clone(), "verifying_key", 1000));
+    run.sizes.extend(keys);
     run
 }
 

@@ -2,7 +2,7 @@
 
 use hs_report::{Diff, Error, Report, Results};
 
-use crate::{P, blank, draw, measure, row, sample};
+use crate::{P, blank, draw, measure, sample};
 
 fn shard(commit: &str, day: u32, preset: &str, pairing_ns: f64) -> Results {
     let mut run = blank(commit, day);
@@ -28,7 +28,7 @@ fn shards_keep_their_own_times_and_their_own_p() {
         let text = Diff::between(&part, &all).unwrap().to_string();
         assert!(text.starts_with("No regression") && !text.contains("Improvements"), "{text}");
     }
-    assert!(draw([all])["summary.md"].contains("| two/default | 100 bits | 60.0 ms |"));
+    assert!(draw([all])["summary.md"].contains("| two/default | 100 bits | 60.0 ms ±"));
 }
 
 #[test]
@@ -69,11 +69,14 @@ fn the_scale_suite_is_drawn_with_the_main_one_and_stored_apart() {
     assert_eq!(Results::read(out.path().join("scale/results.json")).unwrap(), scale);
 
     let again = Report::from_files(&[out.path().join("results.json")]).unwrap();
-    let files = again.files().into_iter().collect();
-    assert!(row(&files, "Growth", "cft22").contains("40 to 1,000"));
-    assert!(row(&files, "When a proof", "cft22").contains("601 (reached)"));
-    assert!(files["plots/scale-variance.svg"].contains(">1,000<"));
-    assert!(files["plots/ring-degree-bf11-variance.svg"].contains(">ring degree N<"));
+    let files: std::collections::BTreeMap<_, _> = again.files().into_iter().collect();
+    assert!(files["plots/time-variance-t1.svg"].contains(">1,000<"));
+    let suite_of = |start: &str| {
+        let row = files["results.csv"].lines().find(|row| row.starts_with(start)).unwrap();
+        row.rsplit(',').next().unwrap()
+    };
+    assert_eq!(suite_of("cft22,default,100,,variance,40,"), "default");
+    assert_eq!(suite_of("cft22,default,100,,variance,1000,"), "scale");
 }
 
 #[test]

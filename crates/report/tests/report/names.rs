@@ -4,7 +4,7 @@ use hs_report::record::{Case, Floor, Primitive, Skipped};
 use hs_report::{Diff, Results};
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use crate::{blank, draw, measure};
+use crate::{blank, completed, draw, measure};
 
 const NAME: &str = "=1+1\"'><evil a=b>&amp;|`x` *y* _z_ [l](u) ![i](u)\n# h\u{1b}[2J\u{202e}";
 const AS_TEXT: &str = "=1+1\"'><evil a=b>&amp;|`x` *y* _z_ [l](u) ![i](u) # h\u{fffd}[2J\u{fffd}";
@@ -19,7 +19,7 @@ fn hostile(day: u32) -> Results {
         *field = NAME.into();
     }
     let preset = &mut run.presets[0];
-    preset.assumption = NAME.into();
+    (preset.assumption, preset.caveat) = (NAME.into(), Some(NAME.into()));
     (preset.notion, preset.unreviewed) = (Some(NAME.into()), Some(NAME.into()));
     run.times[0].operation = NAME.into();
     run.sizes[0].object = NAME.into();
@@ -54,7 +54,7 @@ fn assert_plain_markdown(markdown: &str) {
 
 #[test]
 fn in_every_file() {
-    let files = draw([hostile(1), hostile(2)]);
+    let files = draw([hostile(1), completed(hostile(2))]);
     for (name, text) in &files {
         assert!(
             !name.contains("..") && name.matches('/').count() <= 1 && name.is_ascii(),
@@ -67,11 +67,11 @@ fn in_every_file() {
                 assert!(plot.descendants().any(|n| n.text().is_some_and(|t| t.contains(AS_TEXT))));
             }
             "html" => {
-                assert!(
-                    !text.contains("<evil") && !text.contains("1+1\"") && !text.contains('\u{1b}')
-                );
+                assert!(!text.contains("<evil") && !text.contains(['\u{1b}', '\u{202e}']));
                 assert!(text.contains("=1+1&quot;&#39;&gt;&lt;evil a=b&gt;&amp;amp;|"));
             }
+            // The browser tests compile such a document.
+            "tex" | "bib" => assert!(!text.contains(">&amp") && !text.contains(['\u{1b}', '\u{202e}'])),
             "md" => assert_plain_markdown(text),
             "csv" => {
                 for record in csv::Reader::from_reader(text.as_bytes()).records() {
@@ -80,7 +80,7 @@ fn in_every_file() {
                     assert!(!record.iter().any(|field| field.starts_with('=')));
                 }
             }
-            _ => assert_eq!(serde_json::from_str::<Results>(text).unwrap(), hostile(2)),
+            _ => assert_eq!(serde_json::from_str::<Results>(text).unwrap(), completed(hostile(2))),
         }
     }
 }

@@ -1,0 +1,84 @@
+//! The folder `tex/`: a file for each table and figure, and a document that includes them all.
+
+mod figure;
+mod table;
+
+use crate::advice::advice;
+use crate::plot::Figure;
+use crate::table::{Note, Table};
+use crate::tables::costs::{Part, costs};
+use crate::tables::{presets, published};
+use crate::text::{latex, slug};
+use crate::view::View;
+use crate::words::{self, Question};
+use crate::{figures, payoff};
+
+/// Every LaTeX file starts with this, which is how a later run knows those that it may remove.
+pub(crate) const SIGNATURE: &str = "% Written by hs report, which replaces this file.\n";
+
+/// A table or a figure: its file's name without folder or extension, and its source.
+type Float = (String, String);
+
+pub(crate) fn files(view: &View, provenance: &[String]) -> Vec<(String, String)> {
+    let mut body = format!("\\section{{\\Large {}}}\n", words::TITLE);
+    body += &format!("{}\n\n{}\n\n\\textbf{{{}}}\n\n", words::OPENING, words::TERMS, words::WARNING);
+    body.extend(provenance.iter().map(|line| latex(line) + "\n\n"));
+
+    let mut files = Vec::new();
+    for (question, floats) in sections(view).into_iter().filter(|(_, floats)| !floats.is_empty()) {
+        body += &format!("\n\\section{{{}}}\n{}\n\n", question.title, latex(question.introduction));
+        for (name, source) in floats {
+            body += &format!("\\input{{{name}}}\n");
+            files.push((format!("tex/{name}.tex"), format!("{SIGNATURE}{source}")));
+        }
+    }
+    let preamble = include_str!("preamble.tex");
+    let document = format!("{SIGNATURE}{preamble}\\begin{{document}}\n{body}\\end{{document}}\n");
+    files.push(("tex/report.tex".into(), document));
+    files.push(("tex/references.bib".into(), include_str!("references.bib").into()));
+    files
+}
+
+fn sections(view: &View) -> [(Question, Vec<Float>); 6] {
+    let table = |name: String, caption: String, table: Table| {
+        (!table.rows.is_empty()).then(|| (name.clone(), table::source(&name, &caption, &table)))
+    };
+    let figure = |figure: Figure| (figure.name.clone(), figure::source(&figure));
+    let (mut tables, mut payoffs, mut growth) = (Vec::new(), Vec::new(), Vec::new());
+    for setting in view.workloads.iter().filter_map(|workload| view.reference_of(workload)) {
+        let cases = view.cases(setting.workload);
+        let tried = cases.iter().copied().filter(|case| case.n == setting.n);
+        let presets: Vec<_> = tried.map(|case| view.preset(case)).collect();
+        for (part, name, what) in [(Part::Times, "times", "Times"), (Part::Sizes, "sizes", "Sizes")] {
+            let costs = costs(view, setting, &presets, part);
+            let name = format!("{name}-{}", slug(setting.workload));
+            tables.extend(table(name, format!("{what}: {}", costs.title), costs));
+        }
+        if cases.iter().any(|case| case.n != setting.n) {
+            payoffs.extend(payoff::figure(view, setting.workload, setting.threads).map(figure));
+            growth.extend(figures::digest(view, setting.workload, setting.threads).map(figure));
+        }
+    }
+    let published = published::tables(view).into_iter().zip(1..).filter_map(|(content, i)| {
+        table(format!("published-{i}"), format!("Published figures. {}", content.title), content)
+    });
+    let advice = table("advice".into(), "A preset for each need".into(), advice(view));
+    let features = table("features".into(), "Features".into(), presets::features(view));
+    [
+        (words::ADVICE, advice.into_iter().collect()),
+        (words::COSTS, tables),
+        (words::PAYOFF, payoffs),
+        (words::GROWTH, growth),
+        (words::FEATURES, features.into_iter().collect()),
+        (words::PUBLISHED, published.collect()),
+    ]
+}
+
+/// The notes under a table or a figure.
+fn footnotes(notes: &[Note]) -> String {
+    let sentences: Vec<_> = notes.iter().map(|note| latex(&note.sentence())).collect();
+    match sentences.join("\n").as_str() {
+        "" => String::new(),
+        text => format!("\\par\\smallskip{{\\footnotesize\\raggedright {text}\\par}}\n"),
+    }
+}

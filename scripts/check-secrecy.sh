@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Lints, type-checks, tests and smoke-runs benches/secrecy, and checks its committed page.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/secrecy-venv.sh
+code=benches/secrecy
+
+"$python" -m ruff format --no-cache --check $code
+"$python" -m ruff check --no-cache $code
+"$python" -m mypy --strict --config-file $code/pyproject.toml --cache-dir "$venv/cache/mypy" $code
+"$python" -m pytest --quiet -p no:cacheprovider $code
+scripts/bench-secrecy.sh smoke
+scripts/bench-secrecy.sh check

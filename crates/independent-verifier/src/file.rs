@@ -22,6 +22,20 @@ fn cbor(value: &Value) -> Vec<u8> {
     bytes
 }
 
+/// `B(cbor(value))`.
+pub fn digest(value: &Value) -> [u8; 32] {
+    blake3::hash(&cbor(value)).into()
+}
+
+/// An integer of any size.
+pub fn integer(integer: &BigInt) -> Value {
+    Value::Bytes(integer.to_signed_bytes_be())
+}
+
+pub fn map<const N: usize>(fields: [(&str, Value); N]) -> Value {
+    Value::Map(fields.map(|(name, value)| (name.into(), value)).into())
+}
+
 pub struct File {
     pub scheme: String,
     pub fingerprint: [u8; 32],
@@ -41,18 +55,13 @@ impl File {
             body: body.0.clone(),
         };
         let head = &bytes[..bytes.len() - cbor(body.0).len() - cbor(checksum.0).len()];
-        let digest = hash("hs 1 checksum", &[head, &file.body_digest()]);
+        let digest = hash("hs 1 checksum", &[head, &body.digest()]);
         require(*checksum.bytes()? == digest[..16], "checksum")?;
         Ok(file)
     }
 
     pub fn body(&self) -> Item<'_> {
         Item(&self.body)
-    }
-
-    /// `B(cbor(body))`.
-    pub fn body_digest(&self) -> [u8; 32] {
-        blake3::hash(&cbor(&self.body)).into()
     }
 }
 
@@ -61,6 +70,10 @@ impl File {
 pub struct Item<'a>(&'a Value);
 
 impl<'a> Item<'a> {
+    pub fn digest(self) -> [u8; 32] {
+        digest(self.0)
+    }
+
     pub fn text(self) -> Checked<&'a str> {
         self.0.as_text().ok_or(SHAPE)
     }

@@ -1,5 +1,8 @@
 //! The linearly homomorphic signature, and a commitment signed with it.
 
+use std::collections::BTreeMap;
+
+use bls12_381::Scalar;
 use num_bigint::BigInt;
 
 use crate::{
@@ -11,6 +14,11 @@ use crate::{
 
 const SLOT_TAG: &str = "HS-V01-SLOT-with-BLS12381G1_XMD:SHA-256_SSWU_RO_";
 const BLS_TAG: &str = "BLS_SIG_BLS12381G1_XMD:SHA-256_SSWU_RO_NUL_";
+
+/// `H_i`.
+fn label(slot: usize) -> G1 {
+    hash_to_g1(&(slot as u64).to_be_bytes(), SLOT_TAG)
+}
 
 /// The public key, with the `Z` that it certified for one dataset.
 pub struct Lhs {
@@ -33,10 +41,27 @@ impl Lhs {
     /// `e(Λ, Z) = e(Σ c_i·H_i, V) + Σ e(M_l, W_l)`.
     pub fn verify(&self, tag: G1, weights: &[(usize, BigInt)], message: &[G1]) -> Checked {
         require(message.len() == self.w.len(), "length")?;
-        let label = |slot: usize| hash_to_g1(&(slot as u64).to_be_bytes(), SLOT_TAG);
         let mut right = vec![(weights.iter().map(|(i, c)| label(*i) * scalar(c)).sum(), self.v)];
         right.extend(message.iter().copied().zip(self.w.iter().copied()));
         equation(&[(tag, self.z)], &right, "tag")
+    }
+
+    /// `e(Λ, Z) = e(M, V) + e(Σ c_s·H_s, Σ L_j·W_j)`, as `sumcheck` has it.
+    pub fn verify_grid(
+        &self,
+        tag: G1,
+        commitment: G1,
+        strands: &[(usize, Scalar)],
+        blocks: &[Scalar],
+    ) -> Checked {
+        let mut weights = BTreeMap::<usize, Scalar>::new();
+        strands.iter().for_each(|(s, c)| *weights.entry(*s).or_default() += c);
+        weights.retain(|_, c| *c != Scalar::zero());
+        let labels = weights.iter().map(|(s, c)| label(*s) * c).sum();
+
+        require(blocks.len() <= self.w.len(), "rows")?;
+        let w = self.w.iter().zip(blocks).map(|(w, weight)| w * weight).sum();
+        equation(&[(tag, self.z)], &[(commitment, self.v), (labels, w)], "tag")
     }
 }
 

@@ -1,8 +1,9 @@
-//! A second verifier for CFT22, BCFL23 and `power-sums`, **for tests only**.
+//! A second verifier for CFT22, BCFL23, `power-sums` and `sumcheck`, **for tests only**.
 //!
-//! It is written from `docs/formats.md`, `docs/schemes/pairing.md` and `docs/cddl`, on zkcrypto's
+//! It is written from `docs/formats.md`, `docs/schemes` and `docs/cddl`, on zkcrypto's
 //! `bls12_381`, and shares no code with the library. It checks each equation alone. It is slow,
-//! and sets no limit on the work that a program causes.
+//! and sets no limit on the work that a program causes. It has no compiler of queries, and starts
+//! from the [`Argument`] that a query and its answer reduce to.
 //!
 //! ```
 //! use hs_core::{Encoding, Scheme, rng};
@@ -25,6 +26,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod argument;
 mod bcfl23;
 mod cft22;
 mod curve;
@@ -34,6 +36,8 @@ mod lhs;
 mod polynomial;
 mod power_sums;
 mod program;
+mod schema;
+mod sumcheck;
 
 use num_bigint::BigInt;
 
@@ -41,7 +45,9 @@ use crate::{
     file::{File, Item, hash},
     lhs::Lhs,
 };
+pub use argument::{Argument, Check, Group, Input, RowGate, Step};
 pub use program::{Gate, Program};
+pub use schema::{Column, Kind, Schema};
 
 /// A value, or the name of the check that failed.
 pub type Checked<T = ()> = Result<T, &'static str>;
@@ -59,6 +65,43 @@ pub struct Claim {
     pub result: Vec<BigInt>,
 }
 
+/// What a proof about a table must show.
+#[derive(Clone, Debug)]
+pub struct TableClaim {
+    /// The table's name.
+    pub name: Vec<u8>,
+    /// Its schema.
+    pub schema: Schema,
+    /// What was asked of it, with the result.
+    pub question: Question,
+}
+
+/// A question about a table, with its result.
+#[derive(Clone, Debug)]
+pub enum Question {
+    /// A program on the columns, laid one after another, and its outputs.
+    Program(Program, Vec<BigInt>),
+    /// A query and its answer.
+    Query(Argument),
+}
+
+/// A verifying key, and a proof that names it.
+struct Files {
+    key: File,
+    proof: File,
+}
+
+impl Files {
+    /// Check 1 of those common to every verifier.
+    fn read(key: &[u8], proof: &[u8], kind: &str) -> Checked<Self> {
+        let (key, proof) = (File::read(key, "verifying-key")?, File::read(proof, kind)?);
+        let parts = [key.scheme.as_bytes(), &key.body().digest()];
+        require(key.fingerprint == hash("hs 1 key fingerprint", &parts), "key fingerprint")?;
+        require(proof.scheme == key.scheme && proof.fingerprint == key.fingerprint, "same key")?;
+        Ok(Self { key, proof })
+    }
+}
+
 /// What a scheme's own checks start from, once the common ones and the certificate hold.
 struct Case<'a> {
     claim: &'a Claim,
@@ -71,25 +114,30 @@ struct Case<'a> {
 
 /// Checks `claim`, given the files of a verifying key and of a proof.
 pub fn verify(key: &[u8], proof: &[u8], claim: &Claim) -> Checked {
-    let (key, proof) = (File::read(key, "verifying-key")?, File::read(proof, "proof")?);
-    let scheme = key.scheme.as_bytes();
-    let fingerprint = hash("hs 1 key fingerprint", &[scheme, &key.body_digest()]);
-    require(key.fingerprint == fingerprint, "key fingerprint")?;
-    require(proof.scheme == key.scheme && proof.fingerprint == fingerprint, "same key")?;
-
+    let files = Files::read(key, proof, "proof")?;
+    let Files { key, proof } = &files;
     let ([info, part], [certificate, witness]) = (key.body().tuple()?, proof.body().tuple()?);
     check_common(info, claim)?;
 
+    let length = claim.length.map_or(vec![], |length| length.to_le_bytes().to_vec());
+    let parts = [key.scheme.as_bytes(), &key.fingerprint, &claim.name, &length];
+    let dataset = hash("hs 1 dataset", &parts);
     let (lhs_key, check): (_, fn(&Case) -> Checked) = match &key.scheme[..] {
         "cft22" => (part.field("lhs")?, cft22::verify),
         "bcfl23" => (part.field("lhs")?, bcfl23::verify),
         "power-sums" => (part, power_sums::verify),
+        "sumcheck" => return sumcheck::verify_dataset(&files, dataset, claim),
         _ => return Err("scheme"),
     };
-    let length = claim.length.map_or(vec![], |length| length.to_le_bytes().to_vec());
-    let dataset = hash("hs 1 dataset", &[scheme, &fingerprint, &claim.name, &length]);
     let lhs = Lhs::certified(lhs_key, certificate, &dataset)?;
     check(&Case { claim, limits: info.field("limits")?, key: part, lhs, witness })
+}
+
+/// Checks `claim`, given the files of a `sumcheck` verifying key and of a proof about a table.
+pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
+    let files = Files::read(key, proof, "typed-table-proof")?;
+    require(files.key.scheme == "sumcheck", "scheme")?;
+    sumcheck::verify_table(&files, claim)
 }
 
 /// Checks 2 to 5 of those common to every verifier.
@@ -101,9 +149,17 @@ fn check_common(info: Item, Claim { length, program, result, .. }: &Claim) -> Ch
     if limits.field("max-coefficient")?.unless_null().is_some() {
         require(program.max_coefficient() <= limits.number("max-coefficient")?, "coefficients")?;
     }
-    require(program.depends_on_data(), "constant program")?;
+    check_result(info, program, (limits.number("min")?, limits.number("max")?), result)
+}
 
-    let (min, max) = (limits.number::<i64>("min")?, limits.number::<i64>("max")?);
+/// Checks 3 to 5, for inputs from `min` to `max`.
+fn check_result(
+    info: Item,
+    program: &Program,
+    (min, max): (i64, i64),
+    result: &[BigInt],
+) -> Checked {
+    require(program.depends_on_data(), "constant program")?;
     let intervals = program.intervals(|_| (min.into(), max.into()));
     if let Some(modulus) = info.field("modulus")?.unless_null() {
         let modulus = modulus.big_integer()?;

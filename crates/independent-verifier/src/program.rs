@@ -61,6 +61,23 @@ impl Program {
             .filter_map(|gate| if let Gate::Input(slot) = gate { Some(*slot) } else { None })
     }
 
+    pub(crate) fn digest(&self) -> [u8; 32] {
+        let mut words = Vec::new();
+        for gate in &self.gates {
+            match gate {
+                Gate::Input(slot) => words.extend([0, *slot as i64]),
+                Gate::Linear { terms, constant } => {
+                    words.extend([1, *constant, terms.len() as i64]);
+                    words.extend(terms.iter().flat_map(|&(c, operand)| [c, operand as i64]));
+                }
+                Gate::Product(left, right) => words.extend([2, *left as i64, *right as i64]),
+            }
+        }
+        let gates: Vec<u8> = words.into_iter().flat_map(i64::to_le_bytes).collect();
+        let outputs = self.outputs.iter().flat_map(|&output| (output as u64).to_le_bytes());
+        hash("hs 1 program", &[&gates, &outputs.collect::<Vec<u8>>()])
+    }
+
     pub(crate) fn max_coefficient(&self) -> u64 {
         let coefficients = self.gates.iter().flat_map(|gate| match gate {
             Gate::Linear { terms, constant } => {

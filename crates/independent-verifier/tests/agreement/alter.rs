@@ -3,6 +3,7 @@
 use bls12_381::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 use ciborium::Value;
 use hs_core::{BigInt, DatasetId, envelope::Header};
+use num_bigint::Sign;
 
 use crate::{Case, NAME, VALUES, programs};
 
@@ -27,13 +28,19 @@ pub fn all(case: &Case) -> Vec<(String, Case)> {
         add("an output plus r", &|case| case.result[k] += order());
     }
 
-    let (header, body) = open(&case.proof);
-    let foreign = Header::new(&header.scheme, &header.kind, [0; 32].into());
-    add("another key", &|case| case.proof = seal(&foreign, &body));
-    for (what, body) in variants(&body) {
-        add(&what, &|case| case.proof = seal(&header, &body));
+    for (what, proof) in proofs(&case.proof) {
+        add(&what, &|case| case.proof = proof.clone());
     }
     cases
+}
+
+/// Every variant of a proof's file, each with what was changed.
+pub fn proofs(file: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let (header, body) = open(file);
+    let foreign = Header::new(&header.scheme, &header.kind, [0; 32].into());
+    let mut files = vec![("another key".into(), seal(&foreign, &body))];
+    files.extend(variants(&body).into_iter().map(|(what, body)| (what, seal(&header, &body))));
+    files
 }
 
 /// The file after the steps that an altered one takes, with nothing altered.
@@ -76,7 +83,14 @@ fn variants(value: &Value) -> Vec<(String, Value)> {
         Value::Map(fields) => {
             all.push(("reordered".into(), Value::Map(fields.iter().rev().cloned().collect())));
             for (i, (name, field)) in fields.iter().enumerate() {
-                for (what, altered) in variants(field) {
+                let altered = match (name.as_text(), field) {
+                    (Some("points" | "quotients"), Value::Bytes(list)) => packed_variants(list, 48),
+                    (Some("scalars" | "challenge" | "responses"), Value::Bytes(list)) => {
+                        packed_variants(list, 32)
+                    }
+                    _ => variants(field),
+                };
+                for (what, altered) in altered {
                     let mut fields = fields.clone();
                     fields[i].1 = altered;
                     all.push((format!("{name:?}: {what}"), fields.into()));
@@ -92,7 +106,23 @@ fn variants(value: &Value) -> Vec<(String, Value)> {
     all
 }
 
-/// What to put in place of a point or an integer.
+/// The same for elements of `size` bytes that are stored end to end.
+fn packed_variants(list: &[u8], size: usize) -> Vec<(String, Value)> {
+    let mut all = vec![
+        ("less an element".into(), list[size..].into()),
+        ("with an element twice".into(), [list, &list[list.len() - size..]].concat().into()),
+        ("with a stray byte".into(), [list, &[0]].concat().into()),
+    ];
+    for (i, element) in list.chunks(size).enumerate() {
+        for (what, other) in replacements(element).into_iter().filter(|(_, it)| it != element) {
+            let altered = [&list[..i * size], &other, &list[(i + 1) * size..]].concat();
+            all.push((format!("element {i}: {what}"), altered.into()));
+        }
+    }
+    all
+}
+
+/// What to put in place of a point, a scalar, a digest or an integer.
 fn replacements(bytes: &[u8]) -> [(&'static str, Vec<u8>); 3] {
     macro_rules! points {
         ($affine:ident, $projective:ident, $bytes:ident) => {{
@@ -116,6 +146,13 @@ fn replacements(bytes: &[u8]) -> [(&'static str, Vec<u8>); 3] {
         points!(G1Affine, G1Projective, bytes)
     } else if let Ok(bytes) = <&[u8; 96]>::try_from(bytes) {
         points!(G2Affine, G2Projective, bytes)
+    } else if bytes.len() == 32 {
+        let plus = |offset: BigInt| {
+            let sum = BigInt::from_bytes_be(Sign::Plus, bytes) + offset;
+            let padded = [vec![0; 32], sum.to_bytes_be().1].concat();
+            padded[padded.len() - 32..].to_vec()
+        };
+        [("plus 1", plus(1.into())), ("plus r", plus(order())), ("zero", vec![0; 32])]
     } else {
         let plus =
             |offset: BigInt| (BigInt::from_signed_bytes_be(bytes) + offset).to_signed_bytes_be();

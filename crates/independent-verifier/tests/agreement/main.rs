@@ -2,21 +2,23 @@
 
 mod alter;
 mod programs;
+mod queries;
+mod restate;
+mod sumcheck;
+mod tables;
 
 use std::collections::BTreeSet;
 
 use hs_baselines::PowerSums;
 use hs_bcfl23::{Bcfl23, Preset};
 use hs_cft22::Cft22;
-use hs_core::{
-    BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Scheme, program, rng,
-};
-use hs_independent_verifier::{Checked, Claim, Gate};
+use hs_core::{BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Scheme, rng};
+use hs_independent_verifier::{Checked, Claim};
 
 const NAME: &str = "readings";
 const VALUES: [i64; 4] = [7, -3, 0, 12];
 
-/// Keys, and one signing of `VALUES` under them.
+/// Keys, and one signing under them.
 struct Signer<S: Scheme> {
     scheme: S,
     keys: Keys<S>,
@@ -35,8 +37,12 @@ struct Case {
 impl<S: Scheme> Signer<S> {
     fn new(scheme: S, degree: u32, outputs: usize) -> Self {
         let limits = Limits::new(VALUES.len(), -20..=20).with_degree(degree).with_outputs(outputs);
-        let keys = scheme.keygen(&limits.allow_insecure(), &mut rng::seeded(1)).unwrap();
-        let signed = scheme.sign(&keys.signing, NAME.as_bytes(), &VALUES, &mut rng::seeded(2));
+        Self::of(scheme, &limits, &VALUES)
+    }
+
+    fn of(scheme: S, limits: &Limits, values: &[i64]) -> Self {
+        let keys = scheme.keygen(limits, &mut rng::seeded(1)).unwrap();
+        let signed = scheme.sign(&keys.signing, NAME.as_bytes(), values, &mut rng::seeded(2));
         Self { scheme, keys, signed: signed.unwrap() }
     }
 
@@ -48,16 +54,10 @@ impl<S: Scheme> Signer<S> {
 
     /// The independent verdict, which the library's must match.
     fn verdict(&self, Case { dataset, program, result, proof }: &Case) -> Checked {
-        let gates = program.gates().iter().cloned().map(|gate| match gate {
-            program::Gate::Input(slot) => Gate::Input(slot),
-            program::Gate::Linear { terms, constant } => Gate::Linear { terms, constant },
-            program::Gate::Product(left, right) => Gate::Product(left, right),
-        });
-        let (gates, outputs) = (gates.collect(), program.outputs().to_vec());
         let claim = Claim {
             name: dataset.name().to_vec(),
             length: dataset.length().map(|length| length as u64),
-            program: hs_independent_verifier::Program { gates, outputs },
+            program: restate::program(program),
             result: result.clone(),
         };
         let key = &self.keys.verifying;
@@ -105,7 +105,6 @@ impl<S: Scheme> Signer<S> {
             "point",
             "Z is the identity",
             "certificate",
-            "tag",
         ];
         assert_eq!(refusals, common.iter().chain(equations).copied().collect());
     }
@@ -130,7 +129,7 @@ fn cft22_accepts() {
 
 #[test]
 fn cft22_rejects() {
-    let equations = ["cft22 twin", "cft22 tensor", "cft22 opening"];
+    let equations = ["tag", "cft22 twin", "cft22 tensor", "cft22 opening"];
     Signer::new(Cft22::default(), 4, 2).rejects_altered(&programs::cubic(), &equations);
 }
 
@@ -154,7 +153,7 @@ fn bcfl23_accepts_a_key_wider_than_the_dataset() {
 
 #[test]
 fn bcfl23_rejects() {
-    let equations = ["bcfl23 1", "bcfl23 2", "bcfl23 3", "bcfl23 4", "bcfl23 5"];
+    let equations = ["tag", "bcfl23 1", "bcfl23 2", "bcfl23 3", "bcfl23 4", "bcfl23 5"];
     for preset in PRESETS {
         Signer::new(Bcfl23::new(preset), 2, 2).rejects_altered(&programs::cubic(), &equations);
     }
@@ -177,6 +176,6 @@ fn power_sums_accepts_centred_sums() {
 
 #[test]
 fn power_sums_rejects() {
-    let checks = ["sum range", "result", "encoding"];
+    let checks = ["tag", "sum range", "result", "encoding"];
     Signer::new(PowerSums::default(), 3, 2).rejects_altered(&programs::cubic(), &checks);
 }

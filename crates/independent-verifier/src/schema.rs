@@ -1,0 +1,81 @@
+//! The schema of a table, and where its strands are.
+
+use ciborium::Value;
+
+use crate::file::map;
+
+/// What the integers of a column stand for.
+#[derive(Clone, Debug)]
+pub enum Kind {
+    /// Decimal numbers, with this many places.
+    Number(u32),
+    /// Ranks among these labels.
+    Category(Vec<String>),
+    /// Days.
+    Date,
+    /// Seconds.
+    Timestamp,
+}
+
+/// A `typed-column` of `sumcheck.cddl`.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Column {
+    pub name: String,
+    pub kind: Kind,
+    pub min: i64,
+    pub max: i64,
+    pub steps: bool,
+    pub nullable: bool,
+}
+
+impl Column {
+    pub(crate) fn digits(&self) -> u32 {
+        let hex_digits = format!("{:x}", self.max.abs_diff(self.min)).len();
+        if self.steps { hex_digits as u32 } else { 0 }
+    }
+
+    pub(crate) fn digit(&self, cell: i64, position: u32) -> usize {
+        (cell.abs_diff(self.min) / 16u64.pow(position) % 16) as usize
+    }
+
+    fn encoded(&self) -> Value {
+        let kind = match &self.kind {
+            Kind::Number(scale) => map([("number", (*scale).into())]),
+            Kind::Category(labels) => {
+                map([("category", Value::Array(labels.iter().cloned().map(Value::Text).collect()))])
+            }
+            Kind::Date => "date".into(),
+            Kind::Timestamp => "timestamp".into(),
+        };
+        map([
+            ("name", self.name.clone().into()),
+            ("kind", kind),
+            ("min", self.min.into()),
+            ("max", self.max.into()),
+            ("steps", self.steps.into()),
+            ("nullable", self.nullable.into()),
+        ])
+    }
+}
+
+/// A table's columns and its number of rows.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Schema {
+    pub columns: Vec<Column>,
+    pub rows: usize,
+}
+
+impl Schema {
+    /// The first of a column's strands. They follow `live`, and those of all earlier columns.
+    pub(crate) fn value_strand(&self, column: usize) -> usize {
+        let strands = |c: &Column| 1 + usize::from(c.nullable) + 15 * c.digits() as usize;
+        1 + self.columns[..column].iter().map(strands).sum::<usize>()
+    }
+
+    pub(crate) fn encoded(&self) -> Value {
+        let columns = self.columns.iter().map(Column::encoded).collect();
+        Value::Array(vec![Value::Array(columns), (self.rows as u64).into()])
+    }
+}

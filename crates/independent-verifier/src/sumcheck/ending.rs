@@ -1,0 +1,53 @@
+//! "The end of every proof".
+
+use bls12_381::Scalar;
+
+use super::{
+    Layout, eq,
+    replay::{Finished, Replay},
+};
+use crate::{
+    Checked,
+    curve::{G1, G2, equation},
+    file::Item,
+    lhs::Lhs,
+    require,
+};
+
+/// What an argument leaves to show: the vector under `O + Σ c_s·L_j·M_{s,j}` is `y` at `r`.
+pub struct Ending {
+    /// Pairs `(s, c_s)`. Those of one strand add up.
+    pub strands: Vec<(usize, Scalar)>,
+    /// `r`.
+    pub place: Vec<Scalar>,
+    /// The other coordinates, which give `L_j`.
+    pub block: Vec<Scalar>,
+    /// `O`.
+    pub products: G1,
+    /// `ŷ`.
+    pub value: Scalar,
+}
+
+impl Ending {
+    /// `trapdoor` is the verifying key's table `commitment`.
+    pub fn check(&self, mut replay: Replay, layout: Layout, lhs: &Lhs, trapdoor: Item) -> Checked {
+        // Steps 1 to 5.
+        let (commitment, tag) = (replay.read_point()?, replay.read_point()?);
+        let Finished { e, mask, quotients } = replay.finish()?;
+
+        // Step 6.
+        let block_weights: Vec<_> = (0..layout.blocks()).map(|j| eq(j, &self.block)).collect();
+        lhs.verify_grid(tag, commitment, &self.strands, &block_weights)?;
+
+        // Step 7. `[h]₂` is entry 0 of the table, so `[τ_k]₂` is entry `k`.
+        let m = self.place.len();
+        require(quotients.len() == m + 1, "length")?;
+        let mut right = vec![(quotients[m], trapdoor.g2_at(0)?)];
+        for (k, r_k) in (1..).zip(&self.place) {
+            let tau = trapdoor.g2_at(layout.key_variables - m + k)?;
+            right.push((quotients[k - 1], tau - G2::generator() * r_k));
+        }
+        let left = (commitment + self.products) * e + mask - G1::generator() * self.value;
+        equation(&[(left, G2::generator())], &right, "opening")
+    }
+}

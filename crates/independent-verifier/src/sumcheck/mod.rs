@@ -1,0 +1,178 @@
+//! `sumcheck`. Each file follows one section of `docs/schemes/sumcheck.md`.
+
+mod ending;
+mod program;
+mod query;
+mod replay;
+
+use bls12_381::Scalar;
+use ciborium::Value;
+use num_bigint::BigInt;
+
+use self::{ending::Ending, replay::Replay};
+use crate::{
+    Checked, Claim, Files, Program, Question, TableClaim, check_result,
+    file::{Item, digest, hash, integer},
+    lhs::Lhs,
+    require,
+};
+
+/// The least `k` with `2^k ≥ n`.
+fn log(n: usize) -> usize {
+    n.next_power_of_two().trailing_zeros() as usize
+}
+
+/// `eq(i, r)`, for an `i` below `2^r.len()`.
+fn eq(i: usize, r: &[Scalar]) -> Scalar {
+    let factor = |(k, r_k): (usize, &Scalar)| match (i >> k) & 1 {
+        1 => *r_k,
+        _ => Scalar::one() - r_k,
+    };
+    r.iter().enumerate().map(factor).product()
+}
+
+/// `1, x, x², …`
+fn powers(x: Scalar) -> impl Iterator<Item = Scalar> {
+    std::iter::successors(Some(Scalar::one()), move |power| Some(power * x))
+}
+
+/// How the certified rows are cut into blocks.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// `n`.
+    rows: usize,
+    /// `b`.
+    key_variables: usize,
+}
+
+impl Layout {
+    fn new(limits: Item, rows: usize) -> Checked<Self> {
+        let most_rows: usize = limits.number("max-values")?;
+        require(0 < rows && rows <= most_rows && most_rows <= 1 << 30, "rows")?;
+        let mut width: usize = limits.number("outputs")?;
+        if limits.field("width")?.unless_null().is_some() {
+            width = width.max(limits.number("width")?);
+        }
+        let key_variables =
+            log(most_rows.max(width)).min(14).max(log(most_rows).saturating_sub(10));
+        Ok(Self { rows, key_variables })
+    }
+
+    /// `b'`.
+    fn variables(self) -> usize {
+        self.key_variables.min(log(self.rows))
+    }
+
+    /// `J`.
+    fn blocks(self) -> usize {
+        self.rows.div_ceil(1 << self.variables())
+    }
+}
+
+/// What a proof is about, as the digests that start its transcript.
+struct Statement {
+    /// The context of the subject.
+    context: &'static str,
+    /// The dataset digest, or the table digest.
+    signed: [u8; 32],
+    circuit: [u8; 32],
+    result: [u8; 32],
+    rows: usize,
+}
+
+/// A program on a dataset, once the common checks hold.
+pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &Claim) -> Checked {
+    let rows = claim.length.ok_or("open-ended")? as usize;
+    let statement = Statement {
+        context: "hs 1 sumcheck dataset",
+        signed: dataset,
+        circuit: claim.program.digest(),
+        result: result_digest(&claim.result),
+        rows,
+    };
+    verify(files, files.proof.body().tuple()?, &statement, |replay, layout| {
+        program::argue(replay, layout, &claim.program, &claim.result, &[(0, 0)])
+    })
+}
+
+/// A program or a query on a table.
+pub fn verify_table(files: &Files, TableClaim { name, schema, question }: &TableClaim) -> Checked {
+    let [asked, certificate, witness] = files.proof.body().tuple()?;
+    let parts = [b"sumcheck", &files.key.fingerprint[..], name, &digest(&schema.encoded())];
+    let statement = |circuit, result| Statement {
+        context: "hs 1 sumcheck table",
+        signed: hash("hs 1 table", &parts),
+        circuit,
+        result,
+        rows: schema.rows,
+    };
+    match question {
+        Question::Program(program, result) => {
+            require(*asked.array()? == program.digest(), "question")?;
+            let columns = admit_program(files, schema, program, result)?;
+            let statement = statement(program.digest(), result_digest(result));
+            verify(files, [certificate, witness], &statement, |replay, layout| {
+                program::argue(replay, layout, program, result, &columns)
+            })
+        }
+        Question::Query(argument) => {
+            require(*asked.array()? == argument.query_digest, "question")?;
+            argument.check_keys(schema)?;
+            let statement = statement(argument.digest(), argument.answer_digest());
+            verify(files, [certificate, witness], &statement, |replay, layout| {
+                query::argue(replay, layout, schema, argument)
+            })
+        }
+    }
+}
+
+/// The common checks, as a table has them. Returns each column that is read, with its strand.
+fn admit_program(
+    files: &Files,
+    schema: &crate::Schema,
+    program: &Program,
+    result: &[BigInt],
+) -> Checked<Vec<(usize, usize)>> {
+    require(program.is_well_formed(), "program")?;
+    require(program.slots().all(|slot| slot < schema.columns.len() * schema.rows), "slots")?;
+    let mut read: Vec<usize> = program.slots().map(|slot| slot / schema.rows).collect();
+    read.dedup();
+
+    let (mut min, mut max) = (0, 0);
+    for column in read.iter().map(|&index| &schema.columns[index]) {
+        require(!column.nullable, "missing cells")?;
+        (min, max) = (column.min.min(min), column.max.max(max));
+    }
+    let [info, _] = files.key.body().tuple()?;
+    check_result(info, program, (min, max), result)?;
+    Ok(read.into_iter().map(|column| (column, schema.value_strand(column))).collect())
+}
+
+fn result_digest(result: &[BigInt]) -> [u8; 32] {
+    digest(&Value::Array(result.iter().map(integer).collect()))
+}
+
+/// Checks the certificate, replays the argument and ends the proof.
+fn verify(
+    files: &Files,
+    [certificate, witness]: [Item; 2],
+    statement: &Statement,
+    argue: impl FnOnce(&mut Replay, Layout) -> Checked<Ending>,
+) -> Checked {
+    let [info, key] = files.key.body().tuple()?;
+    let layout = Layout::new(info.field("limits")?, statement.rows)?;
+    let [lhs_certificate, seal] = certificate.fields(["lhs", "seal"])?;
+    let subject = hash(statement.context, &[&statement.signed, seal.array::<32>()?]);
+    let lhs = Lhs::certified(key.field("lhs")?, lhs_certificate, &subject)?;
+
+    let first_messages = [
+        ("key", files.key.fingerprint),
+        ("subject", subject),
+        ("certificate", certificate.digest()),
+        ("circuit", statement.circuit),
+        ("result", statement.result),
+    ];
+    let mut replay = Replay::new(first_messages, witness)?;
+    let ending = argue(&mut replay, layout)?;
+    ending.check(replay, layout, &lhs, key.field("commitment")?)
+}

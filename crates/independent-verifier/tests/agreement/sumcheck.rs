@@ -1,0 +1,73 @@
+//! `sumcheck`, for programs on a dataset.
+
+use hs_core::{Limits, Program, Scheme, SignedDataset, program::Builder, rng};
+use hs_sumcheck::Sumcheck;
+
+use crate::{NAME, Signer, VALUES, programs};
+
+/// The first checks to refuse a proof with one element altered, beside those of every scheme.
+pub const CHECKS: [&str; 5] = ["scalar", "challenge", "constraints", "pads", "opening"];
+
+/// Three blocks of the largest size, the last of them nearly empty.
+pub const LONG: usize = 2 * 16_384 + 3;
+
+/// The product of the first two slots, less the others.
+pub fn sparse(slots: &[usize]) -> Program {
+    let mut b = Builder::new();
+    let x: Vec<_> = slots.iter().map(|&slot| b.input(slot)).collect();
+    let (product, others) = (b.mul(x[0], x[1]), b.sum(x[2..].iter().copied()));
+    let output = b.sub(product, others);
+    b.build([output]).unwrap()
+}
+
+#[test]
+fn accepts() {
+    // Blocks have four places, so the third moment's eight products take two.
+    let signer = Signer::new(Sumcheck::default(), 4, 2);
+    signer.accepts(&programs::up_to_cubic());
+    signer.accepts(&[programs::deep(1), programs::deep(4), programs::third_moment()]);
+    signer.accepts_random(0..16, 12);
+}
+
+#[test]
+fn accepts_a_dataset_that_is_shorter_than_a_block() {
+    let limits = Limits::new(20, -20..=20);
+    let signer = Signer::of(Sumcheck::default(), &limits, &[7, -3, 0, 12, 5]);
+    signer.accepts(&[programs::linear(), Program::variance(5).unwrap()]);
+
+    // With more products than values, a row fills several positions.
+    let signer = Signer::of(Sumcheck::default(), &limits.with_width(40), &VALUES);
+    signer.accepts(&[programs::third_moment(), programs::centred(1, 4)]);
+
+    let one_value = Signer::of(Sumcheck::default(), &Limits::new(1, 0..=9).with_outputs(1), &[7]);
+    one_value.accepts(&[Program::weighted_sum(&[3]).unwrap(), Program::variance(1).unwrap()]);
+}
+
+#[test]
+fn rejects() {
+    let checks = [&CHECKS[..], &["open-ended", "rows"]].concat();
+    Signer::new(Sumcheck::default(), 4, 2).rejects_altered(&programs::cubic(), &checks);
+}
+
+/// The prover runs honestly, but on what the signer never put under this certificate.
+#[test]
+fn rejects_a_proof_from_other_data() {
+    let mut signer = Signer::new(Sumcheck::default(), 4, 2);
+    let (honest, values) = (signer.signed.clone(), [7, -3, 1, 12]);
+    let again =
+        signer.scheme.sign(&signer.keys.signing, NAME.as_bytes(), &values, &mut rng::seeded(3));
+    for (blocks, check) in [(&honest, "opening"), (&again.unwrap(), "tag")] {
+        let (key, id) = (honest.key_fingerprint(), honest.id().clone());
+        let (certificate, blocks) = (honest.certificate().clone(), blocks.signatures().to_vec());
+        signer.signed =
+            SignedDataset::from_parts(key, id, values.into(), certificate, blocks).unwrap();
+        assert_eq!(signer.verdict(&signer.prove(&programs::cubic()).unwrap()), Err(check));
+    }
+}
+
+#[test]
+fn accepts_several_blocks() {
+    let values: Vec<i64> = (0..LONG as i64).map(|row| row * row % 19).collect();
+    let signer = Signer::of(Sumcheck::default(), &Limits::new(LONG, 0..=20), &values);
+    signer.accepts(&[sparse(&[1, 16_383, 16_384, LONG - 1])]);
+}

@@ -1,9 +1,11 @@
 //! Which cases each built-in preset runs, beyond or in place of the standard ones.
 
+use hs_baselines::Plain;
 use hs_core::Scheme;
 use hs_harness::measure::Suite::{Default, Scale, Smoke};
 use hs_harness::measure::Workload::{Covariance, ThirdMoment, Variance, WeightedSum};
 use hs_harness::measure::{Benchmark, Entry};
+use hs_sumcheck::Sumcheck;
 
 use crate::floors;
 
@@ -19,19 +21,33 @@ pub fn benchmark() -> Benchmark {
 
     let mut all = Add(Benchmark::new(crate::root()));
     hs_schemes::for_each(&mut all);
-    if cfg!(feature = "bf11") { all.0 } else { all.0.incomplete() }
+    if cfg!(all(feature = "bf11", feature = "tables")) { all.0 } else { all.0.incomplete() }
 }
 
 fn entry<S: Scheme>(scheme: S) -> Entry {
     let preset = scheme.describe().preset;
-    let entry = Entry::new(scheme).floors(floors::state);
+    let entry = with_tables(S::NAME, &preset).unwrap_or_else(|| Entry::new(scheme));
+    let entry = entry.floors(floors::state);
     match S::NAME {
-        "plain" | "power-sums" | "sumcheck" => baseline(entry),
+        "plain" | "sumcheck" => baseline(entry).sizes(Scale, WeightedSum, &[100_000]),
+        "power-sums" => baseline(entry),
         "cft22" => entry.sizes(Scale, Variance, &[100, 300]).giant(Variance, 1000),
         "bcfl23" if preset == "powers" => entry.sizes(Scale, Variance, &[100]).giant(Variance, 500),
         "gvw15" => gvw15(entry, &preset),
         "bf11" => bf11(entry, &preset),
         _ => entry,
+    }
+}
+
+/// The entry of a preset that also signs tables. A visitor sees only its `Scheme`.
+fn with_tables(scheme: &str, preset: &str) -> Option<Entry> {
+    match scheme {
+        Plain::NAME => Some(Entry::with_tables(Plain::default())),
+        Sumcheck::NAME => {
+            let mut all = hs_sumcheck::Preset::ALL.iter().map(|&preset| Sumcheck::new(preset));
+            all.find(|own| own.describe().preset == preset).map(Entry::with_tables)
+        }
+        _ => None,
     }
 }
 

@@ -10,9 +10,14 @@
 //! # Ok::<(), hs_harness::conformance::Failure>(())
 //! ```
 //!
-//! The feature `measure` adds the benchmark and its report.
+//! The feature `measure` adds the benchmark and its report, and `tables` the standard workloads
+//! of a scheme for tables.
 #![forbid(unsafe_code)]
 
 pub mod conformance;
+#[cfg(any(feature = "measure", feature = "tables"))]
+mod data;
 #[cfg(feature = "measure")]
 pub mod measure;
+#[cfg(feature = "tables")]
+pub mod tables;

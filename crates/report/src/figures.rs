@@ -129,7 +129,7 @@ pub(crate) fn untimed(view: &View, workload: &str, threads: u32) -> Vec<Note> {
             notes.push(Note::on(preset, format!("not timed on {on} at n = {sizes}")));
         }
     }
-    notes.extend(absent.into_iter().map(|p| Note::on(p, "has no figures for this workload")));
+    notes.extend(absent.into_iter().map(|p| Note::on(p, "no figures for this workload")));
     notes
 }
 

@@ -79,8 +79,7 @@ pub(crate) fn table(table: &Table) -> String {
 
 /// One paragraph. It starts with a word of ours, so that no name can start a list.
 fn notes(notes: &[Note]) -> String {
-    let sentences: Vec<_> = notes.iter().map(Note::sentence).collect();
-    match sentences.join(" ").as_str() {
+    match Note::sentences(notes).join(" ").as_str() {
         "" => String::new(),
         text => format!("\n\nNote: {}", escaped(text)),
     }

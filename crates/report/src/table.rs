@@ -59,9 +59,19 @@ impl Note {
         Self { preset: Some(preset.label()), text: text.into() }
     }
 
-    pub fn sentence(&self) -> String {
-        let Self { preset, text } = self;
-        preset.as_ref().map_or_else(|| text.clone(), |preset| format!("{preset}: {text}."))
+    /// One sentence for each remark, after all the presets that it is made of.
+    pub fn sentences(notes: &[Self]) -> Vec<String> {
+        let sentence = |(i, Self { text, .. }): (usize, &Self)| {
+            let is_alike = |other: &&Self| other.text == *text;
+            if notes[..i].iter().any(|earlier| is_alike(&earlier)) {
+                return None;
+            }
+            let alike = notes.iter().filter(is_alike);
+            let presets: Vec<_> = alike.filter_map(|note| note.preset.as_deref()).collect();
+            let subjects = presets.join(", ");
+            Some(if presets.is_empty() { text.clone() } else { format!("{subjects}: {text}.") })
+        };
+        notes.iter().enumerate().filter_map(sentence).collect()
     }
 }
 

@@ -13,6 +13,8 @@ use super::output::Output;
 use super::process::WORKER;
 use super::selection::{Job, select};
 use super::settings::Settings;
+use super::table_family::TableFamily;
+use super::task::Task;
 use super::workload::Workload;
 use super::{Failure, host, instructions, rounds, say, tally, worker};
 
@@ -21,7 +23,7 @@ use super::{Failure, host, instructions, rounds, say, tally, worker};
 pub struct Benchmark {
     root: PathBuf,
     entries: Vec<Entry>,
-    families: Vec<Family>,
+    tasks: Vec<Task>,
     has_every_preset: bool,
 }
 
@@ -30,11 +32,14 @@ impl Benchmark {
     /// to `results` there, and any other run to `target/bench`. A relative `HS_BENCH_OUT` starts
     /// from `root` too.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        let families = Workload::ALL.map(Family::standard).into();
-        Self { root: root.into(), entries: Vec::new(), families, has_every_preset: true }
+        let programs = Workload::ALL.map(Family::standard).map(Task::Programs);
+        let tables = TableFamily::standard().into_iter().map(Task::Tables);
+        let tasks = programs.into_iter().chain(tables).collect();
+        Self { root: root.into(), entries: Vec::new(), tasks, has_every_preset: true }
     }
 
-    /// Says that this build lacks some presets, so that no run of it replaces `results`.
+    /// Says that this build lacks some presets or workloads, so that no run of it replaces
+    /// `results`.
     #[must_use]
     pub fn incomplete(self) -> Self {
         Self { has_every_preset: false, ..self }
@@ -48,7 +53,12 @@ impl Benchmark {
 
     /// Adds a workload of your own, which every preset then runs.
     pub fn add_family(&mut self, family: Family) {
-        self.families.push(family);
+        self.tasks.push(Task::Programs(family));
+    }
+
+    /// Adds a workload of your own, which every preset [with tables](Entry::with_tables) then runs.
+    pub fn add_table_family(&mut self, family: TableFamily) {
+        self.tasks.push(Task::Tables(family));
     }
 
     /// Measures what the `HS_BENCH_*` variables ask for, and writes the report. If a proof is
@@ -74,11 +84,11 @@ impl Benchmark {
         let settings = Settings::from_env()?;
         self.check_names()?;
         self.entries.iter().try_for_each(Entry::check)?;
-        let jobs = select(&self.entries, &self.families, &settings)?;
+        let jobs = select(&self.entries, &self.tasks, &settings)?;
         let Ok(index) = env::var(WORKER) else { return self.supervise(&jobs, &settings) };
 
         let job = jobs.get(index.parse::<usize>()?).ok_or("there is no such case")?;
-        let subject = job.entry.open(job.instance(&settings)?);
+        let subject = job.open(&settings)?;
         if settings.count {
             worker::count(subject)
         } else {
@@ -88,7 +98,7 @@ impl Benchmark {
 
     /// A workload's name must be one that `HS_BENCH_ONLY` can choose.
     fn check_names(&self) -> Result<(), Failure> {
-        for (index, Family { name, .. }) in self.families.iter().enumerate() {
+        for (index, name) in self.tasks.iter().map(Task::name).enumerate() {
             let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
             if name.is_empty() || !name.chars().all(is_plain) {
                 return Err(format!(
@@ -96,7 +106,7 @@ impl Benchmark {
                 )
                 .into());
             }
-            if self.families[..index].iter().any(|earlier| earlier.name == *name) {
+            if self.tasks[..index].iter().any(|earlier| earlier.name() == name) {
                 return Err(format!("there are two workloads named {name:?}").into());
             }
         }
@@ -106,7 +116,7 @@ impl Benchmark {
     fn supervise(&self, jobs: &[Job], settings: &Settings) -> Result<(), Failure> {
         let start = Instant::now();
         // A bad workload is found before any time is spent.
-        jobs.iter().try_for_each(|job| job.instance(settings).map(drop))?;
+        jobs.iter().try_for_each(|job| job.check(settings))?;
         let output = Output::open(&self.root, settings, self.has_every_preset)?;
 
         if settings.count {

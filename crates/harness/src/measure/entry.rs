@@ -3,14 +3,17 @@
 use std::fmt;
 
 use hs_core::{Description, Scheme, Security};
+use hs_query::TableScheme;
 use hs_report::record::Preset;
 
 use super::Failure;
 use super::family::Instance;
 use super::floor::{Case, Floor, Operation};
 use super::programs::ProgramCase;
+use super::queries::QueryCase;
 use super::settings::{Suite, VALUE_BITS};
 use super::subject::{Stop, Subject};
+use super::table_family::TableInstance;
 use super::workload::Workload;
 
 const SIZES: [usize; 4] = [5, 10, 20, 40];
@@ -35,6 +38,7 @@ pub(super) struct Planned {
 }
 
 type Open = dyn Fn(Instance, Option<u32>) -> Result<Box<dyn Subject>, Stop>;
+type OpenTable = dyn Fn(TableInstance) -> Result<Box<dyn Subject>, Stop>;
 
 /// A preset, and the cases to measure it on.
 #[must_use]
@@ -44,6 +48,8 @@ pub struct Entry {
     pub(super) plan: Vec<Planned>,
     pub(super) floors: fn(&Case, Operation, &mut Floor<'_>),
     open: Box<Open>,
+    /// Only for a [`TableScheme`].
+    pub(super) open_table: Option<Box<OpenTable>>,
     keygen_seeds: Option<u32>,
     build: Option<String>,
     value_bits: Vec<(Workload, u32)>,
@@ -62,12 +68,22 @@ impl Entry {
             open: Box::new(move |instance, seeds| {
                 Ok(Box::new(ProgramCase::new(scheme.clone(), instance, seeds)?))
             }),
+            open_table: None,
             build: None,
             value_bits: Vec::new(),
         };
         STANDARD
             .into_iter()
             .fold(entry, |entry, (suite, workload, n)| entry.sizes(suite, workload, n))
+    }
+
+    /// As [`Self::new`], and the preset also runs every workload on tables: the standard ones, if
+    /// the feature `tables` is on, and each [`TableFamily`](super::TableFamily) that is added.
+    pub fn with_tables<S: TableScheme>(scheme: S) -> Self {
+        let entry = Self::new(scheme.clone());
+        let open: Box<OpenTable> =
+            Box::new(move |instance| Ok(Box::new(QueryCase::new(scheme.clone(), instance)?)));
+        Self { open_table: Some(open), ..entry }
     }
 
     /// Replaces the sizes at which `suite` runs `workload`.

@@ -7,7 +7,8 @@ use hs_core::{Error, Program};
 
 use super::Failure;
 use super::settings::Suite;
-use super::workload::{Workload, seeded};
+use super::workload::Workload;
+use crate::data::seeded;
 
 type Values = dyn Fn(usize) -> Vec<i64>;
 

@@ -32,7 +32,7 @@ pub(super) fn count(results: &mut Results, jobs: &[Job]) -> Result<(), Failure> 
                 ready.peak_memory_bytes = None;
             }
             let Some(ready) = tally::add_case(results, job, &outcome) else { continue };
-            say(&format!("{}, {}, n = {}", job.entry.record().label(), job.family.name, job.n));
+            say(&format!("{}, {}, n = {}", job.entry.record().label(), job.task.name(), job.n));
             // Callgrind numbers its dumps from 1.
             for (dump, operation) in (1..).zip(&ready.operations) {
                 let instructions = total(&dumps(index).with_extension(format!("{dump}")))?;

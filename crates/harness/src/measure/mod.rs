@@ -34,13 +34,16 @@ mod output;
 mod pattern;
 mod process;
 mod programs;
+mod queries;
 mod rounds;
 mod schedule;
 mod selection;
 mod settings;
 mod stopwatch;
 mod subject;
+mod table_family;
 mod tally;
+mod task;
 mod worker;
 mod workload;
 
@@ -53,6 +56,7 @@ pub use floor::{Case, Floor, Operation};
 pub use host::{blank_results, is_cargo_bench};
 pub use settings::Suite;
 pub use stopwatch::time_each;
+pub use table_family::TableFamily;
 pub use workload::Workload;
 
 /// Why a run stopped, in words for the person who started it.

@@ -8,10 +8,9 @@ use super::family::{Instance, width};
 use super::floor::Operation;
 use super::meter::Meter;
 use super::stopwatch::Timing;
-use super::subject::{Facts, Stop, Subject, accepted};
+use super::subject::{Facts, IN_ORDER, Stop, Subject, accepted, keep_first};
 
 const DATASET: &[u8] = b"benchmark";
-const IN_ORDER: &str = "an earlier operation has run";
 
 pub(super) struct ProgramCase<S: Scheme> {
     scheme: S,
@@ -159,9 +158,4 @@ impl<S: Scheme> Subject for ProgramCase<S> {
             note: self.instance.note.clone(),
         }
     }
-}
-
-fn keep_first<T>(kept: &mut Option<T>, output: T) -> Result<(), Stop> {
-    kept.get_or_insert(output);
-    Ok(())
 }

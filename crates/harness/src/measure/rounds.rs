@@ -49,7 +49,7 @@ pub(super) fn sample(jobs: &[Job], settings: &Settings) -> Result<Vec<Sampled>, 
         let job = &jobs[index];
         let (label, seconds) = (job.entry.record().label(), start.elapsed().as_secs());
         let progress = format!("[{place}/{}, {seconds} s]", jobs.len());
-        say(&format!("{progress} {label}, {}, n = {}", job.family.name, job.n));
+        say(&format!("{progress} {label}, {}, n = {}", job.task.name(), job.n));
 
         let mut process = Process::start(Command::new(env::current_exe()?), index, job.case())?;
         let outcome: Outcome = process.reply()?;

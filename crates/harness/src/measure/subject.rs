@@ -8,6 +8,8 @@ use super::floor::Operation;
 use super::meter::Meter;
 use super::stopwatch::Timing;
 
+pub(super) const IN_ORDER: &str = "an earlier operation has run";
+
 /// One preset with one workload's data.
 pub(super) trait Subject: Send {
     /// In an order in which each has its input from those before it.
@@ -61,4 +63,9 @@ impl From<Error> for Stop {
 /// Once `eval` has given a proof, no error is an excuse.
 pub(super) fn accepted<T>(verdict: Result<T, Error>) -> Result<T, Stop> {
     verdict.map_err(|error| Stop::Failed(format!("an honest proof was rejected: {error}").into()))
+}
+
+pub(super) fn keep_first<T>(kept: &mut Option<T>, output: T) -> Result<(), Stop> {
+    kept.get_or_insert(output);
+    Ok(())
 }

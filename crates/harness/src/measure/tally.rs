@@ -9,6 +9,7 @@ use super::floor::{Case, Floor, Operation};
 use super::rounds::{Row, Sampled};
 use super::selection::Job;
 use super::settings::Settings;
+use super::task::Task;
 use super::worker::{Outcome, Ready};
 use super::{Failure, say};
 
@@ -88,15 +89,17 @@ fn time(job: &Job, row: &Row, pairing_ns: f64) -> Time {
     time
 }
 
-/// The floors that the entry states. They are counted for the standard workloads only.
+/// The floors that the entry states. They are counted for the standard programs only.
 fn floors(
     job: &Job,
     ready: &Ready,
     settings: &Settings,
     prices: &mut HashMap<String, f64>,
 ) -> Result<Vec<record::Floor>, Failure> {
-    let Some(workload) = job.family.standard else { return Ok(Vec::new()) };
-    let (name, instance, state) = (job.case(), job.instance(settings)?, job.entry.floors);
+    let (Task::Programs(family), Some(workload)) = (job.task, job.task.standard()) else {
+        return Ok(Vec::new());
+    };
+    let (name, instance, state) = (job.case(), job.instance(family, settings)?, job.entry.floors);
     let case = Case {
         scheme: job.entry.scheme,
         preset: name.preset.clone(),
@@ -120,7 +123,7 @@ fn floors(
 
 /// Prints one case: a line for each thread count, and one of bytes.
 fn show(job: &Job, ready: &Ready, times: &[Time], floors: &[record::Floor], pairing_ns: f64) {
-    say(&format!("{}, {}, n = {}", job.entry.record().label(), job.family.name, job.n));
+    say(&format!("{}, {}, n = {}", job.entry.record().label(), job.task.name(), job.n));
     let figure = |time: &Time| {
         let figure = format!("{} {} P", time.operation, units::number(time.median_ns / pairing_ns));
         let floor = floors.iter().find(|floor| floor.operation == time.operation);

@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use hs_core::program::{Builder, Wire};
-use hs_core::rng::{Rng, Seed};
 use hs_core::{Error, Program};
+
+use crate::data::seeded;
 
 /// A family of programs, one for each size n.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,20 +125,6 @@ fn third_moment(b: &mut Builder, x: &[Wire]) -> Vec<Wire> {
     let cubes = products(b, &squares, x);
     let (sum, sum_of_squares) = (b.sum(x.to_vec()), b.sum(squares));
     vec![b.sum(cubes), b.mul(sum_of_squares, sum), b.pow(sum, 3)]
-}
-
-/// The first `count` numbers of one fixed sequence, reduced into `range`. A range of up to 256
-/// values takes one byte for each, and a wider one eight.
-pub(super) fn seeded(label: &str, count: usize, range: &RangeInclusive<i64>) -> Vec<i64> {
-    let mut stream =
-        Seed::derive("hs 1 benchmark workload", &[label.as_bytes()]).stream("bytes", 0);
-    let span = range.end().abs_diff(*range.start()).saturating_add(1);
-    let draw = |_| {
-        let mut bytes = [0; 8];
-        stream.fill_bytes(&mut bytes[..if span <= 256 { 1 } else { 8 }]);
-        range.start().wrapping_add_unsigned(u64::from_le_bytes(bytes) % span)
-    };
-    (0..count).map(draw).collect()
 }
 
 #[cfg(test)]

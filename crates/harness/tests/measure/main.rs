@@ -8,9 +8,14 @@ use std::process::{Command, ExitCode};
 use std::{env, fs};
 
 use echo::{Echo, NAP};
+use hs_baselines::Plain;
 use hs_core::Program;
-use hs_harness::measure::{Benchmark, Entry, Family, Operation, Suite, Workload, is_cargo_bench};
+use hs_harness::measure::{
+    Benchmark, Entry, Family, Operation, Suite, TableFamily, Workload, is_cargo_bench,
+};
+use hs_query::{Column, Function, Kind, Query, Select, Table};
 use hs_report::Results;
+use hs_sumcheck::Sumcheck;
 
 const FAULTS: [(&str, &str); 5] = [
     ("late-proof-bad", "an honest proof was rejected"),
@@ -25,12 +30,13 @@ fn main() -> ExitCode {
         return benchmark().main();
     }
     type Test = fn(&Path);
-    let tests: [(&str, Test); 8] = [
+    let tests: [(&str, Test); 9] = [
         ("complete suites are published", complete_suites_are_published),
         ("a wrong proof fails the run", a_wrong_proof_fails_the_run),
         ("times are real", times_are_real),
         ("rows are sampled in interleaved rounds", rows_are_sampled_in_interleaved_rounds),
         ("any workload and any width is measured", any_workload_and_any_width_is_measured),
+        ("tables are measured where they are served", tables_are_measured_where_they_are_served),
         ("a bad workload is named", a_bad_workload_is_named),
         ("patterns choose cases", patterns_choose_cases),
         ("bad variables are named", bad_variables_are_named),
@@ -70,7 +76,16 @@ fn benchmark() -> Benchmark {
         suites.into_iter().fold(Family::new(name, Program::variance), |f, s| f.sizes(s, &[]))
     };
     benchmark.add_family(own("signed").data(-9..=9, |n| vec![-9; n]));
-    match env::var("HS_BENCH_FAULT").as_deref() {
+    match env::var("HS_BENCH_VARIANT").as_deref() {
+        Ok("tables") => {
+            benchmark.add(Entry::with_tables(Plain::default()));
+            benchmark.add(Entry::with_tables(Sumcheck::default()));
+            benchmark.add_table_family(median_of(0));
+        }
+        Ok("query") => {
+            benchmark.add(Entry::with_tables(Plain::default()));
+            benchmark.add_table_family(median_of(7));
+        }
         Ok("twice") => benchmark.add_family(own("variance")),
         Ok("name") => benchmark.add_family(own("a/b")),
         Ok("data") => {
@@ -80,6 +95,15 @@ fn benchmark() -> Benchmark {
         _ => {}
     }
     benchmark
+}
+
+fn median_of(column: usize) -> TableFamily {
+    let table = |n: usize| {
+        let cells = Vec::from_iter((0..n as i64).map(|row| row % 10));
+        Table::new(vec![(Column::new("x", Kind::Number(0), 0..=15), cells.into())])
+    };
+    let select = Select { aggregates: vec![Function::Median(column).into()], ..Select::default() };
+    TableFamily::new("middle", table, move |schema| Query::compile(schema, &select))
 }
 
 /// Runs the benchmark in `root` with `HS_BENCH_*` variables. An error is what it printed.
@@ -181,15 +205,32 @@ fn any_workload_and_any_width_is_measured(root: &Path) {
     assert_eq!((widths(""), widths("63")), (vec![32, 8, 5], vec![63, 63, 5]));
 }
 
+fn tables_are_measured_where_they_are_served(root: &Path) {
+    let only = if cfg!(feature = "tables") { "*/*/middle/9,*/*/tpch-q6/9" } else { "*/*/middle/9" };
+    let settings = [("VARIANT", "tables"), ("ONLY", only), ("THREADS", "1"), ("ROUNDS", "2")];
+    run(root, &settings).unwrap();
+    let results = read(root, "target/bench");
+    let schemes: Vec<_> = results.details.iter().map(|row| row.case.scheme.as_str()).collect();
+    assert_eq!(schemes, ["plain", "sumcheck"].repeat(only.split(',').count()));
+    assert_eq!((results.details[0].values, results.details[0].value_bits), (9, 4));
+    let operations: Vec<_> = results.times.iter().map(|row| row.operation.as_str()).collect();
+    assert_eq!(operations, ["keygen", "sign", "eval", "verify"].repeat(schemes.len()));
+    assert_eq!(results.sizes.len(), 5 * schemes.len());
+
+    let error = run(root, &[("VARIANT", "tables"), ("ONLY", "echo/*/middle/9")]).unwrap_err();
+    assert!(error.contains("matches no case"), "{error}");
+}
+
 fn a_bad_workload_is_named(root: &Path) {
     let faults = [
         ("twice", "two workloads named \"variance\""),
         ("name", "\"a/b\" needs a name"),
         ("data", "\"short\" at n = 2: it reads 2 values"),
+        ("query", "\"middle\" at n = 1000: the table has no column number 7"),
         ("bits", "echo/wide: value_bits for variance is 64"),
     ];
     for (fault, message) in faults {
-        let error = run(root, &[("FAULT", fault)]).unwrap_err();
+        let error = run(root, &[("VARIANT", fault)]).unwrap_err();
         assert!(error.contains(message) && !root.join("results").exists(), "{error}");
     }
 }

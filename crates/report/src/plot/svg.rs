@@ -1,7 +1,7 @@
 //! Figures as SVG files.
 
 use super::axis::Axis;
-use super::{Figure, Panel, STYLE};
+use super::{Figure, Horizontal, Panel, STYLE};
 use crate::estimate::Estimate;
 use crate::text::{clipped, xml};
 
@@ -117,6 +117,10 @@ impl Panel {
     fn tooltip(&self, label: &str, x: f64, y: Estimate) -> String {
         let format = |value| self.unit.format(value);
         let range = if y.low < y.high { format!(" ({})", y.range(format)) } else { String::new() };
-        format!("{label} at {}: {}{range}", self.horizontal.label(x), format(y.mid))
+        let place = match self.horizontal {
+            Horizontal::Log(_) => "n =",
+            Horizontal::Commits(_) => "commit",
+        };
+        format!("{label} at {place} {}: {}{range}", self.horizontal.label(x), format(y.mid))
     }
 }

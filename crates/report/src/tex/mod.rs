@@ -76,7 +76,7 @@ fn sections(view: &View) -> [(Question, Vec<Float>); 6] {
 
 /// The notes under a table or a figure.
 fn footnotes(notes: &[Note]) -> String {
-    let sentences: Vec<_> = notes.iter().map(|note| latex(&note.sentence())).collect();
+    let sentences: Vec<_> = Note::sentences(notes).iter().map(|text| latex(text)).collect();
     match sentences.join("\n").as_str() {
         "" => String::new(),
         text => format!("\\par\\smallskip{{\\footnotesize\\raggedright {text}\\par}}\n"),

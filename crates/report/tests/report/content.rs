@@ -105,7 +105,7 @@ fn derived_figures_match_hand_calculation() {
     // 1,600 P over a floor of 800.
     assert!(files["index.html"].contains("\"aside\":\"1.90×–2.10×\""));
     // 5 ms, and 600 + 1,000 / 100 bytes at 10 Mbit/s.
-    let cost = "power-sums/default at 5: 5.49 ms (5.24–5.74 ms)";
+    let cost = "power-sums/default at n = 5: 5.49 ms (5.24–5.74 ms)";
     assert!(files["plots/payoff-variance.svg"].contains(cost));
     assert!(files["tex/payoff-variance.tex"].contains("(5,5.48800e0) += (0,2.50000e-1)"));
 }

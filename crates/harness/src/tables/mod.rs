@@ -1,0 +1,142 @@
+//! The standard workloads of a [`TableScheme`](hs_query::TableScheme): a table of n rows, and a
+//! query in SQL.
+//!
+//! ```
+//! use hs_harness::tables::TableWorkload;
+//!
+//! let table = TableWorkload::TpchQ1.table(100)?;
+//! let answer = TableWorkload::TpchQ1.compile(table.schema())?.evaluate(&table)?;
+//! assert!(answer.groups.len() <= 4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod tpch;
+
+use std::ops::RangeInclusive;
+
+use hs_query::{Cells, Column, Error, Kind, Query, Schema, Table, limits};
+use hs_sql::Statement;
+
+use crate::data::seeded;
+
+const TWENTY_BITS: RangeInclusive<i64> = 0..=(1 << 20) - 1;
+
+/// A table for each number of rows, and one query.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableWorkload {
+    /// The sample variance of one column of seeded 20-bit values, signed with steps.
+    Variance,
+    /// The median of the same column.
+    Median,
+    /// Whether the average of seeded grades, weighted by credits, reaches 3.5.
+    PrivateAverage,
+    /// Query 1 of TPC-H, on the first rows of `lineitem` at scale factor 1.
+    TpchQ1,
+    /// Query 6 of TPC-H, on the same table.
+    TpchQ6,
+    /// A count and an average of 20-bit values for each of 4 labels.
+    Groups4,
+    /// The same for each of 1,000 labels.
+    Groups1000,
+}
+
+impl TableWorkload {
+    /// Every workload.
+    pub const ALL: [Self; 7] = [
+        Self::Variance,
+        Self::Median,
+        Self::PrivateAverage,
+        Self::TpchQ1,
+        Self::TpchQ6,
+        Self::Groups4,
+        Self::Groups1000,
+    ];
+
+    /// The name in results and in `HS_BENCH_ONLY`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Variance => "table-variance",
+            Self::Median => "table-median",
+            Self::PrivateAverage => "private-average",
+            Self::TpchQ1 => "tpch-q1",
+            Self::TpchQ6 => "tpch-q6",
+            Self::Groups4 => "groups-4",
+            Self::Groups1000 => "groups-1000",
+        }
+    }
+
+    /// The query, on the table `t`.
+    pub fn sql(self) -> &'static str {
+        match self {
+            Self::Variance => "SELECT var_samp(x) FROM t",
+            Self::Median => "SELECT median(x) FROM t",
+            Self::PrivateAverage => "SELECT sum(grade * credits) / sum(credits) >= 3.5 FROM t",
+            Self::TpchQ1 => tpch::Q1,
+            Self::TpchQ6 => tpch::Q6,
+            Self::Groups4 | Self::Groups1000 => "SELECT k, count(*), avg(x) FROM t GROUP BY k",
+        }
+    }
+
+    /// Parses and compiles the query, as a verifier must.
+    pub fn compile(self, schema: &Schema) -> Result<Query, hs_sql::Error> {
+        Ok(Statement::compile(self.sql(), "t", schema)?.query().clone())
+    }
+
+    /// The table of `rows` rows. Its cells are the first of any longer one.
+    ///
+    /// # Errors
+    ///
+    /// `rows` is 0, or more than a table may have or than `lineitem` has.
+    pub fn table(self, rows: usize) -> Result<Table, Error> {
+        if rows > limits::ROWS {
+            return Err(Error::OverLimit { what: "rows", allowed: limits::ROWS as u64 });
+        }
+        let column = |name, kind, range| {
+            let cells = Cells::from(seeded(name, rows, &range));
+            (Column::new(name, kind, range), cells)
+        };
+        let x = || column("x", Kind::Number(0), TWENTY_BITS);
+        let labelled = |count: i64| {
+            let labels = (0..count).map(|label| format!("{label:03}")).collect();
+            column("k", Kind::Category(labels), 0..=count - 1)
+        };
+        Table::new(match self {
+            Self::Variance | Self::Median => vec![x()],
+            Self::PrivateAverage => vec![
+                covering("grade", Kind::Number(1), seeded("grade", rows, &(30..=40))),
+                covering("credits", Kind::Number(0), seeded("credits", rows, &(1..=6))),
+            ],
+            Self::TpchQ1 | Self::TpchQ6 => tpch::lineitem(rows)?,
+            Self::Groups4 => vec![labelled(4), x()],
+            Self::Groups1000 => vec![labelled(1000), x()],
+        })
+    }
+}
+
+/// A column with the range that a signer gets without declaring one.
+fn covering(name: &str, kind: Kind, values: Vec<i64>) -> (Column, Cells) {
+    let cells = Cells::from(values);
+    (Column::covering(name, kind, &cells), cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_workloads_have_the_groups_that_their_names_say() {
+        let groups = TableWorkload::ALL.map(|workload| {
+            let table = workload.table(12_000).unwrap();
+            workload.compile(table.schema()).unwrap().evaluate(&table).unwrap().groups.len()
+        });
+        assert_eq!(groups, [1, 1, 1, 4, 1, 4, 1000]);
+    }
+
+    #[test]
+    fn a_size_that_does_not_exist_is_refused() {
+        assert_eq!(TableWorkload::Median.table(0), Err(Error::EmptyTable));
+        let message = TableWorkload::TpchQ1.table(7_000_000).unwrap_err().to_string();
+        assert!(message.contains("6001215 rows of lineitem"), "{message}");
+    }
+}

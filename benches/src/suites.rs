@@ -1,11 +1,10 @@
 //! Which cases each built-in preset runs, beyond or in place of the standard ones.
 
-use hs_baselines::Plain;
 use hs_core::Scheme;
 use hs_harness::measure::Suite::{Default, Scale, Smoke};
 use hs_harness::measure::Workload::{Covariance, ThirdMoment, Variance, WeightedSum};
 use hs_harness::measure::{Benchmark, Entry};
-use hs_sumcheck::Sumcheck;
+use hs_query::TableScheme;
 
 use crate::floors;
 
@@ -15,7 +14,11 @@ pub fn benchmark() -> Benchmark {
 
     impl hs_schemes::Visitor for Add {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            self.0.add(entry(scheme));
+            self.0.add(planned(&scheme.clone(), Entry::new(scheme)));
+        }
+
+        fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
+            self.0.add(planned(&scheme.clone(), Entry::with_tables(scheme)));
         }
     }
 
@@ -24,9 +27,8 @@ pub fn benchmark() -> Benchmark {
     if cfg!(all(feature = "bf11", feature = "tables")) { all.0 } else { all.0.incomplete() }
 }
 
-fn entry<S: Scheme>(scheme: S) -> Entry {
+fn planned<S: Scheme>(scheme: &S, entry: Entry) -> Entry {
     let preset = scheme.describe().preset;
-    let entry = with_tables(S::NAME, &preset).unwrap_or_else(|| Entry::new(scheme));
     let entry = entry.floors(floors::state);
     match S::NAME {
         "plain" | "sumcheck" => baseline(entry).sizes(Scale, WeightedSum, &[100_000]),
@@ -36,18 +38,6 @@ fn entry<S: Scheme>(scheme: S) -> Entry {
         "gvw15" => gvw15(entry, &preset),
         "bf11" => bf11(entry, &preset),
         _ => entry,
-    }
-}
-
-/// The entry of a preset that also signs tables. A visitor sees only its `Scheme`.
-fn with_tables(scheme: &str, preset: &str) -> Option<Entry> {
-    match scheme {
-        Plain::NAME => Some(Entry::with_tables(Plain::default())),
-        Sumcheck::NAME => {
-            let mut all = hs_sumcheck::Preset::ALL.iter().map(|&preset| Sumcheck::new(preset));
-            all.find(|own| own.describe().preset == preset).map(Entry::with_tables)
-        }
-        _ => None,
     }
 }
 

@@ -4,6 +4,7 @@ use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::Scheme;
+use hs_sumcheck::Sumcheck;
 
 /// A scheme that this build lacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +28,7 @@ pub const ABSENT: &[Absent] = match cfg!(feature = "bf11") {
 /// with these, they are small enough that generation takes moments. `None` is as many as you have.
 pub fn default_size(scheme: &str, degree: u32) -> (Option<usize>, u32) {
     match scheme {
-        Plain::NAME | PowerSums::NAME => (None, 64),
+        Plain::NAME | PowerSums::NAME | Sumcheck::NAME => (None, 64),
         Cft22::NAME => {
             // The key has a few points for each of the `values^degree` monomials.
             let fits = |values: &usize| values.checked_pow(degree).is_some_and(|n| n <= 40_000);

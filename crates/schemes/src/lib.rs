@@ -23,6 +23,7 @@ use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
 use hs_core::{Description, Error, Scheme};
 use hs_gvw15::Gvw15;
+use hs_query::TableScheme;
 use hs_sumcheck::Sumcheck;
 
 pub use self::defaults::{ABSENT, Absent, default_size};
@@ -30,20 +31,30 @@ pub use self::defaults::{ABSENT, Absent, default_size};
 /// The name of the scheme to take when none is asked for.
 pub const DEFAULT: &str = PowerSums::NAME;
 
+/// The names of the schemes that sign typed tables, the one to advise first.
+pub const FOR_TABLES: [&str; 2] = [Sumcheck::NAME, Plain::NAME];
+
 /// Code that is generic over the scheme, as a closure cannot be.
 pub trait Visitor {
     /// Called once for each preset.
     fn visit<S: Scheme>(&mut self, scheme: S);
+
+    /// Called in place of [`visit`](Self::visit) for a preset that also signs typed tables.
+    fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
+        self.visit(scheme);
+    }
 }
 
 /// Visits every preset, each scheme's default first. BF11 needs the feature `bf11`.
 pub fn for_each(visitor: &mut impl Visitor) {
-    visitor.visit(Plain::default());
+    visitor.visit_tables(Plain::default());
     visitor.visit(PowerSums::default());
     visit_all(visitor, Cft22::new, hs_cft22::Preset::ALL);
     visit_all(visitor, Bcfl23::new, hs_bcfl23::Preset::ALL);
     visit_all(visitor, Gvw15::new, hs_gvw15::Preset::ALL);
-    visit_all(visitor, Sumcheck::new, hs_sumcheck::Preset::ALL);
+    for &preset in hs_sumcheck::Preset::ALL {
+        visitor.visit_tables(Sumcheck::new(preset));
+    }
     #[cfg(feature = "bf11")]
     visit_all(visitor, hs_bf11::Bf11::new, hs_bf11::Preset::ALL);
 }

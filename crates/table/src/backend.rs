@@ -1,26 +1,25 @@
-//! Every scheme behind one interface, so that a file can choose among them.
+//! Every scheme behind one interface, so that a file can choose among them. Its tables are signed
+//! value by value.
 
 use std::io::Read;
 use std::ops::RangeInclusive;
 
 use hs_core::envelope::{Header, kind as core_kind};
 use hs_core::{
-    Encoding, EvaluationKey, KeyInfo, Limits, Program, Scheme, SigningKey, VerifyingKey, rng,
+    Encoding, EvaluationKey, Limits, Program, Scheme, SigningKey, VerifyingKey, rng,
 };
 use hs_reader::Table;
 use hs_text::quoted;
 
+use crate::answer::Answer;
 use crate::error::Result;
-use crate::function::{Answer, Question};
+use crate::function::Call;
 use crate::kind;
 use crate::manifest::Manifest;
 use crate::programs::files::{Proved, Ready, Signed};
 use crate::programs::steps;
-use crate::stored::{Preparation, Signing, Stored};
-
-pub type Key = Stored<KeyInfo>;
-/// A signed table or a proof.
-pub type Dataset = Stored<Signing>;
+use crate::question::Question;
+use crate::stored::{Dataset, Key, Preparation, Signing, Stored};
 
 /// Callers pass only objects of this scheme, and of the kind that each argument names.
 pub trait Backend: Send + Sync {
@@ -40,7 +39,7 @@ pub trait Backend: Send + Sync {
     fn sign(&self, key: &Key, dataset: &str, table: &Table) -> Result<Dataset>;
     fn eval(&self, key: &Key, signed: &Dataset, question: &Question) -> Result<(Dataset, Answer)>;
     fn verify(&self, key: &Key, proof: &Dataset, question: &Question) -> Result<Answer>;
-    fn prepare(&self, key: &Key, like: &Manifest, asked: &Question) -> Result<Stored<Preparation>>;
+    fn prepare(&self, key: &Key, like: &Manifest, asked: &Call) -> Result<Stored<Preparation>>;
     fn verify_prepared(&self, prepared: &Stored<Preparation>, proof: &Dataset) -> Result<Answer>;
 }
 
@@ -146,7 +145,7 @@ impl<S: Scheme> Backend for S {
         steps::verify(self, key.get(), proof.get(), question)
     }
 
-    fn prepare(&self, key: &Key, like: &Manifest, asked: &Question) -> Result<Stored<Preparation>> {
+    fn prepare(&self, key: &Key, like: &Manifest, asked: &Call) -> Result<Stored<Preparation>> {
         steps::prepare(self, key.get(), like, asked).map(stored_prepared)
     }
 

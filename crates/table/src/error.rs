@@ -1,7 +1,10 @@
 //! Why an operation failed.
 
+use std::ops::RangeInclusive;
+
 use hs_core::{Fingerprint, Rejection};
-use hs_schemes::Absent;
+use hs_reader::{Column, Table};
+use hs_schemes::{Absent, FOR_TABLES};
 use hs_text::{counted, quoted, quoted_list};
 
 use crate::kind;
@@ -59,17 +62,42 @@ pub enum Error {
     #[error("{0}")]
     Function(String),
 
+    /// The text is no query that is served, or does not fit the table.
+    #[error(transparent)]
+    Query(#[from] hs_sql::Error),
+
+    /// The table or the query needs a scheme that signs typed tables. The text says why.
+    #[error("{0}; that needs a table signed under {first} or {second}", first = FOR_TABLES[0], second = FOR_TABLES[1])]
+    NeedsTables(String),
+
+    /// A declared [`Range`](crate::Range) is ill formed, or a cell is outside it.
+    #[error("{0}")]
+    Range(String),
+
+    /// Over the ranges of a typed table's columns, a number in the proof could pass the modulus.
+    #[error(
+        "over the columns' ranges a sum spans {bits} bits, too wide for the scheme's \
+         {modulus_bits}-bit modulus"
+    )]
+    TooWide {
+        /// What the question needs.
+        bits: u64,
+        /// What the scheme has.
+        modulus_bits: u64,
+    },
+
     /// The function reads more or fewer columns than were chosen.
     #[error(
         "{} takes {}, and the dataset has {}",
-        quoted(function), counted(*needed, "column"), quoted_list(signed.iter().map(String::as_str))
+        quoted(function), counted(*needed, "column"),
+        if signed.is_empty() { "no numbers".into() } else { quoted_list(signed.iter().map(String::as_str)) }
     )]
     Columns {
         /// The function's name or text.
         function: String,
         /// How many columns it reads.
         needed: usize,
-        /// The columns that were signed.
+        /// The columns of numbers that were signed.
         signed: Vec<String>,
     },
 
@@ -126,6 +154,27 @@ pub enum Error {
         /// The greatest value that the key takes.
         max: i64,
     },
+}
+
+impl Error {
+    pub(crate) fn out_of_range(
+        table: &Table,
+        column: &Column,
+        row: usize,
+        range: RangeInclusive<i64>,
+    ) -> Error {
+        let (line, value, (min, max)) = (table.lines[row], column.values[row], range.into_inner());
+        Error::OutOfRange { line, column: column.name.clone(), scale: column.scale, value, min, max }
+    }
+}
+
+impl From<hs_query::Error> for Error {
+    fn from(error: hs_query::Error) -> Error {
+        match error {
+            hs_query::Error::NotAProgram(_) => Error::NeedsTables(error.to_string()),
+            _ => Error::Limit(error.to_string()),
+        }
+    }
 }
 
 impl From<std::io::Error> for Error {

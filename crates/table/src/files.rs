@@ -5,14 +5,14 @@ use std::path::Path;
 
 use hs_core::{Encoding, Fingerprint, KeyInfo};
 
-use crate::backend::{Backend, Dataset, Key};
+use crate::claim::Claim;
 use crate::error::Result;
-use crate::function::Claim;
 use crate::kind;
 use crate::manifest::{Heading, Manifest};
 use crate::preset::Preset;
 use crate::source::Source;
-use crate::stored::{Preparation, Stored};
+use crate::stored::{Dataset, Key, Preparation, Stored};
+use crate::whole::Whole;
 
 /// The signer's secret key.
 #[derive(Clone, Debug)]
@@ -86,23 +86,53 @@ macro_rules! file {
 
             fn try_from(source: Source<'_>) -> Result<$type> {
                 let source = source.expect($kind)?;
-                let read: fn(&dyn Backend, &mut dyn Read) -> Result<_> = $read;
-                let backend = backend(&source.header().scheme)?;
-                source.decode(|file| read(backend, file)).map($type)
+                $read(Preset::of_scheme(&source.header().scheme)?, source).map($type)
             }
         }
     };
 }
 
-file!(SigningKey, kind::SIGNING_KEY, |it, file| it.read_key(kind::SIGNING_KEY, file));
-file!(EvaluationKey, kind::EVALUATION_KEY, |it, file| it.read_key(kind::EVALUATION_KEY, file));
-file!(VerifyingKey, kind::VERIFYING_KEY, |it, file| it.read_key(kind::VERIFYING_KEY, file));
-file!(SignedTable, kind::SIGNED_TABLE, |it, file| it.read_signed(file));
-file!(Proof, kind::TABLE_PROOF, |it, file| it.read_proof(file));
-file!(Prepared, kind::TABLE_PREPARED, |it, file| it.read_prepared(file));
+file!(SigningKey, kind::SIGNING_KEY, read_key);
+file!(EvaluationKey, kind::EVALUATION_KEY, read_key);
+file!(VerifyingKey, kind::VERIFYING_KEY, read_key);
+file!(SignedTable, kind::SIGNED_TABLE, read_dataset);
+file!(Proof, kind::TABLE_PROOF, read_dataset);
+file!(Prepared, kind::TABLE_PREPARED, read_prepared);
 
-pub(crate) fn backend(scheme: &str) -> Result<&'static dyn Backend> {
-    Ok(&*Preset::of_scheme(scheme)?.backend)
+fn read_key(preset: &Preset, source: Source) -> Result<Key> {
+    let kind = source.header().kind.clone();
+    source.decode(|file| preset.backend.read_key(&kind, file))
+}
+
+fn read_dataset(preset: &Preset, source: Source) -> Result<Dataset> {
+    let (is_typed, is_proof) = (source.is_typed(), source.header().kind == kind::TABLE_PROOF);
+    source.decode(|file| match (is_typed, preset.typed(), is_proof) {
+        (false, _, false) => preset.backend.read_signed(file),
+        (false, _, true) => preset.backend.read_proof(file),
+        (true, Some(typed), false) => Ok(typed.backend.read_signed(file)?),
+        (true, Some(typed), true) => Ok(typed.backend.read_proof(file)?),
+        (true, None, _) => Err(malformed("its scheme signs no typed tables")),
+    })
+}
+
+fn read_prepared(preset: &Preset, source: Source) -> Result<Stored<Preparation>> {
+    if !source.is_whole() {
+        return source.decode(|file| preset.backend.read_prepared(file));
+    }
+    let whole = source.decode(|file| Ok(Whole::read_from(file)?))?;
+    let key = VerifyingKey::read(&whole.key.0[..])?;
+    key.0.check_key(&whole.header).map_err(|_| malformed("it holds another key than it names"))?;
+    Ok(stored_whole(whole, key.info()))
+}
+
+pub(crate) fn stored_whole(whole: Whole, key: &KeyInfo) -> Stored<Preparation> {
+    let (columns, question) = (whole.columns.clone(), whole.claim.clone());
+    let about = Preparation { key: key.clone(), columns, rows: whole.rows, question };
+    Stored::new(whole.header.clone(), about, whole)
+}
+
+fn malformed(reason: &str) -> crate::error::Error {
+    hs_core::Error::Malformed(reason.into()).into()
 }
 
 macro_rules! key_info {
@@ -180,7 +210,7 @@ pub enum AnyFile {
     SignedTable(SignedTable),
     Proof(Proof),
     Prepared(Prepared),
-    /// Something sound that a program wrote through `hs-core`, and its length.
+    /// Something sound that a program wrote through `hs-core` or `hs-query`, and its length.
     Other(u64),
 }
 
@@ -204,6 +234,7 @@ impl TryFrom<Source<'_>> for AnyFile {
 
     fn try_from(source: Source<'_>) -> Result<AnyFile> {
         use hs_core::envelope::kind::{PROGRAM, RESULT};
+        use hs_query::kind::{SIGNED_TABLE, TABLE_PROOF};
         let header = source.header().clone();
         Ok(match header.kind.as_str() {
             kind::SIGNING_KEY => AnyFile::SigningKey(source.try_into()?),
@@ -215,7 +246,13 @@ impl TryFrom<Source<'_>> for AnyFile {
             other => AnyFile::Other(source.decode(|file| match other {
                 PROGRAM => Ok(hs_core::Program::read_from(file)?.encoded_len()),
                 RESULT => Ok(Vec::<hs_core::BigInt>::read_from(file)?.encoded_len()),
-                _ => backend(&header.scheme)?.read_other(other, file),
+                _ => {
+                    let preset = Preset::of_scheme(&header.scheme)?;
+                    match (other, preset.typed()) {
+                        (SIGNED_TABLE | TABLE_PROOF, Some(it)) => Ok(it.backend.read_other(other, file)?),
+                        _ => preset.backend.read_other(other, file),
+                    }
+                }
             })?),
         })
     }

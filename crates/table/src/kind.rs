@@ -3,8 +3,6 @@
 pub use hs_core::envelope::kind::{EVALUATION_KEY, SIGNING_KEY, VERIFYING_KEY};
 use hs_text::quoted;
 
-use crate::limits;
-
 /// A [`SignedTable`](crate::SignedTable).
 pub const SIGNED_TABLE: &str = "signed-table";
 /// A [`Proof`](crate::Proof).
@@ -22,13 +20,5 @@ pub fn describe(kind: &str) -> String {
         TABLE_PROOF => "a proof".into(),
         TABLE_PREPARED => "a prepared verifier".into(),
         other => format!("a library object of the kind {}", quoted(other)),
-    }
-}
-
-/// The most bytes that are read of a file of this kind.
-pub fn most_bytes(kind: &str) -> u64 {
-    match kind {
-        TABLE_PROOF | hs_core::envelope::kind::PROOF => limits::PROOF_BYTES,
-        _ => limits::FILE_BYTES,
     }
 }

@@ -1,5 +1,5 @@
-//! What the `hs` command does, as a library: sign a table, prove a statistic of it, and check the
-//! proof. The scheme is taken at run time from the key, and the files are those of `hs`.
+//! What the `hs` command does, as a library: sign a table, prove a statistic or a query, and check
+//! the proof. The scheme is taken at run time from the key, and the files are those of `hs`.
 //!
 //! ```
 //! use hs_table::reader::{self, Request};
@@ -11,7 +11,7 @@
 //! let signed = keys.signing.sign("grades", &table)?;
 //!
 //! // The server.
-//! let question = Question::new("mean")?.on(["grade"]);
+//! let question = Question::function("mean")?;
 //! let (proof, _) = keys.evaluation.eval(&signed, &question)?;
 //!
 //! // The verifier, who states the dataset and the question.
@@ -21,7 +21,9 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod answer;
 mod backend;
+mod claim;
 mod error;
 mod exact;
 mod files;
@@ -36,23 +38,33 @@ mod manifest;
 mod parties;
 mod preset;
 mod programs;
+mod question;
 mod source;
 mod stored;
+mod typed;
+mod verdict;
+mod whole;
 
 pub use hs_core::{Fingerprint, KeyInfo, Limits};
+pub use hs_query::{Kind, Schema};
 pub use hs_reader as reader;
+pub use hs_sql::Cell;
 pub use num_rational::BigRational;
 
+pub use self::answer::{Answer, Rows};
+pub use self::claim::Claim;
 pub use self::error::{Error, Invalid, Mangling, Mismatch, Result};
 pub use self::exact::Value;
 pub use self::files::{
     AnyFile, EvaluationKey, Prepared, Proof, SignedTable, SigningKey, VerifyingKey,
 };
-pub use self::function::{Answer, Claim, Function, Question, Weights};
+pub use self::function::{Call, Figure, Function, Weights};
 pub use self::manifest::{Edits, Heading, Manifest};
 pub use self::parties::{Expected, Keys};
 pub use self::preset::{Preset, range_of_bits};
+pub use self::question::Question;
 pub use self::source::Source;
+pub use self::typed::Range;
 
 /// Property tests that take the same cases in every run.
 #[cfg(test)]

@@ -4,6 +4,8 @@
 pub const ROWS: usize = 1_000_000;
 /// Rows times columns in such a table.
 pub const VALUES: usize = 2_000_000;
+/// What is read and signed as a typed table.
+pub const TYPED: hs_reader::Limits = hs_reader::Limits::LARGE;
 /// Columns signed together.
 pub const COLUMNS: usize = 64;
 /// Decimal places of a column.
@@ -21,10 +23,10 @@ pub const DEGREE: u32 = 64;
 pub const CONSTANT_BITS: u64 = 2048;
 /// Operations in a function, once its sums are written out row by row.
 pub const OPERATIONS: u64 = 16_000_000;
-/// The sums that one function needs.
-pub const SUMS: usize = 5;
+/// The sums in a proof about a table that is signed value by value.
+pub const SUMS: usize = 64;
 
-/// Bytes in a proof.
+/// Bytes in such a proof.
 pub const PROOF_BYTES: u64 = 32 << 20;
 /// Bytes in any other file.
 pub const FILE_BYTES: u64 = hs_core::envelope::MAX_BODY_BYTES;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use hs_core::DatasetId;
+use hs_query::{Kind, Schema, TableId};
 use hs_reader::Table;
 use hs_text::{counted, quoted};
 use serde::de::{self, SeqAccess};
@@ -35,7 +36,7 @@ pub struct Edits {
     pub rounded: Option<u32>,
 }
 
-/// What was signed, apart from the values. Those are the columns, one after another.
+/// What was signed, apart from the values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Manifest {
@@ -49,28 +50,54 @@ pub struct Manifest {
     pub skipped: usize,
     /// Absent from a table that version 0.1.0 signed, which did not record them.
     pub edits: Option<Edits>,
+    /// The type, range and labels of each column of a typed table. Any other table is signed value
+    /// by value, one column of numbers after another.
+    pub schema: Option<Schema>,
 }
 
 impl Manifest {
+    /// For a table that is signed value by value.
     pub(crate) fn new(dataset: &str, table: &Table) -> Result<Manifest> {
+        for column in &table.columns {
+            let holds = match column.kind {
+                hs_reader::Kind::Number if column.nulls.is_empty() => continue,
+                hs_reader::Kind::Number => "NULLs",
+                hs_reader::Kind::Category(_) => "labels",
+                hs_reader::Kind::Date | hs_reader::Kind::DateTime => "dates",
+            };
+            return Err(Error::NeedsTables(format!("column {} holds {holds}", quoted(&column.name))));
+        }
+        Manifest::of(dataset, table, None)
+    }
+
+    pub(crate) fn typed(dataset: &str, table: &Table, schema: &Schema) -> Result<Manifest> {
+        Manifest::of(dataset, table, Some(schema.clone()))
+    }
+
+    fn of(dataset: &str, table: &Table, schema: Option<Schema>) -> Result<Manifest> {
         let rows = table.rows();
         if let Some(column) = table.columns.iter().find(|column| column.values.len() != rows) {
             let (name, cells) = (quoted(&column.name), counted(column.values.len(), "cell"));
             return Err(Error::Undefined(format!("column {name} has {cells} for {rows} rows")));
         }
         let columns = table.columns.iter();
-        Manifest {
+        let manifest = Manifest {
             dataset: dataset.to_owned(),
             columns: columns.map(|c| Heading { name: c.name.clone(), scale: c.scale }).collect(),
             rows,
             skipped: table.skipped,
             edits: Some(Edits { left_out: table.left_out, rounded: table.rounded }),
-        }
-        .checked()
+            schema,
+        };
+        manifest.check().map(|()| manifest)
     }
 
-    fn checked(self) -> Result<Manifest> {
-        use limits::{COLUMNS, NAME_BYTES, ROWS, SCALE, VALUES};
+    fn check(&self) -> Result<()> {
+        use limits::{COLUMNS, NAME_BYTES, SCALE};
+        let (rows, values) = match self.schema {
+            None => (limits::ROWS, limits::VALUES),
+            Some(_) => (limits::TYPED.rows, limits::TYPED.values),
+        };
         let mut names = self.columns.iter().map(|column| &column.name).chain([&self.dataset]);
         let mut places = self.columns.iter().map(|column| column.scale);
         let rounded = self.edits.and_then(|edits| edits.rounded);
@@ -80,14 +107,29 @@ impl Manifest {
             return Err(hs_core::Error::EmptyDataset.into());
         } else if self.columns.len() > COLUMNS {
             format!("at most {COLUMNS} columns can be signed together")
-        } else if self.rows.saturating_add(self.skipped) > ROWS || self.values() > VALUES {
-            format!("it claims more than the limit of {ROWS} rows and {VALUES} values")
+        } else if self.rows.saturating_add(self.skipped) > rows || self.values() > values {
+            format!("it has more than the limit of {rows} rows and {values} values")
         } else if places.any(|scale| scale > SCALE) || rounded > Some(SCALE) {
             format!("it claims more than {SCALE} decimal places")
+        } else if !self.schema.iter().all(|schema| self.fits(schema)) {
+            "its schema is that of other rows or columns".into()
         } else {
-            return Ok(self);
+            return Ok(());
         };
         Err(Error::Limit(problem))
+    }
+
+    fn fits(&self, schema: &Schema) -> bool {
+        let heading = |column: &hs_query::Column| Heading {
+            name: column.name.clone(),
+            scale: if let Kind::Number(scale) = column.kind { scale } else { 0 },
+        };
+        let columns: Vec<_> = schema.columns().iter().map(heading).collect();
+        (schema.rows(), &columns) == (self.rows, &self.columns)
+    }
+
+    pub(crate) fn holds_numbers(&self, column: usize) -> bool {
+        self.schema.iter().all(|schema| matches!(schema.columns()[column].kind, Kind::Number(_)))
     }
 
     /// Rows times columns.
@@ -100,22 +142,31 @@ impl Manifest {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
 
-    /// The scheme's identity of the dataset, whose name is this whole manifest in CBOR.
-    pub(crate) fn id(&self) -> DatasetId {
+    /// The name that the scheme signs, which is this whole manifest in CBOR.
+    pub(crate) fn name(&self) -> Vec<u8> {
         let mut name = Vec::new();
         ciborium::into_writer(&(DOMAIN, self), &mut name).expect("writing to memory cannot fail");
-        DatasetId::new(name, self.values())
+        name
+    }
+
+    pub(crate) fn id(&self) -> DatasetId {
+        DatasetId::new(self.name(), self.values())
+    }
+
+    pub(crate) fn table_id(&self) -> TableId {
+        TableId::new(self.name(), self.schema.as_ref().expect("the table is typed"))
     }
 }
 
 impl Serialize for Manifest {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Manifest { dataset, columns, rows, skipped, edits } = self;
+        let Manifest { dataset, columns, rows, skipped, edits, schema } = self;
         let columns: Vec<_> = columns.iter().map(|column| (&column.name, column.scale)).collect();
-        match edits {
-            None => (dataset, columns, rows, skipped).serialize(serializer),
-            Some(Edits { left_out, rounded }) => {
-                (dataset, columns, rows, skipped, (left_out, rounded)).serialize(serializer)
+        match (edits.map(|edits| (edits.left_out, edits.rounded)), schema) {
+            (None, _) => (dataset, columns, rows, skipped).serialize(serializer),
+            (Some(edits), None) => (dataset, columns, rows, skipped, edits).serialize(serializer),
+            (Some(edits), Some(schema)) => {
+                (dataset, columns, rows, skipped, edits, schema).serialize(serializer)
             }
         }
     }
@@ -139,9 +190,9 @@ impl<'de> Deserialize<'de> for Manifest {
                 let (rows, skipped) = (item(&mut list)?, item(&mut list)?);
                 let edits =
                     list.next_element()?.map(|(left_out, rounded)| Edits { left_out, rounded });
-                let manifest =
-                    Manifest { dataset, columns: columns.collect(), rows, skipped, edits };
-                manifest.checked().map_err(de::Error::custom)
+                let (columns, schema) = (columns.collect(), list.next_element()?);
+                let manifest = Manifest { dataset, columns, rows, skipped, edits, schema };
+                manifest.check().map(|()| manifest).map_err(de::Error::custom)
             }
         }
 

@@ -6,14 +6,17 @@ use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
 use hs_core::{Description, Limits, Scheme};
+use hs_query::TableScheme;
 use hs_reader::Table;
 use hs_schemes::Visitor;
 
 use crate::backend::Backend;
 use crate::error::{Error, Result};
-use crate::function::Question;
 use crate::limits;
 use crate::manifest::Manifest;
+use crate::question::Question;
+use crate::typed::steps::Typed;
+use crate::typed::{self, TypedBackend};
 
 /// A scheme with one choice of parameters. It parses from `scheme/preset`, or from `scheme` for
 /// the scheme's first preset, and prints as the former.
@@ -22,6 +25,7 @@ pub struct Preset {
     scheme: &'static str,
     description: Description,
     pub(crate) backend: Arc<dyn Backend>,
+    typed: Option<Arc<dyn TypedBackend>>,
 }
 
 static ALL: LazyLock<Vec<Preset>> = LazyLock::new(|| {
@@ -29,8 +33,11 @@ static ALL: LazyLock<Vec<Preset>> = LazyLock::new(|| {
 
     impl Visitor for List {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            let description = scheme.describe();
-            self.0.push(Preset { scheme: S::NAME, description, backend: Arc::new(scheme) });
+            self.0.push(Preset::new(scheme));
+        }
+
+        fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
+            self.0.push(Preset { typed: Some(Arc::new(scheme.clone())), ..Preset::new(scheme) });
         }
     }
 
@@ -48,6 +55,11 @@ pub fn range_of_bits(bits: u32) -> RangeInclusive<i64> {
 }
 
 impl Preset {
+    fn new<S: Scheme>(scheme: S) -> Preset {
+        let description = scheme.describe();
+        Preset { scheme: S::NAME, description, backend: Arc::new(scheme), typed: None }
+    }
+
     /// Every preset in this build.
     pub fn all() -> &'static [Preset] {
         &ALL
@@ -55,7 +67,7 @@ impl Preset {
 
     /// The first preset of the scheme that a file names. Keys carry their parameters, so it serves
     /// for all the others.
-    pub(crate) fn of_scheme(scheme: &str) -> Result<&'static Preset> {
+    pub fn of_scheme(scheme: &str) -> Result<&'static Preset> {
         ALL.iter().find(|preset| preset.scheme == scheme).ok_or_else(|| unknown(scheme))
     }
 
@@ -69,15 +81,34 @@ impl Preset {
         &self.description
     }
 
-    /// The limits of the smallest key that answers `question` about `table`, and about any table
-    /// of its size with values in `range`.
+    /// Whether it signs typed tables, and so serves any query.
+    pub fn is_typed(&self) -> bool {
+        self.typed.is_some()
+    }
+
+    pub(crate) fn typed(&self) -> Option<Typed<'_>> {
+        Some(Typed { backend: self.typed.as_deref()?, description: &self.description })
+    }
+
+    /// The largest table that it signs, for [`hs_reader::Request::limits`].
+    pub fn reading_limits(&self) -> hs_reader::Limits {
+        if self.is_typed() { limits::TYPED } else { hs_reader::Limits::default() }
+    }
+
+    /// The limits of the smallest key that answers `question` about `table`, signed as `dataset`,
+    /// and about any table of its size with values in `range`.
     pub fn limits_for(
         &self,
+        dataset: &str,
         table: &Table,
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        self.limits_for_manifest(&Manifest::new("", table)?, question, range)
+        let manifest = match self.is_typed() {
+            true => Manifest::typed(dataset, table, typed::convert(table, &[])?.schema())?,
+            false => Manifest::new(dataset, table)?,
+        };
+        self.limits_for_manifest(&manifest, question, range)
     }
 
     pub(crate) fn limits_for_manifest(
@@ -86,8 +117,11 @@ impl Preset {
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        let plan = question.plan(manifest, limits::SUMS)?;
-        Ok(self.backend.limits_for(&plan.programs[0], range)?.with_max_values(manifest.values()))
+        if manifest.schema.is_some() {
+            return question.work(manifest).map(|_| Limits::new(manifest.values(), range));
+        }
+        let (programs, _) = question.programs(manifest, range.clone(), limits::SUMS)?;
+        Ok(self.backend.limits_for(&programs[0], range)?.with_max_values(manifest.values()))
     }
 
     /// Refuses limits for which there is no key, without generating one.

@@ -6,11 +6,14 @@ use std::io::{BufReader, Cursor, Read};
 use hs_core::envelope::Header;
 
 use crate::error::{Error, Mangling, Result};
-use crate::kind;
 use crate::manifest::Manifest;
+use crate::{kind, limits};
 
 /// Every header fits in this many bytes, with a manifest after it.
 const HEAD_BYTES: u64 = 32 << 10;
+
+/// In CBOR, this plus its length opens a short array.
+const ARRAY: u8 = 0x80;
 
 /// A key, a signed table or a proof, before its body is decoded. Large keys take seconds to
 /// decode, so a program can look at its files first.
@@ -44,18 +47,42 @@ impl<'a> Source<'a> {
         Ok(self)
     }
 
-    /// The rows that a signed table claims. The checksum is not yet read, so this serves only to
-    /// refuse early.
+    /// The rows that a table signed value by value claims. The checksum is not yet read, so this
+    /// serves only to refuse early.
     pub fn claimed_rows(&self) -> Option<usize> {
-        let mut body = &self.head[..];
-        Header::read(&mut body).ok()?;
         // One byte opens the body's array, and the manifest is its first item.
-        ciborium::from_reader(body.get(1..)?).ok().map(|manifest: Manifest| manifest.rows)
+        let manifest: Manifest = ciborium::from_reader(self.body().get(1..)?).ok()?;
+        manifest.schema.is_none().then_some(manifest.rows)
+    }
+
+    /// The most bytes that are read of such a file.
+    pub fn most_bytes(&self) -> u64 {
+        match self.header.kind.as_str() {
+            kind::TABLE_PROOF if self.is_typed() => limits::FILE_BYTES,
+            kind::TABLE_PROOF | hs_core::envelope::kind::PROOF => limits::PROOF_BYTES,
+            _ => limits::FILE_BYTES,
+        }
+    }
+
+    /// Whether a signed table or a proof starts with a manifest of six items, the last its schema.
+    pub(crate) fn is_typed(&self) -> bool {
+        self.body().get(1) == Some(&(ARRAY + 6))
+    }
+
+    /// Whether a prepared verifier has the five items of one that holds the key.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.body().first() == Some(&(ARRAY + 5))
+    }
+
+    fn body(&self) -> &[u8] {
+        let mut body = &self.head[..];
+        Header::read(&mut body).expect("it has been read before");
+        body
     }
 
     /// Hands the whole file to `decode`, within the limit for its kind.
     pub(crate) fn decode<T>(self, decode: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
-        let most = kind::most_bytes(&self.header.kind);
+        let most = self.most_bytes();
         let mut capped = Cursor::new(self.head).chain(self.rest).take(most + 1);
         let decoded = decode(&mut BufReader::with_capacity(1 << 16, &mut capped));
         if capped.limit() == 0 {

@@ -8,8 +8,8 @@ use std::sync::Arc;
 use hs_core::envelope::Header;
 use hs_core::{Encoding, Fingerprint, KeyInfo};
 
+use crate::claim::Claim;
 use crate::error::{Mismatch, Result};
-use crate::function::Claim;
 use crate::manifest::{Heading, Manifest};
 
 /// [`Encoding`] without the type.
@@ -34,6 +34,10 @@ pub struct Stored<About> {
     pub about: About,
     object: Arc<dyn Object>,
 }
+
+pub type Key = Stored<KeyInfo>;
+/// A signed table or a proof.
+pub type Dataset = Stored<Signing>;
 
 /// What a signed table or a proof shows.
 #[derive(Clone, Debug)]
@@ -63,8 +67,12 @@ impl<About> Stored<About> {
 
     /// The object, whose type follows from its header.
     pub fn get<T: 'static>(&self) -> &T {
+        self.get_if().expect("the scheme and the kind have been checked")
+    }
+
+    pub fn get_if<T: 'static>(&self) -> Option<&T> {
         let object: &dyn Any = &*self.object;
-        object.downcast_ref().expect("the scheme and the kind have been checked")
+        object.downcast_ref()
     }
 
     pub fn write(&self, mut writer: impl Write) -> Result<()> {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parse::Function;
 use super::statistic::total;
+use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::exact::Value;
 use crate::limits;
@@ -39,21 +40,27 @@ pub struct Finish {
 
 impl Finish {
     /// The answer, from the outputs of all the programs in order.
-    pub fn answer(&self, outputs: &[BigInt]) -> Result<Answer> {
+    pub fn answer(&self, outputs: &[BigInt]) -> Result<Figure> {
         if outputs.len() != self.factors.len() {
             return Err(hs_core::Error::from(hs_core::Rejection::ResultCount).into());
         }
         let sums: Vec<_> = self.factors.iter().zip(outputs).map(|(f, output)| f * output).collect();
-        Ok(Answer {
-            value: self.function.statistic.finish(&sums, self.rows, &self.divisor)?,
+        self.conclude(&sums)
+    }
+
+    pub(super) fn conclude(&self, sums: &[BigRational]) -> Result<Figure> {
+        Ok(Figure {
+            value: self.function.statistic.finish(sums, self.rows, &self.divisor)?,
             function: self.function.name().to_owned(),
             columns: self.columns.clone(),
             weights: self.weights.clone(),
+            nulls: 0,
+            revealed: Some(Vec::new()),
         })
     }
 
     pub fn claim(&self) -> Claim {
-        Claim {
+        Claim::Function {
             function: self.function.name().to_owned(),
             columns: self.columns.clone(),
             weights: self.weights.as_ref().map(|weights| weights.digest),
@@ -64,7 +71,7 @@ impl Finish {
 /// A function's value, and what it was taken of. It prints as `mean(grade) = 82.875`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct Figure {
     /// The exact result.
     pub value: Value,
     /// The function's name or text.
@@ -73,11 +80,15 @@ pub struct Answer {
     pub columns: Vec<String>,
     /// The weights that it read. They decide the result as much as the data does.
     pub weights: Option<Weights>,
+    /// The rows that it left out for a NULL in one of those columns.
+    pub nulls: usize,
+    /// Under a scheme that hides the data, all that the proof shows beyond this and the manifest.
+    pub revealed: Option<Vec<String>>,
 }
 
-impl fmt::Display for Answer {
+impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Answer { value, function, .. } = self;
+        let Figure { value, function, .. } = self;
         let columns = self.columns.join(", ");
         match function.contains(['(', '[']) {
             true => write!(f, "{function} on {columns} = {value}")?,
@@ -112,35 +123,7 @@ impl Weights {
     }
 }
 
-/// The question that a proof says it answers. **It is the server's word.** It explains why a
-/// proof fails, and has no part in accepting one.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "StoredClaim", from = "StoredClaim")]
-#[non_exhaustive]
-pub struct Claim {
-    /// The function's name or text.
-    pub function: String,
-    /// The columns that it read, in its order.
-    pub columns: Vec<String>,
-    /// The [digest](Weights::digest) of its weights.
-    pub weights: Option<Fingerprint>,
-}
-
 type Arguments = AtMost<String, 3>;
-type StoredClaim = (String, Arguments, Option<Fingerprint>);
-
-impl From<Claim> for StoredClaim {
-    fn from(Claim { function, columns, weights }: Claim) -> StoredClaim {
-        (function, AtMost(columns), weights)
-    }
-}
-
-impl From<StoredClaim> for Claim {
-    fn from((function, AtMost(columns), weights): StoredClaim) -> Claim {
-        Claim { function, columns, weights }
-    }
-}
-
 type Fraction = (Integer, Integer);
 type StoredWeights = (usize, Fraction, Fingerprint);
 type StoredFinish =

@@ -3,7 +3,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use proptest::prelude::*;
 
-use super::Question;
+use super::Call;
 use super::plan::Plan;
 use crate::error::Result;
 use crate::exact::{self, Value};
@@ -15,7 +15,7 @@ fn column(name: &str, scale: u32, values: &[i64]) -> Column {
 }
 
 fn plan(function: &str, table: &Table, weights: Option<&Column>) -> Result<Plan> {
-    Question::new(function)?.weighted(weights.cloned()).plan(&Manifest::new("t", table)?, 2)
+    Call::new(function)?.weighted(weights.cloned()).plan(&Manifest::new("t", table)?, 2)
 }
 
 fn compute(function: &str, columns: &[Column], weights: Option<&Column>) -> Result<Value> {

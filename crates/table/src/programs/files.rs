@@ -11,7 +11,8 @@ use num_bigint::BigInt;
 use serde::de::{self, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::function::{Claim, Finish};
+use crate::claim::Claim;
+use crate::function::Finish;
 use crate::kind::{SIGNED_TABLE, TABLE_PREPARED, TABLE_PROOF};
 use crate::limits;
 use crate::list::{AtMost, item};

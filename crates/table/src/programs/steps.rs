@@ -2,14 +2,18 @@
 
 use hs_core::{DatasetId, EvaluationKey, KeyInfo, Proof, Scheme, SigningKey, VerifyingKey, rng};
 use hs_reader::Table;
-use hs_text::{counted, quoted};
+use hs_text::quoted;
 use num_bigint::BigInt;
 
 use super::files::{Proved, Ready, Signed};
+use crate::answer::{Answer, Ending, Outcome};
+use crate::claim::Claim;
 use crate::error::{Error, Invalid, Result};
-use crate::function::{Answer, Finish, Question};
+use crate::function::Call;
 use crate::limits;
-use crate::manifest::{Heading, Manifest};
+use crate::manifest::Manifest;
+use crate::question::Question;
+use crate::verdict::{explained, verdict};
 
 pub fn sign<S: Scheme>(
     scheme: &S,
@@ -20,10 +24,9 @@ pub fn sign<S: Scheme>(
     let manifest = Manifest::new(dataset, table)?;
     match scheme.sign(key, manifest.id().name(), &table.values(), &mut rng::system()) {
         Ok(dataset) => Ok(Signed { manifest, dataset }),
-        Err(hs_core::Error::ValueOutOfRange { slot, value, min, max }) => {
-            let (line, column) = (table.lines[slot % table.rows()], slot / table.rows());
-            let Heading { name: column, scale } = manifest.columns[column].clone();
-            Err(Error::OutOfRange { line, column, scale, value, min, max })
+        Err(hs_core::Error::ValueOutOfRange { slot, min, max, .. }) => {
+            let (column, row) = (&table.columns[slot / table.rows()], slot % table.rows());
+            Err(Error::out_of_range(table, column, row, min..=max))
         }
         Err(error) => Err(error.into()),
     }
@@ -40,15 +43,20 @@ pub fn eval<S: Scheme>(
     signed: &Signed<S>,
     question: &Question,
 ) -> Result<(Proved<S>, Answer)> {
-    let plan = question.plan(&signed.manifest, most_outputs(scheme, key.info()))?;
+    let (range, most) = (key.info().limits().range(), most_outputs(scheme, key.info()));
+    let (programs, ending) = question.programs(&signed.manifest, range, most)?;
     let (mut sums, mut proofs) = (Vec::new(), Vec::new());
-    for program in &plan.programs {
+    for program in &programs {
         let (outputs, proof) = scheme.eval(key, &signed.dataset, program)?;
         sums.extend(outputs);
         proofs.push(proof);
     }
-    let (answer, claim) = (plan.finish.answer(&sums)?, Some(plan.finish.claim()));
+    let (answer, claim) = (answer(scheme, &ending, &sums)?, Some(ending.claim()));
     Ok((Proved { manifest: signed.manifest.clone(), sums, proofs, claim }, answer))
+}
+
+fn answer<S: Scheme>(scheme: &S, ending: &Ending, sums: &[BigInt]) -> Result<Answer> {
+    ending.answer(&Outcome::outputs(sums.to_vec()), Some(&scheme.describe()))
 }
 
 pub fn verify<S: Scheme>(
@@ -61,7 +69,7 @@ pub fn verify<S: Scheme>(
     // The row count came with the proof. Nothing grows with it until the signer vouches for it.
     scheme.authenticate(key, &proof.manifest.id(), &proof.proofs[0]).map_err(verdict)?;
     match check_question(scheme, key, proof, question) {
-        Ok(finish) => finish.answer(&proof.sums),
+        Ok(ending) => answer(scheme, &ending, &proof.sums),
         Err(error @ Error::Invalid(_)) => Err(error),
         // The question does not fit the manifest. That is the verifier's slip only if the
         // manifest is the signer's.
@@ -75,18 +83,19 @@ fn check_question<S: Scheme>(
     key: &VerifyingKey<S>,
     proof: &Proved<S>,
     question: &Question,
-) -> Result<Finish> {
+) -> Result<Ending> {
     let most = match proof.proofs.len() {
         1 => most_outputs(scheme, key.info()),
         // Version 0.1.0 dealt the sums out by the key's limit under every scheme.
         _ => key.info().limits().outputs(),
     };
-    let (plan, id) = (question.plan(&proof.manifest, most)?, proof.manifest.id());
-    let outputs: Vec<_> = plan.programs.iter().map(|program| program.outputs().len()).collect();
-    check_parts(proof, &plan.finish, &outputs, |index, sums, part| {
-        scheme.verify(key, &id, &plan.programs[index], sums, part)
+    let (range, id) = (key.info().limits().range(), proof.manifest.id());
+    let (programs, ending) = question.programs(&proof.manifest, range, most)?;
+    let outputs: Vec<_> = programs.iter().map(|program| program.outputs().len()).collect();
+    check_parts(proof, &ending.claim(), &outputs, |index, sums, part| {
+        scheme.verify(key, &id, &programs[index], sums, part)
     })?;
-    Ok(plan.finish)
+    Ok(ending)
 }
 
 /// Whether the manifest of a proof that passed [`Scheme::authenticate`] is known to be the signer's.
@@ -95,51 +104,39 @@ fn is_vouched_for<S: Scheme>(scheme: &S, key: &VerifyingKey<S>, proof: &Proved<S
     // a whole proof, so the one that the server claims to have made is checked.
     let other = DatasetId::new("no manifest", proof.manifest.values());
     scheme.authenticate(key, &other, &proof.proofs[0]).is_err()
-        || (proof.claim.as_ref().and_then(|claim| claim.question()))
+        || (proof.claim.as_ref().and_then(|claim| claim.question().ok()))
             .is_some_and(|claimed| check_question(scheme, key, proof, &claimed).is_ok())
 }
 
 /// Has `check` verify each witness with its share of the sums, of which `outputs` has the sizes.
 fn check_parts<S: Scheme>(
     proof: &Proved<S>,
-    asked: &Finish,
+    asked: &Claim,
     outputs: &[usize],
     check: impl Fn(usize, &[BigInt], &Proof<S>) -> Result<(), hs_core::Error>,
 ) -> Result<()> {
-    let difference = || proof.claim.as_ref().and_then(|claim| claim.difference(asked));
+    let claimed = proof.claim.as_ref();
     if proof.proofs.len() != outputs.len() || proof.sums.len() != outputs.iter().sum() {
-        let other = || format!("it is for another function than {}", quoted(asked.function.name()));
-        return Err(Invalid::OtherQuestion(difference().unwrap_or_else(other)).into());
+        let other = || format!("it is for another {} than {}", asked.noun(), quoted(asked.text()));
+        let difference = claimed.and_then(|claim| claim.difference(asked));
+        return Err(Invalid::OtherQuestion(difference.unwrap_or_else(other)).into());
     }
     let mut rest = &proof.sums[..];
     for (index, part) in proof.proofs.iter().enumerate() {
         let sums = rest.split_off(..outputs[index]).expect("the sums have been counted");
-        check(index, sums, part).map_err(|error| match verdict(error) {
-            rejected @ Error::Invalid(_) => {
-                difference().map_or(rejected, |text| Invalid::OtherQuestion(text).into())
-            }
-            refused => refused,
-        })?;
+        check(index, sums, part).map_err(|error| explained(error, claimed, asked))?;
     }
     Ok(())
-}
-
-/// Tells a proof that fails from a question that the key cannot answer.
-fn verdict(error: hs_core::Error) -> Error {
-    match error {
-        hs_core::Error::Rejected(rejection) => Invalid::Rejected(rejection).into(),
-        _ => error.into(),
-    }
 }
 
 pub fn prepare<S: Scheme>(
     scheme: &S,
     key: &VerifyingKey<S>,
     like: &Manifest,
-    question: &Question,
+    call: &Call,
 ) -> Result<Ready<S>> {
     hs_core::Limit::Values.check(like.values() as u64, key.info().limits().max_values() as u64)?;
-    let plan = question.plan(like, most_outputs(scheme, key.info()))?;
+    let plan = call.plan(like, most_outputs(scheme, key.info()))?;
     let programs =
         plan.programs.iter().map(|it| Ok((it.outputs().len(), scheme.prepare(key, it)?)));
     let programs = programs.collect::<Result<_>>()?;
@@ -151,22 +148,10 @@ pub fn verify_prepared<S: Scheme>(
     ready: &Ready<S>,
     proof: &Proved<S>,
 ) -> Result<Answer> {
-    let (Ready { columns, finish, programs }, manifest) = (ready, &proof.manifest);
-    // With other rows or scales, the same programs would be another function.
-    if (manifest.rows, &manifest.columns) != (finish.rows, columns) {
-        let found = shape(manifest.rows, &manifest.columns);
-        return Err(Invalid::Shape { found, expected: shape(finish.rows, columns) }.into());
-    }
-    let (id, outputs) = (manifest.id(), programs.iter().map(|(outputs, _)| *outputs));
-    check_parts(proof, finish, &outputs.collect::<Vec<_>>(), |index, sums, part| {
+    let (Ready { finish, programs, .. }, id) = (ready, proof.manifest.id());
+    let outputs: Vec<_> = programs.iter().map(|(outputs, _)| *outputs).collect();
+    check_parts(proof, &finish.claim(), &outputs, |index, sums, part| {
         scheme.verify_prepared(&programs[index].1, &id, sums, part)
     })?;
-    finish.answer(&proof.sums)
-}
-
-/// `4 rows of "rain" (scale 1)`
-fn shape(rows: usize, columns: &[Heading]) -> String {
-    let column = |it: &Heading| format!("{} (scale {})", quoted(&it.name), it.scale);
-    let columns: Vec<_> = columns.iter().map(column).collect();
-    format!("{} of {}", counted(rows, "row"), columns.join(", "))
+    answer(scheme, &Ending::Outputs(finish.clone()), &proof.sums)
 }

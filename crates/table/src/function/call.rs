@@ -1,45 +1,45 @@
 //! A function with its columns and its weights.
 
-use hs_reader::{Column, Selector, Table, find_all};
-use hs_text::{quoted, quoted_list};
+use hs_reader::{Column, Selector, find_all};
+use hs_text::quoted;
 
 use super::lower::{self, Argument, Inputs};
 use super::parse::Function;
-use super::plan::{Answer, Claim, Finish, Plan, Weights};
+use super::plan::{Finish, Plan, Weights};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::manifest::Manifest;
 
-/// What the server computes and the verifier asks for.
+/// A [`Function`] with its columns and its weights.
 #[derive(Clone, Debug)]
-pub struct Question {
+pub struct Call {
     function: Function,
     columns: Vec<Selector>,
     weights: Option<Column>,
 }
 
-impl From<Function> for Question {
-    fn from(function: Function) -> Question {
-        Question { function, columns: Vec::new(), weights: None }
+impl From<Function> for Call {
+    fn from(function: Function) -> Call {
+        Call { function, columns: Vec::new(), weights: None }
     }
 }
 
-impl Question {
-    /// A [`Function`] of all the signed columns, in order.
-    pub fn new(function: &str) -> Result<Question> {
+impl Call {
+    /// A [`Function`] of all the signed columns of numbers, in order.
+    pub fn new(function: &str) -> Result<Call> {
         Ok(function.parse::<Function>()?.into())
     }
 
     /// Chooses the function's `x`, `y` and `z` among the signed columns.
     #[must_use]
-    pub fn on(self, columns: impl IntoIterator<Item = impl Into<Selector>>) -> Question {
-        Question { columns: columns.into_iter().map(Into::into).collect(), ..self }
+    pub fn on(self, columns: impl IntoIterator<Item = impl Into<Selector>>) -> Call {
+        Call { columns: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Gives the function's `w`: a public weight for each signed row.
     #[must_use]
-    pub fn weighted(self, weights: impl Into<Option<Column>>) -> Question {
-        Question { weights: weights.into(), ..self }
+    pub fn weighted(self, weights: impl Into<Option<Column>>) -> Call {
+        Call { weights: weights.into(), ..self }
     }
 
     /// The function.
@@ -47,10 +47,8 @@ impl Question {
         &self.function
     }
 
-    /// The answer on a table in the clear, with no scheme and no proof.
-    pub fn answer(&self, table: &Table) -> Result<Answer> {
-        let plan = self.plan(&Manifest::new("", table)?, limits::SUMS)?;
-        plan.finish.answer(&plan.programs[0].evaluate(&table.values())?)
+    pub(crate) fn weights(&self) -> Option<&Column> {
+        self.weights.as_ref()
     }
 
     /// Refuses what no table could make right.
@@ -69,7 +67,7 @@ impl Question {
 
     /// Writes the function out for this table, in programs of at most `most_outputs` sums.
     pub(crate) fn plan(&self, manifest: &Manifest, most_outputs: usize) -> Result<Plan> {
-        let Question { function, weights, .. } = self;
+        let Call { function, weights, .. } = self;
         let (rows, skipped, weights) = (manifest.rows, manifest.skipped, weights.as_ref());
         let chosen = self.choose_columns(manifest)?;
         self.check()?;
@@ -98,41 +96,23 @@ impl Question {
         Ok(Plan { programs, finish })
     }
 
-    fn choose_columns(&self, manifest: &Manifest) -> Result<Vec<usize>> {
+    pub(super) fn choose_columns(&self, manifest: &Manifest) -> Result<Vec<usize>> {
         let (names, needed) = (manifest.column_names(), self.function.arity());
         let chosen = match self.columns[..] {
-            [] => (0..names.len()).collect(),
+            [] => (0..names.len()).filter(|&index| manifest.holds_numbers(index)).collect(),
             _ => find_all(&self.columns, &names)?,
         };
+        if let Some(&other) = chosen.iter().find(|&&index| !manifest.holds_numbers(index)) {
+            let name = quoted(names[other]);
+            return Err(Error::Undefined(format!("a function reads numbers, and {name} holds none")));
+        }
         if chosen.len() != needed {
             let function = self.function.name().to_owned();
-            let signed = names.into_iter().map(str::to_owned).collect();
+            let numbers = (0..names.len()).filter(|&index| manifest.holds_numbers(index));
+            let signed = numbers.map(|index| names[index].to_owned()).collect();
             return Err(Error::Columns { function, needed, signed });
         }
         Ok(chosen)
     }
 }
 
-impl Claim {
-    /// The question that the server says it answered, unless that took weights.
-    pub(crate) fn question(&self) -> Option<Question> {
-        let columns = self.columns.iter().map(|name| Selector::from(&*format!("name:{name}")));
-        Some(Question::new(&self.function).ok()?.on(columns)).filter(|_| self.weights.is_none())
-    }
-
-    /// How the claim differs from what was asked, if it needs other sums.
-    pub(crate) fn difference(&self, asked: &Finish) -> Option<String> {
-        let list = |names: &[String]| quoted_list(names.iter().map(String::as_str));
-        let digest = asked.weights.as_ref().map(|weights| weights.digest);
-        if self.function.parse::<Function>().ok()?.sums != asked.function.sums {
-            let (claimed, asked) = (quoted(&self.function), quoted(asked.function.name()));
-            Some(format!("it says that it is for another function, {claimed}, not {asked}"))
-        } else if self.columns != asked.columns {
-            let (claimed, asked) = (list(&self.columns), list(&asked.columns));
-            Some(format!("it says that it is about {claimed}, and the question is about {asked}"))
-        } else {
-            let (claimed, asked) = self.weights.zip(digest).filter(|(a, b)| a != b)?;
-            Some(format!("it says that it used other weights, with digest {claimed}, not {asked}"))
-        }
-    }
-}

@@ -51,5 +51,7 @@ refuses $tables/cft22-covariance/verifying.key 's/monomials/binomials/'
 refuses $tables/bcfl23-powers-polynomial/evaluation.key 's/to-alpha/to-omega/'
 refuses $tables/cft22-covariance/result.proof 's/commitment/complement/'
 refuses crates/schemes/tests/fixtures/v1/cft22-default/result.proof 's/commitment/complement/'
+refuses $tables/sumcheck-query/result.proof 's/quotients/remainder/'
+refuses $tables/sumcheck-query/table.signed 's/nullable/optional/'
 
 echo "$count files match docs/cddl, and files of the wrong shape are refused."

@@ -1,15 +1,22 @@
 #!/usr/bin/env bash
 # Source this from the root for `need TOOL`, which installs a missing checker into the user's cache:
-# prebuilt from conda-forge where micromamba is at hand, and otherwise from source.
+# prebuilt from conda-forge where micromamba is at hand, and otherwise from its makers.
 source scripts/setup.sh
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/hs-tools
 PATH=$PATH:$tools/bin
 
 need() {
     command -v "$1" > /dev/null && return
+    local package=$1
+    [ "$1" != duckdb ] || package=duckdb-cli=1.5
+    mkdir -p "$tools/bin"
     if command -v micromamba > /dev/null &&
-        micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$1"; then
-        mkdir -p "$tools/bin"
+        micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$package"; then
+        ln -sf "../$1/bin/$1" "$tools/bin"
+    elif [ "$1" = duckdb ]; then
+        python3 -c 'import ensurepip' 2> /dev/null || install_packages python3-venv
+        python3 -m venv --clear "$tools/$1"
+        "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "duckdb-cli==1.5.*"
         ln -sf "../$1/bin/$1" "$tools/bin"
     elif [ "$1" = actionlint ]; then
         install_missing go:golang

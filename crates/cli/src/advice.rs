@@ -1,7 +1,7 @@
 //! The flags that would have avoided an error.
 
 use hs_core::{Error as SchemeError, Limit};
-use hs_schemes::Absent;
+use hs_schemes::{Absent, FOR_TABLES};
 use hs_table::{Error, Invalid, kind};
 
 /// The error with its causes, and what to do about it.
@@ -31,11 +31,16 @@ fn advice(error: &Error) -> Option<String> {
         {
             "give it as --prepared".into()
         }
+        Error::Columns { signed, .. } if signed.is_empty() => "sign some with --column".into(),
         Error::Columns { needed, signed, .. } if signed.len() < *needed => {
             "sign the columns together".into()
         }
         Error::Columns { needed: 1, .. } => "choose one with --column".into(),
         Error::Columns { .. } => "give --column for each".into(),
+        Error::NeedsTables(_) => format!("generate keys with --scheme {}", FOR_TABLES[0]),
+        Error::TooWide { .. } => {
+            "lower the degree, or sign with --round or a narrower --range".into()
+        }
         Error::WeightsMissing(_) => "give --weights".into(),
         Error::WeightsUnused(_) => "leave out --weights".into(),
         _ => return None,

@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use hs_reader::{Request, Table};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use hs_reader::{Limit, Request, Table};
 use hs_table::{Source, kind};
 
 use crate::progress::Meter;
@@ -40,7 +40,9 @@ fn check_length(length: Option<u64>, what: &str, limit: u64) -> Result<()> {
 pub fn read_table(path: &Path, request: &Request, purpose: Purpose) -> Result<Table> {
     let start = || {
         let (mut reader, length) = open(path)?;
-        check_length(length, "a table", request.limits.bytes)?;
+        check_length(length, "a table", request.limits.bytes).map_err(|error| {
+            anyhow!(reading::with_larger(&error, Limit::Bytes, request.limits.bytes, purpose))
+        })?;
         let mut head = Vec::new();
         reader.by_ref().take(512).read_to_end(&mut head)?;
         if let Ok(source) = Source::new(&head[..]) {
@@ -49,6 +51,23 @@ pub fn read_table(path: &Path, request: &Request, purpose: Purpose) -> Result<Ta
         Ok(io::Cursor::new(head).chain(reader))
     };
     reading::read(start().with_context(|| shown(path))?, &shown(path), request, purpose)
+}
+
+/// The text of a query, in UTF-8 or with a byte order mark.
+pub fn read_query(path: &Path) -> Result<String> {
+    const MOST_BYTES: u64 = 1 << 20;
+    let read = || {
+        let mut bytes = Vec::new();
+        open(path)?.0.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+        check_length(Some(bytes.len() as u64), "a query", MOST_BYTES)?;
+        let (text, _, is_damaged) = encoding_rs::UTF_8.decode(&bytes);
+        ensure!(
+            !is_damaged && !text.contains('\0'),
+            "it is not UTF-8 text; save the query as that"
+        );
+        Ok(text.into_owned())
+    };
+    read().with_context(|| shown(path))
 }
 
 /// A key, a signed dataset or a proof, of which only the header has been read.
@@ -77,7 +96,7 @@ impl Input {
     pub fn read<T: TryFrom<Source<'static>, Error = hs_table::Error>>(self) -> Result<T> {
         let Input { source, name, length } = self;
         let found = &source.header().kind;
-        check_length(length, &kind::describe(found), kind::most_bytes(found))
+        check_length(length, &kind::describe(found), source.most_bytes())
             .and_then(|()| Ok(source.try_into()?))
             .context(name)
     }

@@ -58,7 +58,7 @@ enum State<S: Scheme> {
 enum Stored {
     /// The file of the verifying key, and the program.
     Whole(Bytes, Program),
-    Compact(Summary, Saved),
+    Compact(Box<Summary>, Saved),
 }
 
 impl<S: Scheme> Prepared<S> {
@@ -151,7 +151,7 @@ impl<S: Scheme> Encoding for Prepared<S> {
     fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         let compact = |precomputed| {
             S::save_precomputed(precomputed)
-                .map(|saved| Stored::Compact(self.summary.clone(), saved))
+                .map(|saved| Stored::Compact(self.summary.clone().into(), saved))
         };
         let stored = match &self.state {
             State::Whole { key, program, precomputed } => (precomputed.get().and_then(compact))
@@ -172,7 +172,11 @@ impl<S: Scheme> Encoding for Prepared<S> {
             }
             (key, Stored::Compact(summary, saved)) => {
                 summary.info.validate()?;
-                Ok(Self { key, summary, state: State::Compact(S::load_precomputed(&saved)?) })
+                Ok(Self {
+                    key,
+                    summary: *summary,
+                    state: State::Compact(S::load_precomputed(&saved)?),
+                })
             }
         }
     }

@@ -74,6 +74,11 @@ impl<'a> Item<'a> {
         digest(self.0)
     }
 
+    /// `cbor([text, self])`.
+    pub fn after(self, text: &str) -> Vec<u8> {
+        cbor(&Value::Array(vec![text.into(), self.0.clone()]))
+    }
+
     pub fn text(self) -> Checked<&'a str> {
         self.0.as_text().ok_or(SHAPE)
     }

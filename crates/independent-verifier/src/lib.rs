@@ -137,7 +137,30 @@ pub fn verify(key: &[u8], proof: &[u8], claim: &Claim) -> Checked {
 pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     let files = Files::read(key, proof, "typed-table-proof")?;
     require(files.key.scheme == "sumcheck", "scheme")?;
-    sumcheck::verify_table(&files, claim)
+    sumcheck::verify_table(&files, files.proof.body().tuple()?, claim)
+}
+
+/// As [`verify_table`], for a proof of a query that the `hs` command wrote. The claim has the
+/// dataset's name as a user gives it, and must have the schema and the answer that the file has.
+pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
+    let files = Files::read(key, proof, "table-proof")?;
+    require(files.key.scheme == "sumcheck", "scheme")?;
+    let [manifest, outcome, certificate, proved, _unauthenticated] = files.proof.body().tuple()?;
+    let [dataset, _columns, _rows, _skipped, _edits, schema] = manifest.tuple()?;
+    require(dataset.text()?.as_bytes() == claim.name, "dataset")?;
+    require(schema.digest() == file::digest(&claim.schema.encoded()), "schema")?;
+    let (Question::Query(argument), [groups]) = (&claim.question, outcome.fields(["groups"])?)
+    else {
+        return Err("question");
+    };
+    require(groups.digest() == argument.answer_digest(), "answer")?;
+
+    let (name, [asked, witness]) = (manifest.after("hs table"), proved.tuple()?);
+    sumcheck::verify_table(
+        &files,
+        [asked, certificate, witness],
+        &TableClaim { name, ..claim.clone() },
+    )
 }
 
 /// Checks 2 to 5 of those common to every verifier.

@@ -55,7 +55,10 @@ pub(crate) fn against_n(view: &View) -> Vec<Figure> {
             name: format!("size-{}", slug(workload)),
             title: format!("{workload}: bytes, on any number of threads"),
             facets: Facets::workload(workload),
-            panels: measures.chain([Measure::PeakMemory]).map(|m| panel(view, workload, m)).collect(),
+            panels: measures
+                .chain([Measure::PeakMemory])
+                .map(|m| panel(view, workload, m))
+                .collect(),
             notes: Vec::new(),
         });
     }
@@ -70,10 +73,13 @@ pub(crate) fn over_commits(all: &View, runs: &[View]) -> Vec<Figure> {
     for reference in newest.workloads.iter().filter_map(|workload| newest.reference_of(workload)) {
         let (workload, n) = (reference.workload, reference.n);
         let cases: Vec<_> = newest.cases(workload).into_iter().filter(|case| case.n == n).collect();
-        let kinds =
-            [(Unit::Nanoseconds, "history-ms", "by the clock"), (Unit::Pairings, "history", "in P")];
+        let kinds = [
+            (Unit::Nanoseconds, "history-ms", "by the clock"),
+            (Unit::Pairings, "history", "in P"),
+        ];
         for &threads in &newest.threads {
-            let suffix = if threads == reference.threads { "".into() } else { format!("_t{threads}") };
+            let suffix =
+                if threads == reference.threads { "".into() } else { format!("_t{threads}") };
             let on = units::threads(threads);
             figures.extend(kinds.map(|(unit, name, scale)| {
                 let panel = |operation: &&str| {
@@ -82,7 +88,12 @@ pub(crate) fn over_commits(all: &View, runs: &[View]) -> Vec<Figure> {
                         points: history(runs, case, threads, operation, unit),
                     };
                     let lines = cases.iter().map(line).collect();
-                    Panel { title: words::heading(operation), horizontal: commits.clone(), unit, lines }
+                    Panel {
+                        title: words::heading(operation),
+                        horizontal: commits.clone(),
+                        unit,
+                        lines,
+                    }
                 };
                 Figure {
                     name: format!("{name}-{}{suffix}", slug(workload)),
@@ -97,7 +108,13 @@ pub(crate) fn over_commits(all: &View, runs: &[View]) -> Vec<Figure> {
     figures.into_iter().filter_map(Figure::pruned).collect()
 }
 
-fn history(runs: &[View], case: &Case, threads: u32, name: &str, unit: Unit) -> Vec<(f64, Estimate)> {
+fn history(
+    runs: &[View],
+    case: &Case,
+    threads: u32,
+    name: &str,
+    unit: Unit,
+) -> Vec<(f64, Estimate)> {
     let point = |(i, run): (usize, &View)| {
         let row = run.time(case, threads, name)?;
         let in_pairings = matches!(unit, Unit::Pairings);

@@ -21,7 +21,12 @@ pub(crate) fn document(view: &View, provenance: &[String], links_secrecy: bool) 
             .into(),
     );
     if links_secrecy {
-        parts.push(format!("{} [{}]({}).", words::SECRECY, words::SECRECY_LINK, words::SECRECY_PAGE));
+        parts.push(format!(
+            "{} [{}]({}).",
+            words::SECRECY,
+            words::SECRECY_LINK,
+            words::SECRECY_PAGE
+        ));
     }
 
     let mut answer = |question: Question, blocks: Vec<String>| {
@@ -47,7 +52,11 @@ pub(crate) fn document(view: &View, provenance: &[String], links_secrecy: bool) 
 /// The reference case's table, with what a reader must know to read it.
 pub(crate) fn summary(view: &View) -> String {
     let mut parts: Vec<_> = headline(view).iter().map(table).collect();
-    parts.push(format!("{} {}", words::COSTS.introduction, escaped(&words::provenance(view.results))));
+    parts.push(format!(
+        "{} {}",
+        words::COSTS.introduction,
+        escaped(&words::provenance(view.results))
+    ));
     parts.push(words::WARNING.into());
     parts.join("\n\n") + "\n"
 }

@@ -61,7 +61,8 @@ impl<'a> Payoff<'a> {
             lines.push((view.preset(sweep[0]).label(), points.collect()));
             presets.push(view.preset(sweep[0]));
         }
-        let (facets, notes) = (Facets::workload(workload).on(threads), untimed(view, workload, threads));
+        let (facets, notes) =
+            (Facets::workload(workload).on(threads), untimed(view, workload, threads));
         Self { facets, axis: size_axis(workload), lines, notes, presets }
     }
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 use crate::merge::Overlap;
 use crate::output::{remove_stale, replace_files};
 use crate::view::View;
-use crate::{Error, Results, figures, markdown, merge, page, payoff, plot, spreadsheet, tex, words};
+use crate::{
+    Error, Results, figures, markdown, merge, page, payoff, plot, spreadsheet, tex, words,
+};
 
 const SCALE_SUITE: &str = "scale";
 const SCALE_FILE: &str = "scale/results.json";

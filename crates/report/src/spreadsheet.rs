@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::Results;
 use crate::record::Case;
-use crate::text::spreadsheet as escaped;
+use crate::text::printable;
 use crate::view::View;
 
 #[derive(Default, Serialize)]
@@ -32,6 +32,10 @@ struct Row {
     high_ns: Option<String>,
     rounds: Option<usize>,
     suite: String,
+}
+
+fn escaped(text: &str) -> String {
+    hs_text::spreadsheet(&printable(text))
 }
 
 /// Every row of `view`. Each case is put down to the first of `suites` that has it.

@@ -67,12 +67,6 @@ pub(crate) fn latex(text: &str) -> String {
     before.zip(text.chars()).map(escape).collect()
 }
 
-/// Keeps a spreadsheet from reading a CSV field as a formula.
-pub(crate) fn spreadsheet(text: &str) -> String {
-    let text = printable(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
-}
-
 /// A part of a file name. Any name but a plain one gets a hash, so that two never share a file.
 pub(crate) fn slug(name: &str) -> String {
     let is_plain = |c: &char| c.is_ascii_lowercase() || c.is_ascii_digit() || *c == '-';

@@ -69,7 +69,10 @@ impl<'a> View<'a> {
         Self {
             results,
             presets: names.iter().map(describe).collect(),
-            workloads: ordered(&WORKLOADS.map(|(name, _)| name), results.cases().map(|case| &case.workload)),
+            workloads: ordered(
+                &WORKLOADS.map(|(name, _)| name),
+                results.cases().map(|case| &case.workload),
+            ),
             operations: ordered(&OPERATIONS, results.times.iter().map(|row| &row.operation)),
             objects: ordered(&OBJECTS, results.sizes.iter().map(|row| &row.object)),
             threads: threads.into_iter().collect(),

@@ -1,11 +1,12 @@
-//! A verifiable ranking, with any scheme.
+//! A verifiable ranking that publishes scores, and no grades.
 //!
 //! A university signs its grades. An untrusted publisher ranks the students by weighted average.
-//! Anyone with the verifying key checks each entry and the order, without being sent the grades.
-//! Unless the scheme is hiding, though, a verifier can test guesses against the proofs.
+//! Anyone with the verifying key checks each entry and the order, and under `sumcheck` learns
+//! each score and nothing else. Any other scheme runs too, but then a verifier can test guesses of
+//! the grades against the proofs.
 //!
 //! ```text
-//! cargo run --release -p hs-schemes --example ranking -- cft22
+//! cargo run --release -p hs-schemes --example ranking
 //! cargo run --release -p hs-schemes --features bf11 --example ranking -- bf11/n64 --allow-insecure
 //! ```
 
@@ -108,6 +109,10 @@ fn demonstrate<S: Scheme>(scheme: &S, allow_insecure: bool) -> Result<()> {
     let description = scheme.describe();
     println!("{}/{}, {}", S::NAME, description.preset, keys.verifying.info().security());
     description.caveat.iter().for_each(|caveat| println!("{caveat}"));
+    match description.hiding {
+        true => println!("The proofs show each score, and no grade."),
+        false => println!("Do not publish these proofs: they give the grades away."),
+    }
 
     let ranking = rank(scheme, &keys.evaluation, &signed)?;
     verify(scheme, &keys.verifying, &ranking)?;
@@ -164,7 +169,7 @@ fn run(name: &str, allow_insecure: bool) -> Result<()> {
 fn main() -> ExitCode {
     let words: Vec<String> = env::args_os().skip(1).map(|w| w.to_string_lossy().into()).collect();
     let outcome = match &words[..] {
-        [] => run("cft22", false),
+        [] => run("sumcheck", false),
         [name] => run(name, false),
         [name, flag] if flag == "--allow-insecure" => run(name, true),
         _ => Err("usage: ranking [SCHEME[/PRESET] [--allow-insecure]]".into()),
@@ -180,7 +185,7 @@ mod tests {
 
     #[test]
     fn each_scheme_accepts_the_honest_ranking_and_refuses_the_others() {
-        for name in ["plain", "power-sums", "cft22", "bcfl23", "gvw15"] {
+        for name in ["sumcheck", "plain", "power-sums", "cft22", "bcfl23", "gvw15"] {
             run(name, false).unwrap_or_else(|error| panic!("{name}: {error}"));
         }
         assert!(run("unknown", false).unwrap_err().to_string().contains("cft22/default"));

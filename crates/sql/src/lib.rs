@@ -26,6 +26,9 @@
 mod aggregate;
 mod constant;
 mod error;
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
 mod groups;
 pub mod limits;
 mod node;

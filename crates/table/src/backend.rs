@@ -5,9 +5,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use hs_core::envelope::{Header, kind as core_kind};
-use hs_core::{
-    Encoding, EvaluationKey, Limits, Program, Scheme, SigningKey, VerifyingKey, rng,
-};
+use hs_core::{Encoding, EvaluationKey, Limits, Program, Scheme, SigningKey, VerifyingKey, rng};
 use hs_reader::Table;
 use hs_text::quoted;
 

@@ -71,7 +71,8 @@ impl Claim {
         else {
             // Two queries often differ only far from their start.
             let (noun, text) = (self.noun(), self.text().chars().take(2000).collect::<String>());
-            return (self != asked).then(|| format!("it says that it is for another {noun}: {text}"));
+            return (self != asked)
+                .then(|| format!("it says that it is for another {noun}: {text}"));
         };
         let sums = |text: &str| text.parse::<Function>().ok().map(|function| function.sums);
         let list = |names: &[String]| quoted_list(names.iter().map(String::as_str));

@@ -164,7 +164,14 @@ impl Error {
         range: RangeInclusive<i64>,
     ) -> Error {
         let (line, value, (min, max)) = (table.lines[row], column.values[row], range.into_inner());
-        Error::OutOfRange { line, column: column.name.clone(), scale: column.scale, value, min, max }
+        Error::OutOfRange {
+            line,
+            column: column.name.clone(),
+            scale: column.scale,
+            value,
+            min,
+            max,
+        }
     }
 }
 

@@ -7,12 +7,12 @@ use hs_core::{Encoding, Fingerprint, KeyInfo};
 
 use crate::claim::Claim;
 use crate::error::Result;
-use crate::kind;
 use crate::manifest::{Heading, Manifest};
 use crate::preset::Preset;
 use crate::source::Source;
 use crate::stored::{Dataset, Key, Preparation, Stored};
 use crate::whole::Whole;
+use crate::{kind, limits};
 
 /// The signer's secret key.
 #[derive(Clone, Debug)]
@@ -171,6 +171,11 @@ impl Proof {
         self.0.about.fingerprint
     }
 
+    /// The most bytes that are read of such a proof.
+    pub fn most_bytes(&self) -> u64 {
+        if self.manifest().schema.is_some() { limits::FILE_BYTES } else { limits::PROOF_BYTES }
+    }
+
     /// The question that it says it answers. A proof that version 0.1.0 wrote does not say.
     pub fn claim(&self) -> Option<&Claim> {
         self.0.about.claim.as_ref()
@@ -249,7 +254,9 @@ impl TryFrom<Source<'_>> for AnyFile {
                 _ => {
                     let preset = Preset::of_scheme(&header.scheme)?;
                     match (other, preset.typed()) {
-                        (SIGNED_TABLE | TABLE_PROOF, Some(it)) => Ok(it.backend.read_other(other, file)?),
+                        (SIGNED_TABLE | TABLE_PROOF, Some(it)) => {
+                            Ok(it.backend.read_other(other, file)?)
+                        }
                         _ => preset.backend.read_other(other, file),
                     }
                 }

@@ -65,7 +65,10 @@ impl Manifest {
                 hs_reader::Kind::Category(_) => "labels",
                 hs_reader::Kind::Date | hs_reader::Kind::DateTime => "dates",
             };
-            return Err(Error::NeedsTables(format!("column {} holds {holds}", quoted(&column.name))));
+            return Err(Error::NeedsTables(format!(
+                "column {} holds {holds}",
+                quoted(&column.name)
+            )));
         }
         Manifest::of(dataset, table, None)
     }

@@ -51,7 +51,12 @@ impl SigningKey {
 
     /// As [`sign`](Self::sign), with these public ranges for some columns of a typed table. The
     /// range of any other is rounded outwards to a power of 16.
-    pub fn sign_within(&self, dataset: &str, table: &Table, ranges: &[Range]) -> Result<SignedTable> {
+    pub fn sign_within(
+        &self,
+        dataset: &str,
+        table: &Table,
+        ranges: &[Range],
+    ) -> Result<SignedTable> {
         let preset = Preset::of_scheme(self.scheme())?;
         let signed = match (preset.typed(), ranges) {
             (Some(typed), _) => typed.sign(&self.0, dataset, table, ranges),
@@ -193,8 +198,12 @@ impl Prepared {
             (Some(whole), _) => {
                 VerifyingKey::read(&whole.key.0[..])?.verify(proof, expected, &whole.question()?)
             }
-            (None, None) => Preset::of_scheme(self.scheme())?.backend.verify_prepared(&self.0, &proof.0),
-            (None, Some(_)) => Err(Invalid::OtherQuestion("it is about a typed table".into()).into()),
+            (None, None) => {
+                Preset::of_scheme(self.scheme())?.backend.verify_prepared(&self.0, &proof.0)
+            }
+            (None, Some(_)) => {
+                Err(Invalid::OtherQuestion("it is about a typed table".into()).into())
+            }
         }
     }
 }

@@ -95,6 +95,11 @@ impl Preset {
         if self.is_typed() { limits::TYPED } else { hs_reader::Limits::default() }
     }
 
+    /// Refuses a table that none of its keys signs, for what the columns hold.
+    pub fn check_table(&self, table: &Table) -> Result<()> {
+        if self.is_typed() { Ok(()) } else { Manifest::new("", table).map(drop) }
+    }
+
     /// The limits of the smallest key that answers `question` about `table`, signed as `dataset`,
     /// and about any table of its size with values in `range`.
     pub fn limits_for(

@@ -56,6 +56,11 @@ impl Question {
         }
     }
 
+    /// "function" or "query".
+    pub fn noun(&self) -> &'static str {
+        if matches!(self, Question::Query(_)) { "query" } else { "function" }
+    }
+
     /// The answer on a table in the clear, with no scheme and no proof.
     pub fn answer(&self, dataset: &str, table: &Table) -> Result<Answer> {
         let cells = typed::convert(table, &[])?;
@@ -110,7 +115,8 @@ impl Question {
             }
         };
         let columns = manifest.columns.iter();
-        let columns = columns.map(|it| Column::new(&it.name, Kind::Number(it.scale), range.clone()));
+        let columns =
+            columns.map(|it| Column::new(&it.name, Kind::Number(it.scale), range.clone()));
         let schema = Schema::new(columns.collect(), manifest.rows)?;
         let statement = Statement::compile(sql, &manifest.dataset, &schema)?;
         let programs = statement.query().lower(most_outputs)?;

@@ -29,6 +29,12 @@ pub fn safe(text: &str) -> String {
     line
 }
 
+/// The text as a CSV field that no spreadsheet takes for a formula.
+pub fn spreadsheet(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}
+
 /// The text in quotes, cut to a length that suits a message.
 pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(60) {

@@ -8,6 +8,7 @@ use hs_core::{
 };
 
 hs_harness::conformance!(plain, Plain::default());
+hs_harness::table_conformance!(plain_tables, Plain::default());
 hs_harness::conformance!(power_sums, PowerSums::default());
 
 /// Proves and verifies one output under `power-sums`. Returns the proof's size.

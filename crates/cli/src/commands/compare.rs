@@ -4,13 +4,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hs_table::{Preset, Question};
+use hs_table::{Answer, Call, Preset, limits};
 use hs_text::{counted, units};
 use serde_json::{Value, json};
 
-use super::flags::{FUNCTION_HELP, TableFlags, WeightFlags};
-use super::show;
-use super::trial::{Measured, OBJECTS, STEPS, Trial};
+use super::flags::{FUNCTION_HELP, QueryFlags, TableFlags, WeightFlags, dataset_of};
+use super::trial::{Asked, Measured, OBJECTS, STEPS, Trial};
+use super::{answer, show};
 use crate::advice;
 use crate::terminal::{message, print_json, print_lines, print_table};
 
@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   hs compare grades.csv --column grade --function variance
   hs compare survey.csv --column height --column weight --function correlation --json
+  hs compare pay.csv --column pay --category team --query 'SELECT team, avg(pay) FROM t GROUP BY 1'
 
 Each preset gets the smallest key that fits, runs once with its keys in memory, and has its proof
 verified. Nothing is written to disk.";
@@ -29,7 +30,10 @@ pub struct Compare {
     /// A CSV or TSV file, or - for standard input
     data: PathBuf,
     #[arg(long, help = FUNCTION_HELP, default_value = "mean", allow_hyphen_values = true)]
+    #[arg(group = "asked")]
     function: String,
+    #[command(flatten)]
+    query: QueryFlags,
     /// Run only this scheme or scheme/preset; repeat for several
     #[arg(long = "scheme", value_name = "SCHEME")]
     schemes: Vec<String>,
@@ -56,15 +60,20 @@ struct Outcomes {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let presets = self.presets()?;
-        let question = Question::new(&self.function)?;
-        let table = self.table.read(&self.data)?;
+        Call::new(&self.function)?;
+        let query = self.query.read()?;
+        let table = self.table.read(&self.data, limits::TYPED)?;
         let weights = self.weights.read_beside(&self.data, &self.table)?;
+        let asked = match query {
+            Some(query) => Asked::Query(query.text().into()),
+            None => Asked::Function(self.function, weights),
+        };
+        let (dataset, question) = (dataset_of(&self.data).to_owned(), asked.question()?);
         // Every scheme must prove this.
-        let answer = question.weighted(weights.clone()).answer(&table)?;
+        let answer = question.answer(&dataset, &table)?;
 
         let (rows, seconds) = (table.rows(), self.timeout);
-        let mut trial =
-            Trial { preset: String::new(), table, function: self.function, weights, seconds };
+        let mut trial = Trial { preset: String::new(), dataset, table, asked, seconds };
         let mut outcomes = Outcomes::default();
         for preset in presets {
             trial.preset = preset.to_string();
@@ -73,7 +82,7 @@ impl Compare {
             }
             match trial.run_apart()? {
                 Ok(measured) => {
-                    let is_right = measured.value == answer.value.padded();
+                    let is_right = measured.result == answer::result_json(&answer);
                     anyhow::ensure!(is_right, "{} proved a wrong result", trial.preset);
                     outcomes.measured.push((preset, measured));
                 }
@@ -88,11 +97,17 @@ impl Compare {
         }
 
         if self.json {
-            let value = answer.value.padded();
-            let asked = json!({ "function": answer.function, "columns": answer.columns, "count": rows, "value": value });
-            return print_json(&show::merged([asked, outcomes.to_json()]));
+            let asked = match &answer {
+                Answer::Figure(it) => json!({ "function": it.function, "columns": it.columns }),
+                Answer::Rows(it) => json!({ "query": question.text(), "header": it.header }),
+            };
+            let (count, result) = (json!({ "count": rows }), answer::result_json(&answer));
+            return print_json(&show::merged([asked, count, result, outcomes.to_json()]));
         }
-        print_lines([&*format!("{answer}, from {}", counted(rows, "row")), ""])?;
+        match answer.rows() {
+            Some(_) => answer::print(&answer)?,
+            None => print_lines([&*format!("{answer}, from {}", counted(rows, "row")), ""])?,
+        }
         outcomes.print()
     }
 
@@ -115,11 +130,10 @@ impl Outcomes {
                 "scheme": preset.scheme(),
                 "preset": preset.description().preset,
                 "caveat": preset.description().caveat,
-                "value": measured.value,
                 "times_ns": Value::from_iter(STEPS.into_iter().zip(nanoseconds)),
                 "bytes": Value::from_iter(OBJECTS.into_iter().zip(measured.sizes)),
             });
-            show::merged([result, show::security_json(&measured.security)])
+            show::merged([result, measured.result.clone(), show::security_json(&measured.security)])
         };
         let skipped = self.skipped.iter().map(|(scheme, preset, reason)| {
             json!({ "scheme": scheme, "preset": preset, "reason": reason })

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use hs_table::{Error, EvaluationKey, SignedTable, kind};
+use hs_table::{Error, EvaluationKey, Question, SignedTable, kind};
 
 use super::flags::QuestionFlags;
-use super::{limits, show};
+use super::{answer, limits, show};
 use crate::input::Input;
 use crate::output::Output;
-use crate::terminal::print_lines;
+use crate::terminal::{print_fields, print_fields_aside};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,9 +17,11 @@ Examples:
   hs eval grades.signed --key keys/evaluation.key --function weighted-mean --weights credits.csv \\
       --out weighted.proof
   hs eval survey.signed --key keys/evaluation.key --function 'sum(x*y) / n' --column height \\
-      --column weight --out product.proof";
+      --column weight --out product.proof
+  hs eval pay.signed --key keys/evaluation.key --out teams.proof \\
+      --query 'SELECT team, count(*), median(pay) FROM t GROUP BY team'";
 
-/// Compute a function of a signed dataset, with a proof
+/// Compute a function or a query on a signed dataset, with a proof
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Eval {
@@ -40,8 +42,10 @@ impl Eval {
         let key = Input::open_kind(&self.key, kind::EVALUATION_KEY)?;
         let signed = Input::open_kind(&self.signed, kind::SIGNED_TABLE)?;
         let question = self.question.read()?;
-        // Decoding a million signatures takes seconds.
-        signed.source.claimed_rows().map_or(Ok(()), |rows| question.function().check_size(rows))?;
+        if let (Question::Function(call), Some(rows)) = (&question, signed.source.claimed_rows()) {
+            // Decoding a million signatures takes seconds.
+            call.function().check_size(rows)?;
+        }
         let inputs = self.question.paths().chain([self.signed.as_path(), &self.key]);
         let output = Output::open(&self.out, inputs)?;
         let signed_name = signed.name.clone();
@@ -54,10 +58,15 @@ impl Eval {
             }),
         })?;
 
-        let (bytes, most) = (proof.encoded_len(), hs_table::limits::PROOF_BYTES);
+        let (bytes, most) = (proof.encoded_len(), proof.most_bytes());
         ensure!(bytes <= most, "the proof has {bytes} bytes, and `hs verify` reads at most {most}");
         let is_stream = output.is_stream();
         output.write(|to| Ok(proof.write(to)?))?;
-        if is_stream { Ok(()) } else { print_lines([&*answer.to_string()]) }
+        if is_stream {
+            print_fields_aside(answer::caveats(&answer));
+            return Ok(());
+        }
+        answer::print(&answer)?;
+        print_fields(answer::caveats(&answer))
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 use hs_reader::{Column, Missing, Options, Request, Selector, Table};
-use hs_table::Question;
+use hs_table::{Call, Question};
 
 use crate::input;
 use crate::reading::{Purpose, ReadFlags};
@@ -15,26 +15,74 @@ pub const FUNCTION_HELP: &str = "sum, mean, variance, stdev, pvariance, pstdev, 
 
 #[derive(clap::Args)]
 pub struct TableFlags {
-    /// A column by name or by number from 1; repeat for several. A one-column file needs none
+    /// A column of numbers, by name or by number from 1; repeat for several. A one-column file
+    /// needs none
     #[arg(long = "column", value_name = "COLUMN")]
     columns: Vec<Selector>,
+    /// A column of labels, all of which become public; repeat for several
+    #[arg(long = "category", value_name = "COLUMN")]
+    categories: Vec<Selector>,
+    /// A column of dates, or of dates with times; repeat for several
+    #[arg(long = "date", value_name = "COLUMN")]
+    dates: Vec<Selector>,
     /// Leave out rows where a chosen cell is empty or NA. Their number is signed
     #[arg(long)]
     skip_missing: bool,
+    /// A chosen cell that is empty or NA is NULL
+    #[arg(long, conflicts_with = "skip_missing")]
+    keep_missing: bool,
     #[command(flatten, next_help_heading = "Reading the table")]
     reading: ReadFlags,
 }
 
 impl TableFlags {
     pub fn any_given(&self) -> bool {
-        !self.columns.is_empty() || self.skip_missing || self.reading != ReadFlags::default()
+        let says_how =
+            self.skip_missing || self.keep_missing || self.reading != ReadFlags::default();
+        says_how || self.selectors().next().is_some()
     }
 
-    pub fn read(&self, path: &Path) -> Result<Table> {
+    /// The chosen columns, in the order in which they are read.
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
+        self.columns.iter().chain(&self.categories).chain(&self.dates)
+    }
+
+    pub fn read(&self, path: &Path, limits: hs_reader::Limits) -> Result<Table> {
         let mut request = Request::numbers(self.columns.clone());
-        request.missing = if self.skip_missing { Missing::Skip } else { Missing::Stop };
+        request.categories = self.categories.clone();
+        request.dates = self.dates.clone();
+        request.missing = match (self.skip_missing, self.keep_missing) {
+            (true, _) => Missing::Skip,
+            (_, true) => Missing::Keep,
+            _ => Missing::Stop,
+        };
         request.options = self.reading.options();
+        request.limits = limits;
         input::read_table(path, &request, Purpose::Data)
+    }
+}
+
+/// What a query may call the table in a file that is not being signed, beside `t`.
+pub fn dataset_of(path: &Path) -> &str {
+    path.file_stem().and_then(|stem| stem.to_str()).unwrap_or("t")
+}
+
+#[derive(clap::Args)]
+pub struct QueryFlags {
+    /// A query, such as "SELECT team, avg(pay) FROM t WHERE age >= 30 GROUP BY team"
+    #[arg(long, value_name = "SQL", group = "asked", conflicts_with = "weights")]
+    #[arg(allow_hyphen_values = true)]
+    query: Option<String>,
+    /// A file that holds the query
+    #[arg(long, value_name = "FILE", group = "asked", conflicts_with = "weights")]
+    query_file: Option<PathBuf>,
+}
+
+impl QueryFlags {
+    pub fn read(&self) -> Result<Option<Question>> {
+        let from_file = self.query_file.as_deref().map(input::read_query).transpose()?;
+        let sql = from_file.as_ref().or(self.query.as_ref());
+        Ok(sql.map(|sql| Question::query(sql)).transpose()?)
     }
 }
 
@@ -79,8 +127,10 @@ impl WeightFlags {
 pub struct QuestionFlags {
     #[arg(long, help = FUNCTION_HELP, allow_hyphen_values = true, group = "asked")]
     function: Option<String>,
+    #[command(flatten)]
+    query: QueryFlags,
     /// A signed column by name or by number from 1, if there is a choice; repeat for x, y and z
-    #[arg(long = "column", value_name = "COLUMN")]
+    #[arg(long = "column", value_name = "COLUMN", conflicts_with_all = ["query", "query_file"])]
     columns: Vec<Selector>,
     #[command(flatten)]
     weights: WeightFlags,
@@ -91,11 +141,11 @@ pub struct QuestionFlags {
 impl QuestionFlags {
     /// The files that the question is read from.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.weights.path().into_iter()
+        self.weights.path().into_iter().chain(self.query.query_file.as_deref())
     }
 
     pub fn names_columns(&self) -> bool {
-        !self.columns.is_empty()
+        !self.columns.is_empty() || self.function.is_none()
     }
 
     pub fn read(&self) -> Result<Question> {
@@ -104,7 +154,10 @@ impl QuestionFlags {
             "flags such as --skip-lines and --round say how to read --weights, which is not given; \
              they cannot change a signed dataset"
         );
-        let question = Question::new(self.function.as_ref().context("give --function")?)?;
-        Ok(question.on(self.columns.clone()).weighted(self.weights.read(self.reading.options())?))
+        let Some(function) = &self.function else {
+            return self.query.read()?.context("give --function or --query");
+        };
+        let call = Call::new(function)?.on(self.columns.clone());
+        Ok(call.weighted(self.weights.read(self.reading.options())?).into())
     }
 }

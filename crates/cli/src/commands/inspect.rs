@@ -77,17 +77,17 @@ impl About {
         self.fields.push(("preset", info.preset().to_owned()));
         self.fields.push(("security", info.security().to_string()));
         self.fields.extend(show::caveat(scheme, info).map(|caveat| ("caveat", caveat)));
-        self.fields.push(("limits", show::limits(info.limits())));
+        self.fields.push(("limits", show::limits(scheme, info.limits())));
         self.json.push(show::key_json(scheme, info));
         self.json.push(json!({ "limits": show::limits_json(info.limits()) }));
     }
 
     fn question(&mut self, label: &'static str, claim: &Claim) {
-        self.fields.push((label, show::claim(claim)));
-        self.json.push(json!({
-            "function": claim.function,
-            "arguments": claim.columns,
-            "weights_digest": claim.weights.map(|digest| digest.to_string()),
-        }));
+        self.fields.push((label, claim.to_string()));
+        self.json.push(json!({ claim.noun(): claim.text() }));
+        if let Claim::Function { columns, weights, .. } = claim {
+            let digest = weights.map(|digest| digest.to_string());
+            self.json.push(json!({ "arguments": columns, "weights_digest": digest }));
+        }
     }
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hs_core::{Error as SchemeError, Limits};
-use hs_table::{Error, Keys, Preset, Question, range_of_bits};
+use hs_table::{Call, Error, Keys, Preset, Question, range_of_bits};
 use hs_text::{counted, units};
 
-use super::flags::{TableFlags, WeightFlags};
+use super::flags::{QueryFlags, TableFlags, WeightFlags, dataset_of};
 use super::limits::{LimitFlags, no_key};
 use super::show;
 use crate::atomic::{self, Access, Draft};
@@ -18,6 +18,7 @@ const FILES: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
 const EXAMPLES: &str = "\
 Examples:
   hs keygen --out keys
+  hs keygen --out keys --scheme sumcheck
   hs keygen --out keys --max-values 200 --value-bits 20
   hs keygen --out keys --like grades.csv --column grade --function variance
 
@@ -45,9 +46,11 @@ pub struct Keygen {
     #[arg(long, value_name = "FILE", help_heading = "Limits from a table")]
     like: Option<PathBuf>,
     /// Fit the limits to this function, in place of mean and variance
-    #[arg(long, requires = "like", allow_hyphen_values = true)]
+    #[arg(long, requires = "like", allow_hyphen_values = true, group = "asked")]
     #[arg(help_heading = "Limits from a table")]
     function: Option<String>,
+    #[command(flatten, next_help_heading = "Limits from a table")]
+    query: QueryFlags,
     #[command(flatten, next_help_heading = "Limits from a table")]
     weights: WeightFlags,
     #[command(flatten)]
@@ -68,6 +71,8 @@ impl Keygen {
             self.function.is_some() || self.weights.path().is_none(),
             "--weights needs --function"
         );
+        let query = self.query.read()?;
+        ensure!(self.like.is_some() || query.is_none(), "a query needs --like FILE");
         for path in FILES.map(|name| self.out.join(name)) {
             ensure!(!path.is_dir(), "{} is a folder", path.display());
             ensure!(
@@ -79,7 +84,7 @@ impl Keygen {
         }
         let preset: Preset = self.scheme.parse()?;
         let limits = match &self.like {
-            Some(table) => self.limits_like(table, &preset)?,
+            Some(table) => self.limits_like(table, &preset, query)?,
             None => self.limits.limits(&preset),
         };
         let limits = if self.insecure { limits.allow_insecure() } else { limits };
@@ -97,7 +102,7 @@ impl Keygen {
         print_fields(vec![
             ("scheme", preset.to_string()),
             ("security", info.security().to_string()),
-            ("limits", show::limits(info.limits())),
+            ("limits", show::limits(preset.scheme(), info.limits())),
             ("key pair", keys.verifying.key_fingerprint().to_string()),
             ("signer", file(0, "secret")),
             ("server", file(1, "public")),
@@ -105,16 +110,15 @@ impl Keygen {
         ])
     }
 
-    fn limits_like(&self, path: &Path, preset: &Preset) -> Result<Limits> {
-        let table = self.table.read(path)?;
+    fn limits_like(&self, path: &Path, preset: &Preset, query: Option<Question>) -> Result<Limits> {
+        let table = self.table.read(path, preset.reading_limits())?;
         let values = table.rows() * table.columns.len();
         let range = range_of_bits(self.limits.value_bits.unwrap_or(table.value_bits()));
-        let fitted = match &self.function {
-            Some(function) => {
-                let weights = self.weights.read_beside(path, &self.table)?;
-                preset.limits_for(&table, &Question::new(function)?.weighted(weights), range)
-            }
-            None => Ok(Limits::new(values, range)),
+        let weights = self.weights.read_beside(path, &self.table)?;
+        let call = self.function.as_deref().map(Call::new).transpose()?;
+        let fitted = match call.map(|call| call.weighted(weights).into()).or(query) {
+            Some(question) => preset.limits_for(dataset_of(path), &table, &question, range),
+            None => preset.check_table(&table).map(|()| Limits::new(values, range)),
         };
         let from_table = fitted.as_ref().ok().cloned();
         let limits = fitted.map(|fitted| self.limits.over(fitted));

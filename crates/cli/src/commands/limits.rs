@@ -9,7 +9,7 @@ use hs_table::{Error, KeyInfo, Preset, range_of_bits};
 
 #[derive(Default, clap::Args)]
 pub struct LimitFlags {
-    /// The most values in a dataset: rows times columns
+    /// The most values in a dataset: rows times columns, or rows alone where a key serves queries
     #[arg(long, value_name = "N")]
     pub max_values: Option<usize>,
     /// The bits in a value's magnitude, after decimal scaling: 82.55 is 8255, with 14
@@ -46,7 +46,9 @@ impl LimitFlags {
     /// These flags over the preset's defaults, which give way to a high degree.
     pub fn limits(&self, preset: &Preset) -> Limits {
         let (values, bits) = hs_schemes::default_size(preset.scheme(), self.degree.unwrap_or(2));
-        let values = values.unwrap_or(hs_table::limits::VALUES);
+        let readable = preset.reading_limits();
+        let values =
+            values.unwrap_or(if preset.is_typed() { readable.rows } else { readable.values });
         let with_bits = |bits| self.over(Limits::new(values, range_of_bits(bits)));
         let check = |limits: &Limits| preset.check_limits(&limits.clone().allow_insecure());
         let usual = with_bits(self.value_bits.unwrap_or(bits));

@@ -1,5 +1,6 @@
 //! The command line. Each command has its flags and its work in one file.
 
+mod answer;
 mod compare;
 mod eval;
 mod flags;
@@ -26,6 +27,8 @@ Examples:
   hs sign grades.csv --key keys/signing.key --dataset grades-2026 --column grade --out grades.signed
   hs eval grades.signed --key keys/evaluation.key --function mean --out mean.proof
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
+
+With keys from `hs keygen --scheme sumcheck`, eval and verify take any --query in SQL.
 
 Exit codes: 0 success, 1 the proof is not valid, 2 anything else.
 Unless `hs schemes` says that a scheme hides the data, a verifier can test guesses of the values

@@ -20,7 +20,7 @@ Example:
 The file serves every dataset with the same rows, columns and scales. Guard it as you do the
 verifying key: whoever can alter it can have any result accepted.";
 
-/// Save the work of verifying one function, so that `hs verify` needs no key
+/// Save the work of verifying one function or query, so that `hs verify` needs no key
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Prepare {
@@ -55,7 +55,7 @@ impl Prepare {
 
         let is_stream = output.is_stream();
         output.write(|to| Ok(prepared.write(to)?))?;
-        let mut fields = vec![("checks", show::claim(prepared.question()))];
+        let mut fields = vec![("checks", prepared.question().to_string())];
         fields.extend(show::shape_fields(prepared.columns(), prepared.rows()));
         fields.push(("size", units::bytes(prepared.encoded_len())));
         if is_stream { Ok(()) } else { print_fields(fields) }

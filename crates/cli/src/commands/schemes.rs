@@ -34,13 +34,14 @@ impl Schemes {
 fn to_lines(preset: &Preset) -> Vec<String> {
     let Description { class, security, assumption, notion, caveat, .. } = preset.description();
     let quantum = if preset.description().post_quantum { " (post-quantum)" } else { "" };
+    let queries = if preset.is_typed() { ", and any query" } else { "" };
     let hides = match preset.description().hiding {
         true => "the data from verifiers, but not from the server",
         false => "nothing: a verifier can test guesses of the data",
     };
     let mut lines = vec![
         preset.to_string(),
-        format!("  computes  {class}"),
+        format!("  computes  {class}{queries}"),
         format!("  security  {security}"),
         format!("  assumes   {assumption}{quantum}"),
         format!("  notion    {notion}"),
@@ -52,7 +53,7 @@ fn to_lines(preset: &Preset) -> Vec<String> {
 
 fn to_json(preset: &Preset) -> serde_json::Value {
     let (scheme, description) = (preset.scheme(), preset.description());
-    let preset = json!({
+    let described = json!({
         "scheme": scheme,
         "preset": description.preset,
         "computes": description.class.to_string(),
@@ -60,7 +61,8 @@ fn to_json(preset: &Preset) -> serde_json::Value {
         "notion": description.notion,
         "post_quantum": description.post_quantum,
         "hiding": description.hiding,
+        "queries": preset.is_typed(),
         "caveat": description.caveat,
     });
-    show::merged([preset, show::security_json(&description.security)])
+    show::merged([described, show::security_json(&description.security)])
 }

@@ -1,9 +1,7 @@
-//! How keys, datasets and answers are described, in words and in JSON.
+//! How keys and datasets are described, in words and in JSON.
 
 use hs_core::Security;
-use hs_table::{
-    Answer, Claim, Fingerprint, Heading, KeyInfo, Limits, Manifest, Preset, Value as Exact, Weights,
-};
+use hs_table::{Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, Preset, Schema};
 use hs_text::counted;
 use serde_json::{Value, json};
 
@@ -31,9 +29,47 @@ pub fn shape_json(columns: &[Heading], rows: usize) -> Value {
     })
 }
 
+fn schema_fields(schema: &Schema) -> Fields {
+    let (mut columns, mut ranges) = (Vec::new(), Vec::new());
+    for column in schema.columns() {
+        let holds = match &column.kind {
+            Kind::Number(scale) => format!("scale {scale}"),
+            Kind::Category(labels) => counted(labels.len(), "label"),
+            Kind::Date => "dates".into(),
+            Kind::Timestamp => "dates with times".into(),
+        };
+        let nulls = if column.nullable { ", with NULLs" } else { "" };
+        columns.push(format!("{} ({holds}{nulls})", column.name));
+        if !matches!(column.kind, Kind::Category(_)) {
+            let [min, max] = [column.min, column.max].map(|end| column.kind.value(Some(end)));
+            ranges.push(format!("{}={min}..{max}", column.name));
+        }
+    }
+    let ranges = (!ranges.is_empty()).then(|| ("ranges", ranges.join(", ")));
+    let count = ("count", schema.rows().to_string());
+    [("columns", columns.join(", "))].into_iter().chain(ranges).chain([count]).collect()
+}
+
+fn schema_json(schema: &Schema) -> Value {
+    let columns = schema.columns().iter().map(|column| {
+        let [min, max] = [column.min, column.max].map(|it| column.kind.value(Some(it)).to_string());
+        let typed = match &column.kind {
+            Kind::Number(_) => json!({ "type": "number", "min": min, "max": max }),
+            Kind::Category(labels) => json!({ "type": "category", "labels": labels }),
+            Kind::Date => json!({ "type": "date", "min": min, "max": max }),
+            Kind::Timestamp => json!({ "type": "timestamp", "min": min, "max": max }),
+        };
+        merged([json!({ "name": column.name, "nullable": column.nullable }), typed])
+    });
+    columns.collect()
+}
+
 pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
     let mut fields = vec![("dataset", manifest.dataset.clone())];
-    fields.extend(shape_fields(&manifest.columns, manifest.rows));
+    fields.extend(match &manifest.schema {
+        Some(schema) => schema_fields(schema),
+        None => shape_fields(&manifest.columns, manifest.rows),
+    });
     fields.push(("skipped", manifest.skipped.to_string()));
     match manifest.edits {
         None => fields.push(("left out", "not recorded, nor is any rounding".into())),
@@ -54,42 +90,20 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
         "left_out": manifest.edits.map(|edits| edits.left_out),
         "rounded_to": manifest.edits.and_then(|edits| edits.rounded),
         "fingerprint": signing.to_string(),
+        "schema": manifest.schema.as_ref().map(schema_json),
     });
     merged([signed, shape_json(&manifest.columns, manifest.rows)])
 }
 
-pub fn answer_json(answer: &Answer) -> Value {
-    let mut object = json!({
-        "function": answer.function,
-        "arguments": answer.columns,
-        "value": answer.value.padded(),
-        "rounded": answer.value.is_rounded(),
-    });
-    if let Some(exact) = answer.value.fraction() {
-        object["exact"] = exact.into();
-    }
-    if let Some(Weights { count, zeros, sum, digest, .. }) = &answer.weights {
-        let (sum, digest) = (Exact::from(sum.clone()).to_string(), digest.to_string());
-        object["weights"] = json!({ "count": count, "zeros": zeros, "sum": sum, "digest": digest });
-    }
-    object
-}
-
-pub fn weights(Weights { count, zeros, sum, digest, .. }: &Weights) -> String {
-    format!("count {count} ({zeros} zero), sum {}, digest {digest}", Exact::from(sum.clone()))
-}
-
-pub fn claim(claim: &Claim) -> String {
-    let weights = claim.weights.map_or(String::new(), |digest| format!(", with weights {digest}"));
-    format!("{} of {}{weights}", claim.function, claim.columns.join(", "))
-}
-
-pub fn limits(limits: &Limits) -> String {
+pub fn limits(scheme: &str, limits: &Limits) -> String {
     let (min, max) = limits.range().into_inner();
     let range = match (min, max) {
         (i64::MIN, i64::MAX) => "of 64 bits".into(),
         _ => format!("from {min} to {max}"),
     };
+    if Preset::of_scheme(scheme).is_ok_and(Preset::is_typed) {
+        return format!("any query on {} rows, with numbers {range}", limits.max_values());
+    }
     let mut parts = vec![
         format!("{} values {range}", limits.max_values()),
         format!("degree {}", limits.degree()),

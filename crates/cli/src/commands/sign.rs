@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::builder::NonEmptyStringValueParser;
-use hs_table::{SigningKey, kind};
+use hs_reader::{Kind, Selector, Table};
+use hs_table::{Preset, Range, SigningKey, kind};
+use hs_text::quoted_list;
 
 use super::flags::TableFlags;
 use super::{limits, show};
@@ -17,9 +19,12 @@ Examples:
   hs sign grades.csv --key keys/signing.key --dataset grades-2026 --column grade --out grades.signed
   hs sign survey.csv --key keys/signing.key --dataset survey --column height --column weight \\
       --skip-missing --out survey.signed
+  hs sign pay.csv --key keys/signing.key --dataset pay --column pay --category team --date hired \\
+      --range pay=0..500000 --out pay.signed
   seq 100 | hs sign - --key keys/signing.key --dataset hundred --out hundred.signed
 
-The signed file holds the chosen columns in the clear.";
+The signed file holds the chosen columns in the clear. Labels, dates, NULLs and ranges need a key
+that serves queries, as one from `hs keygen --scheme sumcheck` does.";
 
 /// Sign columns of a table
 #[derive(clap::Args)]
@@ -36,6 +41,9 @@ pub struct Sign {
     /// Where to write the signed dataset, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// A column's public range, in place of one rounded outwards to a power of 16
+    #[arg(long = "range", value_name = "COLUMN=LO..HI")]
+    ranges: Vec<Range>,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -45,17 +53,24 @@ impl Sign {
         let key = Input::open_kind(&self.key, kind::SIGNING_KEY)?;
         warn_if_shared(&self.key);
         let output = Output::open(&self.out, [self.data.as_path(), &self.key])?;
-        let table = self.table.read(&self.data)?;
+        let preset = Preset::of_scheme(&key.source.header().scheme).context(key.name.clone())?;
+        let table = self.table.read(&self.data, preset.reading_limits())?;
         let key: SigningKey = key.read()?;
         show::warn(key.scheme(), key.info());
-        let signed = key.sign(&self.dataset, &table).map_err(|error| {
-            let (values, bits) = (table.rows() * table.columns.len(), table.value_bits());
-            let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
-            limits::advise(error, key.scheme(), key.info(), fit)
-        })?;
+        let signed =
+            key.sign_within(&self.dataset, &table, &self.ranges(&table)).map_err(|error| {
+                let (values, bits) = (table.rows() * table.columns.len(), table.value_bits());
+                let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
+                limits::advise(error, key.scheme(), key.info(), fit)
+            })?;
 
         let is_stream = output.is_stream();
         output.write(|to| Ok(signed.write(to)?))?;
+        let labelled = table.columns.iter().filter(|it| matches!(it.kind, Kind::Category(_)));
+        let labelled = quoted_list(labelled.map(|column| column.name.as_str()));
+        if !labelled.is_empty() {
+            message(format_args!("note: every proof makes public all the labels of {labelled}"));
+        }
         let mut fields = show::dataset_fields(signed.manifest(), signed.fingerprint());
         let (first, last) = (table.lines[0], table.lines[table.rows() - 1]);
         fields.insert(2, ("lines", format!("{first} to {last}")));
@@ -64,6 +79,18 @@ impl Sign {
             return Ok(());
         }
         print_fields(fields)
+    }
+
+    /// A range names its column as the table does, or as the flag that chose it.
+    fn ranges(&self, table: &Table) -> Vec<Range> {
+        let mut ranges = self.ranges.clone();
+        for range in &mut ranges {
+            let given = Selector::from(range.column.as_str());
+            if let Some(index) = self.table.selectors().position(|chosen| *chosen == given) {
+                range.column.clone_from(&table.columns[index].name);
+            }
+        }
+        ranges
     }
 }
 

@@ -11,19 +11,36 @@ use std::{env, thread};
 use anyhow::{Result, anyhow};
 use hs_core::Security;
 use hs_reader::{Column, Table};
-use hs_table::{Expected, Keys, Preset, Question, range_of_bits};
+use hs_table::{Call, Expected, Keys, Preset, Question, range_of_bits};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-const DATASET: &str = "compare";
+use super::answer;
+
 const OUT_OF_TIME: i32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Trial {
     pub preset: String,
+    pub dataset: String,
     pub table: Table,
-    pub function: String,
-    pub weights: Option<Column>,
+    pub asked: Asked,
     pub seconds: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Asked {
+    Function(String, Option<Column>),
+    Query(String),
+}
+
+impl Asked {
+    pub fn question(&self) -> hs_table::Result<Question> {
+        match self {
+            Asked::Function(text, weights) => Ok(Call::new(text)?.weighted(weights.clone()).into()),
+            Asked::Query(sql) => Question::query(sql),
+        }
+    }
 }
 
 pub const STEPS: [&str; 4] = ["keygen", "sign", "eval", "verify"];
@@ -38,7 +55,7 @@ pub struct Measured {
     /// In the order of [`OBJECTS`].
     pub sizes: [u64; 5],
     /// The result that the verifier accepted.
-    pub value: String,
+    pub result: Value,
 }
 
 impl Trial {
@@ -84,13 +101,14 @@ fn timed<T>(step: impl FnOnce() -> hs_table::Result<T>) -> Result<(T, Duration)>
 impl Trial {
     fn measure(&self) -> Result<Measured> {
         let (table, preset) = (&self.table, self.preset.parse::<Preset>()?);
-        let question = Question::new(&self.function)?.weighted(self.weights.clone());
-        let limits = preset.limits_for(table, &question, range_of_bits(table.value_bits()))?;
-        let expected = Expected::dataset(DATASET);
+        let (dataset, question) = (&self.dataset, self.asked.question()?);
+        let limits =
+            preset.limits_for(dataset, table, &question, range_of_bits(table.value_bits()))?;
+        let expected = Expected::dataset(dataset);
 
         // The keys never leave this process, so insecure presets may take part.
         let (keys, keygen) = timed(|| Keys::generate(&preset, &limits.allow_insecure()))?;
-        let (signed, sign) = timed(|| keys.signing.sign(DATASET, table))?;
+        let (signed, sign) = timed(|| keys.signing.sign(dataset, table))?;
         let ((proof, _), eval) = timed(|| keys.evaluation.eval(&signed, &question))?;
         let (accepted, verify) = timed(|| keys.verifying.verify(&proof, &expected, &question))?;
         Ok(Measured {
@@ -103,7 +121,7 @@ impl Trial {
                 signed.encoded_len(),
                 proof.encoded_len(),
             ],
-            value: accepted.value.padded(),
+            result: answer::result_json(&accepted),
         })
     }
 }

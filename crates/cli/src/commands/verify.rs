@@ -9,15 +9,16 @@ use hs_table::{
 use serde_json::json;
 
 use super::flags::QuestionFlags;
-use super::show;
+use super::{answer, show};
 use crate::input::Input;
-use crate::terminal::{message, print_fields, print_json};
+use crate::terminal::{message, print_fields, print_fields_aside, print_json};
 
 const EXAMPLES: &str = "\
 Examples:
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean --count 8 --json
   hs verify mean.proof --prepared mean.prepared --dataset grades-2026
+  hs verify teams.proof --key keys/verifying.key --dataset pay --query-file teams.sql --csv
 
 If several versions were signed under one name, the server chooses among them unless --count or
 --fingerprint pins one. Exit codes: 0 valid, 1 not valid, 2 anything else.";
@@ -47,6 +48,9 @@ pub struct Verify {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    /// Print the result as CSV, and the rest on standard error
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     question: QuestionFlags,
 }
@@ -66,53 +70,60 @@ impl Verify {
             let proof = open_proof()?;
             show::warn(prepared.scheme(), prepared.info());
             let outcome = prepared.verify(&proof, &expected);
-            return self.report(outcome, &prepared.question().function, &proof, prepared.info());
+            let asked = (prepared.question().noun(), prepared.question().text());
+            return self.report(outcome, asked, &proof, prepared.info());
         }
         let question = self.question.read()?;
         let key = Input::open_kind(self.key.as_ref().context("give --key")?, kind::VERIFYING_KEY)?;
         let (proof, key) = (open_proof()?, key.read::<VerifyingKey>()?);
         show::warn(key.scheme(), key.info());
         let outcome = key.verify(&proof, &expected, &question);
-        self.report(outcome, question.function().name(), &proof, key.info())
+        self.report(outcome, (question.noun(), question.text()), &proof, key.info())
     }
 
     fn report(
         &self,
         outcome: Result<Answer, Error>,
-        function: &str,
+        (noun, asked): (&str, &str),
         proof: &Proof,
         key: &KeyInfo,
     ) -> Result<()> {
         if let (true, Err(Error::Invalid(reason))) = (self.json, &outcome) {
             let (dataset, reason) = (&self.dataset, reason.to_string());
             print_json(
-                &json!({ "valid": false, "dataset": dataset, "function": function, "reason": reason }),
+                &json!({ "valid": false, "dataset": dataset, noun: asked, "reason": reason }),
             )?;
         }
         let (answer, manifest) = (outcome?, proof.manifest());
         let unpinned = self.unpinned();
-        if unpinned.len() == 2 {
+        if let (Answer::Figure(figure), 2) = (&answer, unpinned.len()) {
             message(format_args!(
                 "warning: the proof chose the column ({}) and the version of the dataset; pin them \
                  with --column, and with --fingerprint or --count",
-                answer.columns.join(", ")
+                figure.columns.join(", ")
             ));
         }
         if self.json {
             let verdict = json!({ "valid": true, "unpinned": unpinned });
             return print_json(&show::merged([
                 verdict,
-                show::answer_json(&answer),
+                answer::to_json(&answer, asked),
                 show::key_json(proof.scheme(), key),
                 show::dataset_json(manifest, proof.fingerprint()),
             ]));
         }
-        let mut fields = vec![("valid", answer.to_string())];
-        fields.extend(answer.value.fraction().map(|exact| ("exact", exact)));
-        fields.extend(answer.weights.iter().map(|weights| ("weights", show::weights(weights))));
+        let mut fields = answer::verdict(&answer, asked);
+        fields.extend(answer::caveats(&answer));
         fields.extend(show::dataset_fields(manifest, proof.fingerprint()));
         fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
         fields.extend(show::caveat(proof.scheme(), key).map(|caveat| ("caveat", caveat)));
+        if self.csv {
+            print_fields_aside(fields);
+            return answer::print_csv(&answer);
+        }
+        if answer.rows().is_some() {
+            answer::print(&answer)?;
+        }
         print_fields(fields)
     }
 

@@ -1,6 +1,10 @@
 //! The flag that settles each of the reader's errors and doubts.
 
-use hs_reader::{Error, Fault, Note};
+use std::fmt::Display;
+
+use hs_reader::{Error, Fault, Limit, Note};
+use hs_schemes::FOR_TABLES;
+use hs_table::limits::TYPED;
 
 /// What a table is read for, which decides the flags at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +15,29 @@ pub enum Purpose {
 }
 
 /// The flags that say what a missing cell does.
-const ON_MISSING: &str = "--skip-missing";
+const ON_MISSING: &str = "--skip-missing to leave such rows out, or --keep-missing to sign NULLs";
+
+/// The message for a table that is past `most`, with the keys that would read more.
+pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpose) -> String {
+    let larger = match limit {
+        Limit::Bytes => TYPED.bytes,
+        Limit::Rows => TYPED.rows as u64,
+        Limit::Lines => TYPED.lines as u64,
+        Limit::Values => TYPED.values as u64,
+        _ => most,
+    };
+    match purpose == Purpose::Data && larger > most {
+        true => format!("{error}; keys from --scheme {} take up to {larger}", FOR_TABLES[0]),
+        false => error.to_string(),
+    }
+}
 
 pub fn with_error(error: &Error, purpose: Purpose) -> String {
     let advice = match error {
         Error::Cell { line, text, fault, .. } => {
             return with_fault(error, *line, text, fault, purpose);
         }
+        Error::OverLimit { limit, most, .. } => return with_larger(error, *limit, *most, purpose),
         Error::RowTooLong { .. } => "give --quote none if quotes are plain text".into(),
         Error::StrayQuote { .. } => {
             "mend the file, or give --quote none if quotes are plain text".into()
@@ -123,5 +143,5 @@ fn declare_missing(text: &str) -> String {
         _ if text.starts_with('-') && text.parse::<i64>().is_err() => format!("={text}"),
         _ => format!(" {text}"),
     };
-    format!("give --missing{value} with {ON_MISSING}")
+    format!("give --missing{value} with --skip-missing or --keep-missing")
 }

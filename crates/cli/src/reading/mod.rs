@@ -10,7 +10,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, ensure};
 use hs_reader::{Request, Table};
 
-pub use self::advice::Purpose;
+pub use self::advice::{Purpose, with_larger};
 pub use self::flags::ReadFlags;
 use crate::terminal;
 

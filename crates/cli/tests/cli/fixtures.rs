@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::parties::Folder;
 
 /// Each is about `parties::TABLE`. Between them, they pin how sums, weights and expressions become
@@ -43,5 +45,33 @@ fn version_1_files_still_work() {
         assert!(verified()["left_out"].is_null(), "that version did not record it");
         eval(&folder, function);
         assert_eq!(verified()["exact"], exact, "a new proof of {function}");
+    }
+}
+
+/// Each folder's table is `queries::STAFF`. Its query pins how SQL compiles, and the statistic how
+/// a function becomes a query.
+#[test]
+fn typed_tables_and_their_proofs_still_work() {
+    let rows = json!([["west", "2", "2.75", "2024-02-29", "1.25", true]]);
+    let cases = [
+        ("sumcheck-query", "--query-file q.sql", "rows", rows.clone()),
+        ("plain-query", "--query-file q.sql", "rows", rows),
+        ("sumcheck-variance", "--function variance", "exact", json!("331/48")),
+    ];
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for (name, question, member, expected) in cases {
+        let folder = Folder::new();
+        fs::copy(fixtures.join("staff.sql"), folder.path("q.sql")).unwrap();
+        for file in KEPT.into_iter().chain(["verifier.prepared"]) {
+            fs::copy(fixtures.join("v1").join(name).join(file), folder.path(file)).unwrap();
+        }
+        let verified = |how: &str| {
+            let verify = format!("hs verify result.proof --dataset farm --json {how}");
+            assert_eq!(folder.sh(&verify).succeeds().json()[member], expected, "{name}");
+        };
+        verified(&format!("--key verifying.key {question}"));
+        let eval = "hs eval table.signed --key evaluation.key --out result.proof";
+        folder.sh(&format!("{eval} {question}")).succeeds();
+        verified("--prepared verifier.prepared");
     }
 }

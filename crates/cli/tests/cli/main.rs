@@ -3,6 +3,7 @@
 
 mod advice;
 mod commands;
+mod examples;
 mod faults;
 mod fixtures;
 mod library;
@@ -10,6 +11,7 @@ mod library_example;
 mod limits;
 mod parties;
 mod prepared;
+mod queries;
 mod rejections;
 mod statistics;
 mod verdicts;

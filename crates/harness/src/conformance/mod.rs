@@ -17,6 +17,7 @@ mod encoding;
 mod fixture;
 mod programs;
 mod soundness;
+pub mod tables;
 mod tree;
 
 use std::fmt;
@@ -54,6 +55,34 @@ macro_rules! conformance {
     };
 }
 
+/// As [`conformance!`](crate::conformance!), with the [checks](crate::conformance::tables) of a
+/// [`TableScheme`](hs_query::TableScheme).
+///
+/// ```
+/// hs_harness::table_conformance!(plain_tables, hs_baselines::Plain::default());
+/// # fn main() {}
+/// ```
+#[macro_export]
+macro_rules! table_conformance {
+    ($name:ident, $scheme:expr) => {
+        mod $name {
+            #[allow(unused_imports)]
+            use super::*;
+
+            $crate::table_conformance!(@tests $scheme;
+                honest_answers programs wrong_answers wrong_statements altered_tables encodings);
+        }
+    };
+    (@tests $scheme:expr; $($check:ident)*) => {
+        $(
+            #[test]
+            fn $check() -> ::std::result::Result<(), $crate::conformance::Failure> {
+                $crate::conformance::tables::$check(&$scheme)
+            }
+        )*
+    };
+}
+
 /// What a scheme did wrong.
 pub struct Failure(String);
 
@@ -75,6 +104,12 @@ impl From<hs_core::Error> for Failure {
     #[track_caller]
     fn from(error: hs_core::Error) -> Self {
         Self(format!("an honest step failed at {}: {error}", std::panic::Location::caller()))
+    }
+}
+
+impl From<hs_query::Error> for Failure {
+    fn from(error: hs_query::Error) -> Self {
+        Self(format!("a table or a query of the suite is refused: {error}"))
     }
 }
 

@@ -4,7 +4,7 @@
 //! It makes the case's keys, signatures and proof in a first round, and reports. Then it sleeps
 //! until it reads a [`Visit`], and ends with its input. Messages are lines of JSON.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -131,11 +131,14 @@ impl Worker {
     }
 
     fn run(&mut self, threads: usize, op: Operation, meter: Meter) -> Result<Option<Timing>, Stop> {
-        if !self.pools.contains_key(&threads) {
-            let pool = ThreadPoolBuilder::new().num_threads(threads).build();
-            self.pools.insert(threads, pool.map_err(|error| Stop::Failed(error.into()))?);
-        }
-        self.pools[&threads].install(|| self.subject.run(op, meter))
+        let pool = match self.pools.entry(threads) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let pool = ThreadPoolBuilder::new().num_threads(threads).build();
+                place.insert(pool.map_err(|error| Stop::Failed(error.into()))?)
+            }
+        };
+        pool.install(|| self.subject.run(op, meter))
     }
 }
 

@@ -96,8 +96,11 @@ pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &Claim) -> Checke
 }
 
 /// A program or a query on a table.
-pub fn verify_table(files: &Files, TableClaim { name, schema, question }: &TableClaim) -> Checked {
-    let [asked, certificate, witness] = files.proof.body().tuple()?;
+pub fn verify_table(
+    files: &Files,
+    [asked, certificate, witness]: [Item; 3],
+    TableClaim { name, schema, question }: &TableClaim,
+) -> Checked {
     let parts = [b"sumcheck", &files.key.fingerprint[..], name, &digest(&schema.encoded())];
     let statement = |circuit, result| Statement {
         context: "hs 1 sumcheck table",

@@ -1,6 +1,7 @@
 //! The library makes proof files, and both verifiers must give the same verdict on them.
 
 mod alter;
+mod command;
 mod programs;
 mod queries;
 mod restate;

@@ -146,7 +146,8 @@ fn rejects_altered_proofs() {
 #[test]
 fn rejects_false_answers_with_the_old_proof_or_a_new_one() {
     let server = Server::new(&queries::table(ROWS));
-    let lies: [(Select, fn(&mut Answer)); 6] = [
+    type Lie = fn(&mut Answer);
+    let lies: [(Select, Lie); 6] = [
         (queries::total(), |answer| *answer.groups[0].sums.last_mut().unwrap() += 1),
         (queries::by_team(3), |answer| drop(answer.groups.remove(0))),
         (queries::by_team(3), |answer| answer.groups[1].key = vec![Some(1)]),

@@ -48,7 +48,8 @@ impl Page<'_> {
             )
         });
         let history = (!self.over_commits.is_empty()).then_some(words::HISTORY);
-        let folded = [words::GROWTH, words::FEATURES, words::REFUSALS, words::PUBLISHED, words::FLOORS];
+        let folded =
+            [words::GROWTH, words::FEATURES, words::REFUSALS, words::PUBLISHED, words::FLOORS];
         let folded = folded.into_iter().chain(history).map(|question| {
             let words::Question { id, title, introduction } = question;
             format!(
@@ -79,7 +80,8 @@ impl Page<'_> {
 
     fn data(&self) -> Value {
         let view = self.all;
-        let (everyone, usual): (Vec<_>, _) = (view.presets.iter().collect(), view.representatives());
+        let (everyone, usual): (Vec<_>, _) =
+            (view.presets.iter().collect(), view.representatives());
         let preset = |preset: &Preset| {
             json!({
                 "name": format!("{}/{}", preset.scheme, preset.preset),
@@ -99,7 +101,8 @@ impl Page<'_> {
                 payoffs.push(Payoff::new(view, workload, threads));
             }
             let (what, usual) = (words::workload(workload), view.reference_n(workload));
-            workloads.push(json!({ "name": workload, "what": what, "sizes": sizes, "usual": usual }));
+            workloads
+                .push(json!({ "name": workload, "what": what, "sizes": sizes, "usual": usual }));
         }
         let reference = view.reference();
         let cost_tables = settings.iter().map(|&s| costs(view, s, &everyone, Part::Both));

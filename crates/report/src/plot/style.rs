@@ -81,7 +81,9 @@ impl Style {
 
     pub(super) fn marker_at(&self, x: f64, y: f64, tooltip: &str) -> String {
         let (shape, tooltip) = (self.marker, xml(tooltip));
-        format!("<path class=\"marker\" d=\"M{x:.1} {y:.1}{shape}\"><title>{tooltip}</title></path>")
+        format!(
+            "<path class=\"marker\" d=\"M{x:.1} {y:.1}{shape}\"><title>{tooltip}</title></path>"
+        )
     }
 
     /// A line through `points`, with the path `bars` and the elements `markers` over it.

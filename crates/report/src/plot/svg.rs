@@ -95,7 +95,8 @@ impl Panel {
                     let (left, low, high) = (at.0 - 3.0, up.at(y.low), up.at(y.high));
                     bars += &format!("M{left:.1} {low:.1}h6m-3 0V{high:.1}m-3 0h6");
                 }
-                markers += &line.style.marker_at(at.0, at.1, &self.tooltip(&line.style.label, x, y));
+                markers +=
+                    &line.style.marker_at(at.0, at.1, &self.tooltip(&line.style.label, x, y));
                 path.push(at);
             }
             svg += &line.style.draw(&path, &bars, &markers);

@@ -3,8 +3,8 @@
 use crate::estimate::Estimate;
 use crate::record::{Case, Preset};
 use crate::table::{Cell, Facets, Note, Table};
-use crate::view::{Setting, View};
 use crate::units;
+use crate::view::{Setting, View};
 
 /// It is about `verify` less `verify_prepared`, so it is left to the plots.
 const OMITTED: &str = "prepare";
@@ -20,12 +20,15 @@ pub(crate) enum Part {
 /// What `presets` cost, and why any of them has no figures.
 pub(crate) fn costs(view: &View, setting: Setting, presets: &[&Preset], part: Part) -> Table {
     let Setting { workload, n, threads } = setting;
-    let cases: Vec<_> =
-        presets.iter().map(|preset| Case::new(&preset.scheme, &preset.preset, workload, n)).collect();
+    let cases: Vec<_> = presets
+        .iter()
+        .map(|preset| Case::new(&preset.scheme, &preset.preset, workload, n))
+        .collect();
     let is_timed = |op: &&str| cases.iter().any(|case| view.time(case, threads, op).is_some());
     let is_sized = |object: &&str| cases.iter().any(|case| view.bytes(case, object).is_some());
     let operations = view.operations.iter().copied().filter(is_timed);
-    let operations: Vec<_> = operations.filter(|&op| op != OMITTED && part != Part::Sizes).collect();
+    let operations: Vec<_> =
+        operations.filter(|&op| op != OMITTED && part != Part::Sizes).collect();
     let objects = view.objects.iter().copied().filter(is_sized);
     let objects: Vec<_> = objects.filter(|_| part != Part::Times).collect();
 

@@ -60,8 +60,11 @@ fn table(view: &View, source: &Source) -> Table {
             table.push_any(Facets::default(), head, row.figures.iter().map(|text| figure(text)));
         }
         let cpu = &time.machine.as_ref().unwrap_or(&view.results.machine).cpu;
-        let head =
-            [Cell::preset(view.preset(case)), hardware(cpu, Some(time.threads)), Cell::count(case.n)];
+        let head = [
+            Cell::preset(view.preset(case)),
+            hardware(cpu, Some(time.threads)),
+            Cell::count(case.n),
+        ];
         let ours = measures.iter().map(|measure| {
             let median = view.time(case, time.threads, measure).map(Cell::median);
             median.or_else(|| view.bytes(case, measure).map(Cell::bytes))

@@ -21,7 +21,8 @@ type Float = (String, String);
 
 pub(crate) fn files(view: &View, provenance: &[String]) -> Vec<(String, String)> {
     let mut body = format!("\\section{{\\Large {}}}\n", words::TITLE);
-    body += &format!("{}\n\n{}\n\n\\textbf{{{}}}\n\n", words::OPENING, words::TERMS, words::WARNING);
+    body +=
+        &format!("{}\n\n{}\n\n\\textbf{{{}}}\n\n", words::OPENING, words::TERMS, words::WARNING);
     body.extend(provenance.iter().map(|line| latex(line) + "\n\n"));
 
     let mut files = Vec::new();
@@ -49,7 +50,8 @@ fn sections(view: &View) -> [(Question, Vec<Float>); 6] {
         let cases = view.cases(setting.workload);
         let tried = cases.iter().copied().filter(|case| case.n == setting.n);
         let presets: Vec<_> = tried.map(|case| view.preset(case)).collect();
-        for (part, name, what) in [(Part::Times, "times", "Times"), (Part::Sizes, "sizes", "Sizes")] {
+        for (part, name, what) in [(Part::Times, "times", "Times"), (Part::Sizes, "sizes", "Sizes")]
+        {
             let costs = costs(view, setting, &presets, part);
             let name = format!("{name}-{}", slug(setting.workload));
             tables.extend(table(name, format!("{what}: {}", costs.title), costs));

@@ -71,7 +71,9 @@ fn in_every_file() {
                 assert!(text.contains("=1+1&quot;&#39;&gt;&lt;evil a=b&gt;&amp;amp;|"));
             }
             // The browser tests compile such a document.
-            "tex" | "bib" => assert!(!text.contains(">&amp") && !text.contains(['\u{1b}', '\u{202e}'])),
+            "tex" | "bib" => {
+                assert!(!text.contains(">&amp") && !text.contains(['\u{1b}', '\u{202e}']))
+            }
             "md" => assert_plain_markdown(text),
             "csv" => {
                 for record in csv::Reader::from_reader(text.as_bytes()).records() {

@@ -44,7 +44,8 @@ fn the_vectors_of_power_sums() {
         let right = b.linear([(2, squares[0]), (4, squares[1])], 1);
         b.mul(left, right)
     });
-    let sums: Vec<_> = witness.as_array().unwrap().iter().map(|entry| list(entry, "sums")).collect();
+    let sums: Vec<_> =
+        witness.as_array().unwrap().iter().map(|entry| list(entry, "sums")).collect();
     let expected = [[7, 35], [1, 11]].map(|sums| sums.map(|sum| Value::Bytes(vec![sum])));
     assert_eq!(y, 161.into());
     assert_eq!(sums, expected);

@@ -132,7 +132,7 @@ fn committed_files_open_verify_and_still_work() {
     let mut check = Check(Vec::new());
     hs_schemes::for_each(&mut check);
     check.0.dedup();
-    assert_eq!(check.0.len(), 5 + usize::from(cfg!(feature = "bf11")), "{:?}", check.0);
+    assert_eq!(check.0.len(), 6 + usize::from(cfg!(feature = "bf11")), "{:?}", check.0);
 }
 
 #[test]

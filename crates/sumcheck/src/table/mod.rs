@@ -139,7 +139,8 @@ impl<'a> Instance<'a> {
         signed: &SignedTable<Sumcheck>,
         coins: &Seed,
     ) -> Result<Claim, Error> {
-        let (table, (Self::Query(_, layout) | Self::Program(_, layout))) = (signed.table(), self);
+        let (Self::Query(_, layout) | Self::Program(_, layout)) = self;
+        let table = signed.table();
         let strand = |strand| signed.state().strand(table.schema(), *layout, strand);
         match self {
             Self::Query(argument, _) => {

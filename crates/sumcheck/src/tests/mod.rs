@@ -8,3 +8,4 @@ mod hostile;
 mod queries;
 
 hs_harness::conformance!(conformance, crate::Sumcheck::default());
+hs_harness::table_conformance!(table_conformance, crate::Sumcheck::default());

@@ -104,7 +104,9 @@ impl Call {
         };
         if let Some(&other) = chosen.iter().find(|&&index| !manifest.holds_numbers(index)) {
             let name = quoted(names[other]);
-            return Err(Error::Undefined(format!("a function reads numbers, and {name} holds none")));
+            return Err(Error::Undefined(format!(
+                "a function reads numbers, and {name} holds none"
+            )));
         }
         if chosen.len() != needed {
             let function = self.function.name().to_owned();
@@ -115,4 +117,3 @@ impl Call {
         Ok(chosen)
     }
 }
-

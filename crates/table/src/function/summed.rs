@@ -24,7 +24,9 @@ impl Call {
         let (function, chosen) = (self.function(), self.choose_columns(manifest)?);
         self.check()?;
         let aggregate = |sum: &Expr| match sum {
-            Expr::Sum(term) => Some(hs_query::Function::Of(Aggregated::Sum, of_row(term, &chosen)?)),
+            Expr::Sum(term) => {
+                Some(hs_query::Function::Of(Aggregated::Sum, of_row(term, &chosen)?))
+            }
             _ => None,
         };
         let Some(sums) = function.sums.iter().map(aggregate).collect::<Option<Vec<_>>>() else {
@@ -35,7 +37,11 @@ impl Call {
             nullable.map(|&column| Predicate::Not(Predicate::IsNull(column).into())).collect();
         let select = Select {
             filter: (!present.is_empty()).then_some(Predicate::All(present)),
-            aggregates: sums.into_iter().chain([hs_query::Function::CountRows]).map(Into::into).collect(),
+            aggregates: sums
+                .into_iter()
+                .chain([hs_query::Function::CountRows])
+                .map(Into::into)
+                .collect(),
             ..Select::default()
         };
         let finish = Finish {
@@ -52,7 +58,8 @@ impl Call {
 }
 
 fn of_row(term: &Expr, chosen: &[usize]) -> Option<Expression> {
-    let each = |parts: &[Expr]| parts.iter().map(|part| of_row(part, chosen)).collect::<Option<_>>();
+    let each =
+        |parts: &[Expr]| parts.iter().map(|part| of_row(part, chosen)).collect::<Option<_>>();
     Some(match term {
         Expr::Number(number) => Expression::Constant(number.clone()),
         Expr::Cell(Series::Column(index), None) => Expression::Column(chosen[*index]),
@@ -85,7 +92,8 @@ impl Finish {
         let mut sums = aggregates.iter().map(number).collect::<Result<Vec<_>>>()?;
         let count = sums.pop().and_then(|count| count.to_usize()).expect("the count is in range");
         let statistic = self.function.statistic;
-        let counted = Finish { rows: count, divisor: statistic.divisor(count, None)?, ..self.clone() };
+        let counted =
+            Finish { rows: count, divisor: statistic.divisor(count, None)?, ..self.clone() };
         let shown: &[usize] = if statistic == Statistic::Sum { &[0] } else { &[] };
         let (nulls, revealed) = (self.rows - count, Some(query.revealed(shown)));
         Ok(Figure { nulls, revealed, ..counted.conclude(&sums)? })

@@ -22,7 +22,13 @@ pub trait TypedBackend: Send + Sync {
     fn read_other(&self, kind: &str, file: &mut dyn Read) -> Result<u64, Error>;
 
     fn sign(&self, key: &Key, manifest: Manifest, table: &Table) -> Result<Dataset, Error>;
-    fn prove(&self, key: &Key, signed: &Dataset, work: &Work, claim: Claim) -> Result<Dataset, Error>;
+    fn prove(
+        &self,
+        key: &Key,
+        signed: &Dataset,
+        work: &Work,
+        claim: Claim,
+    ) -> Result<Dataset, Error>;
     /// Checks that the signer vouched for the proof's manifest.
     fn authenticate(&self, key: &Key, proof: &Dataset) -> Result<(), Error>;
     /// Checks that the proof's outcome is that of `work`.
@@ -39,7 +45,11 @@ fn stored_signed<S: TableScheme>(signed: Signed<S>) -> Dataset {
 fn stored_proof<S: TableScheme>(proved: Proved<S>) -> Dataset {
     let header = Header::new(S::NAME, kind::TABLE_PROOF, proved.proof.key_fingerprint());
     let (manifest, fingerprint) = (proved.manifest.clone(), proved.proof.fingerprint());
-    Stored::new(header, Signing { manifest, fingerprint, claim: Some(proved.claim.clone()) }, proved)
+    Stored::new(
+        header,
+        Signing { manifest, fingerprint, claim: Some(proved.claim.clone()) },
+        proved,
+    )
 }
 
 impl<S: TableScheme> TypedBackend for S {
@@ -63,7 +73,13 @@ impl<S: TableScheme> TypedBackend for S {
         Ok(stored_signed(Signed { manifest, table }))
     }
 
-    fn prove(&self, key: &Key, signed: &Dataset, work: &Work, claim: Claim) -> Result<Dataset, Error> {
+    fn prove(
+        &self,
+        key: &Key,
+        signed: &Dataset,
+        work: &Work,
+        claim: Claim,
+    ) -> Result<Dataset, Error> {
         let (Signed::<S> { manifest, table }, rng) = (signed.get(), &mut rng::system());
         let (outcome, proof) = match work {
             Work::Query(query) => {

@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 /// A column without one of the `ranges` gets one that is rounded outwards to a power of 16.
 pub fn convert(table: &Table, ranges: &[Range]) -> Result<hs_query::Table> {
     let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
-    let named: Vec<_> = ranges.iter().map(|it| Selector::from(&*format!("name:{}", it.column))).collect();
+    let named: Vec<_> =
+        ranges.iter().map(|it| Selector::from(&*format!("name:{}", it.column))).collect();
     let mut columns: Vec<_> = table.columns.iter().map(covered).collect();
     for (index, range) in find_all(&named, &names)?.into_iter().zip(ranges) {
         let (column, cells) = &mut columns[index];

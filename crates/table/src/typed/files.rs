@@ -47,14 +47,16 @@ pub struct Proved<S: TableScheme> {
 impl<S: TableScheme> Encoding for Proved<S> {
     fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         let Proved { manifest, outcome, proof, claim } = self;
-        let body = (manifest, outcome, proof.certificate(), (proof.question(), proof.witness()), claim);
+        let body =
+            (manifest, outcome, proof.certificate(), (proof.question(), proof.witness()), claim);
         Header::new(S::NAME, TABLE_PROOF, proof.key_fingerprint()).write(writer, &body)
     }
 
     fn read_from(mut reader: impl Read) -> Result<Self, Error> {
         let header = Header::read(&mut reader)?;
         header.expect(S::NAME, TABLE_PROOF)?;
-        let (manifest, outcome, certificate, (question, witness), claim) = header.read_body(reader)?;
+        let (manifest, outcome, certificate, (question, witness), claim) =
+            header.read_body(reader)?;
         let proof = TableProof::from_parts(header.key, question, certificate, witness);
         Ok(Proved { manifest, outcome, proof, claim })
     }

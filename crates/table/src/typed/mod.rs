@@ -3,7 +3,7 @@
 
 mod backend;
 mod convert;
-mod files;
+pub mod files;
 mod range;
 pub mod steps;
 

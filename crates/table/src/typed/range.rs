@@ -29,7 +29,8 @@ impl FromStr for Range {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Range> {
-        let parts = text.rsplit_once('=').and_then(|(name, ends)| Some((name, ends.split_once("..")?)));
+        let parts =
+            text.rsplit_once('=').and_then(|(name, ends)| Some((name, ends.split_once("..")?)));
         let (column, (low, high)) =
             parts.ok_or_else(|| Error::Range("a range is written as grade=0..4.0".into()))?;
         Ok(Range { column: column.into(), low: low.into(), high: high.into() })
@@ -39,7 +40,8 @@ impl FromStr for Range {
 impl Range {
     /// The integers of `column` that it holds.
     pub(super) fn of(&self, column: &Column) -> Result<RangeInclusive<i64>> {
-        let fault = |why: &str| Error::Range(format!("the range of {} {why}", quoted(&column.name)));
+        let fault =
+            |why: &str| Error::Range(format!("the range of {} {why}", quoted(&column.name)));
         let (mut request, noun) = (Request::default(), "two numbers, as in 0..4.5");
         let noun = match column.kind {
             Kind::Category(_) => return Err(fault("cannot be given, as it is that of its labels")),

@@ -21,7 +21,13 @@ pub struct Typed<'a> {
 }
 
 impl Typed<'_> {
-    pub fn sign(self, key: &Key, dataset: &str, table: &Table, ranges: &[Range]) -> Result<Dataset> {
+    pub fn sign(
+        self,
+        key: &Key,
+        dataset: &str,
+        table: &Table,
+        ranges: &[Range],
+    ) -> Result<Dataset> {
         let cells = convert(table, ranges)?;
         let manifest = Manifest::typed(dataset, table, cells.schema())?;
         let limits = key.about.limits();
@@ -35,7 +41,12 @@ impl Typed<'_> {
         Ok(self.backend.sign(key, manifest, &cells)?)
     }
 
-    pub fn eval(self, key: &Key, signed: &Dataset, question: &Question) -> Result<(Dataset, Answer)> {
+    pub fn eval(
+        self,
+        key: &Key,
+        signed: &Dataset,
+        question: &Question,
+    ) -> Result<(Dataset, Answer)> {
         let (work, ending) = question.work(&signed.about.manifest)?;
         let proof = self.backend.prove(key, signed, &work, ending.claim()).map_err(refusal)?;
         let answer = ending.answer(self.backend.outcome(&proof), Some(self.description))?;
@@ -48,7 +59,9 @@ impl Typed<'_> {
         self.backend.authenticate(key, proof).map_err(verdict)?;
         let (work, ending) = question.work(&proof.about.manifest)?;
         self.backend.check(key, proof, &work).map_err(|error| match error {
-            hs_core::Error::Rejected(_) => explained(error, proof.about.claim.as_ref(), &ending.claim()),
+            hs_core::Error::Rejected(_) => {
+                explained(error, proof.about.claim.as_ref(), &ending.claim())
+            }
             _ => refusal(error),
         })?;
         ending.answer(self.backend.outcome(proof), Some(self.description))
@@ -58,8 +71,12 @@ impl Typed<'_> {
 /// A scheme's refusal in the words of a table, whose columns and not the key have the ranges.
 fn refusal(error: hs_core::Error) -> Error {
     match error {
-        hs_core::Error::ResultTooWide { bits, modulus_bits } => Error::TooWide { bits, modulus_bits },
-        hs_core::Error::InvalidProgram(why) => Error::Limit(format!("this cannot be proved: {why}")),
+        hs_core::Error::ResultTooWide { bits, modulus_bits } => {
+            Error::TooWide { bits, modulus_bits }
+        }
+        hs_core::Error::InvalidProgram(why) => {
+            Error::Limit(format!("this cannot be proved: {why}"))
+        }
         _ => error.into(),
     }
 }

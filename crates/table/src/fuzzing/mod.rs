@@ -5,16 +5,20 @@ use std::collections::HashMap;
 
 use hs_core::envelope::{Header, kind};
 use hs_core::{Encoding, Keys, Limits, Scheme, rng};
-use hs_reader::{Column, Table};
+use hs_query::TableScheme;
+use hs_reader::{Column, Kind, Table};
 use hs_schemes::Visitor;
 
+use crate::answer::Outcome;
 use crate::error::Result;
-use crate::function::Question;
+use crate::function::Call;
 use crate::kind::{SIGNED_TABLE, TABLE_PREPARED, TABLE_PROOF};
 use crate::manifest::Manifest;
 use crate::programs::files::{Proved, Signed};
 use crate::programs::steps;
+use crate::question::{Question, Work};
 use crate::source::Source;
+use crate::{Expected, typed};
 
 fn small_table(columns: usize) -> Table {
     let column = |(index, values): (usize, &[i64; 3])| {
@@ -26,12 +30,12 @@ fn small_table(columns: usize) -> Table {
 
 /// Parses a function, then builds and finishes it on tables of one to three columns.
 pub fn expression(data: &[u8]) {
-    let Ok(question) = Question::new(&String::from_utf8_lossy(data)) else { return };
+    let Ok(call) = Call::new(&String::from_utf8_lossy(data)) else { return };
     let weights = Column::new("w", 1, vec![5, 0, -20]);
     for (columns, weights) in (1..=3).flat_map(|count| [(count, None), (count, Some(&weights))]) {
         let table = small_table(columns);
         let manifest = Manifest::new("fuzz", &table).unwrap();
-        let Ok(plan) = question.clone().weighted(weights.cloned()).plan(&manifest, 2) else {
+        let Ok(plan) = call.clone().weighted(weights.cloned()).plan(&manifest, 2) else {
             continue;
         };
         let outputs = plan.programs.iter().map(|program| program.evaluate(&table.values()));
@@ -58,7 +62,8 @@ impl std::fmt::Debug for Decoders {
 }
 
 impl Decoders {
-    /// Generates the same files each time, for the presets whose names pass `wanted`.
+    /// Generates the same files each time, for the presets whose names pass `wanted`. Typed tables
+    /// count as the preset `tables`.
     pub fn new(wanted: impl Fn(&str) -> bool) -> Decoders {
         struct Wanted<F>(F, Decoders);
 
@@ -67,6 +72,13 @@ impl Decoders {
                 if self.0(&format!("{}/{}", S::NAME, scheme.describe().preset)) {
                     self.1.add(&scheme).unwrap();
                 }
+            }
+
+            fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
+                if self.0(&format!("{}/tables", S::NAME)) {
+                    self.1.add_typed(&scheme).unwrap();
+                }
+                self.visit(scheme);
             }
         }
 
@@ -99,7 +111,8 @@ impl Decoders {
         let dataset =
             scheme.sign(&keys.signing, manifest.id().name(), &table.values(), &mut rng)?;
         let signed = Signed { manifest, dataset };
-        let question = Question::new("variance")?;
+        let call = Call::new("variance")?;
+        let question = Question::from(call.clone());
         let (proof, _) = steps::eval(scheme, &keys.evaluation, &signed, &question)?;
         self.files.extend([
             keys.signing.to_bytes(),
@@ -109,11 +122,51 @@ impl Decoders {
             signed.dataset.to_bytes(),
             proof.to_bytes(),
             proof.proofs[0].to_bytes(),
-            steps::prepare(scheme, &keys.verifying, &signed.manifest, &question)?.to_bytes(),
+            steps::prepare(scheme, &keys.verifying, &signed.manifest, &call)?.to_bytes(),
         ]);
         let fingerprint = keys.verifying.fingerprint();
         let honest = Honest { scheme: scheme.clone(), keys, table, signed, question, proof };
         self.checks.insert(fingerprint, Box::new(move |header, file| honest.check(header, file)));
+        Ok(())
+    }
+
+    fn add_typed<S: TableScheme>(&mut self, scheme: &S) -> Result<()> {
+        let (mut table, rng) = (small_table(2), &mut rng::seeded(2));
+        table.columns[0].kind = Kind::Category(vec!["a".into(), "b".into()]);
+        (table.columns[0].values, table.columns[1].nulls) = (vec![1, 0, 1], vec![1]);
+        let keys = scheme.keygen(&Limits::new(3, -3..=3), rng)?;
+        let cells = typed::convert(&table, &[])?;
+        let manifest = Manifest::typed("fuzz", &table, cells.schema())?;
+        let table = scheme.sign_table(&keys.signing, &manifest.name(), &cells, rng)?;
+        let question = Question::query("SELECT c0, avg(c1) FROM t GROUP BY c0")?;
+        let (Work::Query(query), ending) = question.work(&manifest)? else { unreachable!() };
+        let (groups, proof) = scheme.eval_query(&keys.evaluation, &table, &query, rng)?;
+        let (outcome, claim) = (Outcome::Groups(groups), ending.claim());
+        let proved = typed::files::Proved { manifest: manifest.clone(), outcome, proof, claim };
+
+        let evaluation = crate::EvaluationKey::read(&keys.evaluation.to_bytes()[..])?;
+        let verifying = crate::VerifyingKey::read(&keys.verifying.to_bytes()[..])?;
+        let (proof, expected) =
+            (crate::Proof::read(&proved.to_bytes()[..])?, Expected::dataset("fuzz"));
+        let honest = verifying.verify(&proof, &expected, &question)?;
+        self.files.extend([
+            verifying.prepare(&manifest, &question)?.to_bytes(),
+            typed::files::Signed { manifest, table }.to_bytes(),
+            proof.to_bytes(),
+        ]);
+        let check = move |header: &Header, file: &[u8]| {
+            let given = match header.kind.as_str() {
+                TABLE_PREPARED => {
+                    return crate::Prepared::read(file)?.verify(&proof, &expected).map(drop);
+                }
+                SIGNED_TABLE => evaluation.eval(&crate::SignedTable::read(file)?, &question)?.0,
+                _ => crate::Proof::read(file)?,
+            };
+            let answer = verifying.verify(&given, &expected, &question)?;
+            assert!(answer == honest && given.manifest() == proof.manifest(), "a forgery passed");
+            Ok(())
+        };
+        self.checks.insert(keys.verifying.fingerprint(), Box::new(check));
         Ok(())
     }
 }
@@ -173,81 +226,4 @@ impl<S: Scheme> Honest<S> {
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    fn quick_presets() -> Decoders {
-        Decoders::new(|name| {
-            name == "bf11/n16" || !name.starts_with("bf11") && !name.starts_with("gvw15")
-        })
-    }
-
-    fn proofs(decoders: &Decoders) -> Vec<&Vec<u8>> {
-        let is_proof = |file: &&Vec<u8>| Header::read(&file[..]).unwrap().kind == TABLE_PROOF;
-        decoders.files.iter().filter(is_proof).collect()
-    }
-
-    /// The checksum only finds damage. Without its help the scheme must refuse as well.
-    fn assert_no_forgery(decoders: &Decoders, proof: &[u8], byte: usize) {
-        if let Some(forged) = resealed(&flipped(proof, 8 * byte + byte % 8)) {
-            let is_same = authenticated(&forged) == authenticated(proof);
-            assert!(is_same || !decoders.accepts(&forged), "byte {byte}");
-        }
-    }
-
-    /// All of a proof but its claim, which only explains a failure.
-    fn authenticated(mut file: &[u8]) -> Option<(Header, Vec<ciborium::Value>)> {
-        let header = Header::read(&mut file).ok()?;
-        let body: Vec<_> = header.read_body(file).ok()?;
-        Some((header, body.into_iter().take(4).collect()))
-    }
-
-    fn flipped(file: &[u8], bit: usize) -> Vec<u8> {
-        let mut file = file.to_vec();
-        file[bit / 8] ^= 1 << (bit % 8);
-        file
-    }
-
-    #[test]
-    fn no_changed_bit_and_no_truncation_of_a_proof_is_accepted() {
-        let decoders = quick_presets();
-        let proofs = proofs(&decoders);
-        assert!(proofs.len() >= 4);
-        for proof in proofs {
-            assert!(decoders.accepts(proof));
-            assert!((0..proof.len()).all(|end| !decoders.accepts(&proof[..end])));
-            assert!((0..8 * proof.len()).all(|bit| !decoders.accepts(&flipped(proof, bit))));
-            (0..proof.len()).for_each(|byte| assert_no_forgery(&decoders, proof, byte));
-        }
-    }
-
-    #[test]
-    fn nor_of_a_large_proof_at_its_ends_or_between() {
-        let decoders = Decoders::new(|name| name.starts_with("gvw15"));
-        let proofs = proofs(&decoders);
-        assert_eq!(proofs.len(), 4);
-        for proof in proofs {
-            assert!(decoders.accepts(proof));
-            let (len, between) = (proof.len(), proof.len() / 20);
-            for byte in (0..140).chain((140..len).step_by(between)).chain(len - 20..len) {
-                assert!(!decoders.accepts(&proof[..byte]));
-                assert!(!decoders.accepts(&flipped(proof, 8 * byte + byte % 8)));
-                assert_no_forgery(&decoders, proof, byte);
-            }
-        }
-    }
-
-    #[test]
-    fn altered_files_of_every_kind_prove_nothing_false() {
-        let decoders = quick_presets();
-        assert!(decoders.files.iter().all(|file| decoders.accepts(file)));
-        let files = prop::sample::select(decoders.files.clone());
-        proptest!(crate::seeded(400), |(mut file in files, at: prop::sample::Index, byte: u8)| {
-            *at.get_mut(&mut file) = byte;
-            // `accepts` asserts that whatever verifies has the honest sums and manifest.
-            decoders.accepts(&resealed(&file).unwrap_or(file));
-        });
-    }
-}
+mod tests;

@@ -1,0 +1,73 @@
+//! Answers that are worked out by hand, and what their proofs would reveal.
+
+use hs_query::{Cells, Column, Kind, Table};
+use hs_sql::Statement;
+
+pub fn table() -> Table {
+    let teams = Kind::Category(vec!["east".into(), "west".into()]);
+    let columns = [
+        ("team", teams, [Some(1), Some(0), None, Some(1)]),
+        ("Net Pay", Kind::Number(1), [Some(15), Some(-20), Some(30), Some(40)]),
+        ("hours", Kind::Number(0), [Some(1), None, Some(2), Some(4)]),
+        ("day", Kind::Date, [Some(19_782), Some(19_783), Some(19_783), Some(19_785)]),
+    ];
+    let described = columns.map(|(name, kind, cells)| {
+        let cells = Cells::from_iter(cells);
+        (Column::covering(name, kind, &cells), cells)
+    });
+    Table::new(described.into()).unwrap()
+}
+
+fn compiled(sql: &str) -> Statement {
+    Statement::compile(sql, "payroll", table().schema()).unwrap()
+}
+
+fn rows(sql: &str) -> String {
+    let statement = compiled(sql);
+    let rows = statement.rows(&statement.query().evaluate(&table()).unwrap()).unwrap();
+    let line = |row: &Vec<_>| Vec::from_iter(row.iter().map(ToString::to_string)).join(" ");
+    Vec::from_iter(rows.iter().map(line)).join("; ")
+}
+
+#[test]
+fn numbers_are_exact_or_have_twenty_digits() {
+    assert_eq!(rows("SELECT avg(hours) FROM t"), "2.3333333333333333333");
+    assert_eq!(rows("SELECT median(\"net pay\") FROM payroll"), "2.25");
+    assert_eq!(rows("SELECT stddev_samp(hours) FROM t"), "1.5275252316519466689");
+    assert_eq!(rows("SELECT stddev_pop(hours) * stddev_pop(hours) * 9 FROM t"), "14");
+    assert_eq!(rows("SELECT sum(hours) / 0, sum(hours) / 2 FROM t"), "NULL 3.5");
+}
+
+#[test]
+fn groups_come_in_key_order_with_null_first() {
+    let sql = "SELECT team, count(*), sum(hours), max(day) FROM t GROUP BY team";
+    assert_eq!(rows(sql), "NULL 1 2 2024-03-01; east 1 NULL 2024-03-01; west 2 5 2024-03-03");
+    assert_eq!(compiled(sql).header(), ["team", "count(*)", "sum(hours)", "max(day)"]);
+}
+
+#[test]
+fn a_claim_reveals_nothing_and_an_average_its_count() {
+    let claim = "SELECT sum(\"Net Pay\" * hours) / sum(hours) >= 3.35 FROM t";
+    assert_eq!((rows(claim).as_str(), compiled(claim).revealed()), ("true", &[][..]));
+    assert_eq!(rows(&claim.replace("3.35", "3.36")), "false");
+    for (sql, words) in [
+        ("SELECT avg(hours) FROM t", "number of rows"),
+        ("SELECT median(hours) FROM t", "middle"),
+        ("SELECT count(*) FROM t GROUP BY team", "each group's team"),
+        ("SELECT team FROM t GROUP BY team HAVING sum(hours) > 2", "HAVING leaves out"),
+    ] {
+        let revealed = compiled(sql).revealed().join("\n");
+        assert!(revealed.contains(words), "{sql}: {revealed}");
+    }
+}
+
+#[test]
+fn a_query_is_bound_to_each_constant_and_not_to_its_spacing() {
+    let sql = "SELECT sum(hours * 11) + 12 AS x, quantile_disc(hours, 0.13), avg(hours) > 14 FROM t \
+        WHERE hours < 15 GROUP BY team HAVING count(*) < 16 ORDER BY x * 17 LIMIT 18 OFFSET 19";
+    let digest = |sql: &str| compiled(sql).query().digest();
+    for constant in 11..=19 {
+        assert_ne!(digest(sql), digest(&sql.replace(&constant.to_string(), "99")), "{constant}");
+    }
+    assert_eq!(digest(sql), digest(&(sql.to_lowercase().replace(' ', "\r\n ") + "; -- done")));
+}

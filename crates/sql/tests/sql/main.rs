@@ -1,0 +1,6 @@
+//! SQL, from its text to its rows.
+
+mod answers;
+mod duckdb;
+mod random;
+mod refusals;

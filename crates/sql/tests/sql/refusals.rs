@@ -1,0 +1,75 @@
+//! What is not served is refused by name, and no clause is ignored.
+
+use hs_sql::{Statement, limits};
+
+use crate::answers::table;
+
+#[track_caller]
+fn refusal(sql: &str) -> String {
+    Statement::compile(sql, "payroll", table().schema()).expect_err(sql).to_string()
+}
+
+#[test]
+fn each_part_that_is_not_served_is_named() {
+    for (sql, words) in [
+        ("SELECT count(*) FROM t JOIN u ON t.a = u.a", "a join"),
+        ("SELECT count(*) FROM t, t", "a join"),
+        ("SELECT count(*) FROM (SELECT 1)", "FROM"),
+        ("SELECT count(*) FROM t WHERE hours IN (SELECT 1)", "SELECT 1"),
+        ("SELECT count(*) FROM t WHERE hours < \"net pay\"", "two columns"),
+        ("SELECT count(DISTINCT team) FROM t", "DISTINCT"),
+        ("SELECT DISTINCT count(*) FROM t", "DISTINCT"),
+        ("SELECT sum(hours) OVER () FROM t", "window"),
+        ("SELECT hours FROM t", "neither in GROUP BY"),
+        ("SELECT * FROM t", "*"),
+        ("SELECT sum(sum(hours)) FROM t", "inside an aggregate"),
+        ("SELECT sum(1 / hours) FROM t", "divisor"),
+        ("SELECT mode(hours) FROM t", "this function"),
+        ("SELECT count(*) FROM t WHERE team LIKE 'e%'", "LIKE"),
+        ("WITH u AS (SELECT 1) SELECT count(*) FROM t", "WITH"),
+        ("SELECT count(*) FROM t UNION SELECT 1", "single SELECT"),
+        ("SELECT count(*) FROM t; SELECT 1", "single SELECT"),
+        ("SELECT count(*) FROM t GROUP BY ROLLUP (team)", "ROLLUP"),
+        ("SELECT count(*) FROM t QUALIFY true", "QUALIFY"),
+        ("SELECT count(*) FROM t TABLESAMPLE (10 PERCENT)", "FROM"),
+        ("SELECT count(*) FROM t FETCH FIRST 1 ROWS ONLY", "FETCH"),
+        ("SELECT sum(hours ORDER BY day) FROM t", "clause among"),
+        ("DELETE FROM t", "single SELECT"),
+        ("", "SELECT"),
+    ] {
+        assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
+    }
+}
+
+#[test]
+fn a_wrong_name_or_type_is_named_with_its_place() {
+    let wrong = refusal("SELECT count(*)\nFROM t WHERE huors > 1");
+    assert!(wrong.contains("line 2, column 14") && wrong.contains("\"hours\""), "{wrong}");
+    for (sql, words) in [
+        ("SELECT count(*) FROM other", "no table \"other\""),
+        ("SELECT count(*) FROM t WHERE hours = 'one'", "text in quotes"),
+        ("SELECT count(*) FROM t WHERE team = 1", "labels"),
+        ("SELECT count(*) FROM t WHERE day > 5", "dates"),
+        ("SELECT count(*) FROM t WHERE day > DATE '2023-02-29'", "2023-02-29"),
+        ("SELECT avg(team) FROM t", "arithmetic"),
+        ("SELECT quantile_disc(hours, 1.5) FROM t", "from 0 to 1"),
+        ("SELECT count(\"\u{1b}[2J\") FROM t", "\\u{1b}[2J"),
+    ] {
+        assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
+    }
+}
+
+#[test]
+fn a_query_past_a_limit_is_refused() {
+    let nested = format!("{}hours{}", "(".repeat(10_000), ")".repeat(10_000));
+    for (argument, limit) in [
+        (" ".repeat(limits::BYTES) + "hours", limits::BYTES),
+        (nested, limits::NESTING),
+        (["hours"; 5000].join("+"), limits::CHAIN),
+        ("1e999999999".into(), limits::DIGITS),
+        (["hours"; 200].join("*"), hs_query::limits::DEGREE as usize),
+    ] {
+        let message = refusal(&format!("SELECT sum({argument}) FROM t"));
+        assert!(message.contains(&limit.to_string()), "{limit}: {message}");
+    }
+}

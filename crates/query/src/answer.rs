@@ -82,6 +82,7 @@ impl Query {
         let Compiled { keys, terms, ranks, facts, .. } = &*self.0;
         let (groups, columns) = (&answer.groups, self.schema().columns());
         Rejection::ResultCount.unless(groups.len() == 1 || !keys.is_empty())?;
+        Rejection::ResultCount.unless(groups.len() <= self.schema().rows())?;
         Rejection::ResultCount.unless(self.check_size(groups.len()).is_ok())?;
         // A key that stood twice could share its rows between two groups.
         Rejection::ResultOutOfRange.unless(groups.is_sorted_by(|a, b| a.key < b.key))?;
@@ -106,6 +107,8 @@ impl Query {
 
     pub(crate) fn check_size(&self, groups: usize) -> Result<(), crate::Error> {
         crate::error::at_most(groups, limits::GROUPS, "groups")?;
+        let gates = groups * self.0.groups.gates().len();
+        crate::error::at_most(gates, limits::GROUP_GATES, "operations on sums over all groups")?;
         let what = "order statistics over all groups";
         crate::error::at_most(groups * self.0.ranks.len(), limits::RANKS, what)
     }

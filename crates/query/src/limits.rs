@@ -26,3 +26,5 @@ pub const BITS: u64 = 4096;
 pub const GROUPS: usize = 100_000;
 /// Groups times order statistics in an answer. A median counts twice.
 pub const RANKS: usize = 4096;
+/// Groups times the gates in the circuit of one.
+pub const GROUP_GATES: usize = 20_000_000;

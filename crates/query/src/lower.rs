@@ -31,10 +31,15 @@ impl Query {
         wires.chunks(most_outputs.max(1)).map(|terms| self.program(terms)).collect()
     }
 
+    /// The number of outputs that those programs would have together.
+    pub fn lowered_outputs(&self) -> usize {
+        self.0.varying().count()
+    }
+
     /// The answer, given the outputs of all the programs that [`Self::lower`] made.
     pub fn answer_from(&self, outputs: &[BigInt]) -> Result<Answer, hs_core::Error> {
         let query = &*self.0;
-        hs_core::Rejection::ResultCount.unless(outputs.len() == query.varying().count())?;
+        hs_core::Rejection::ResultCount.unless(outputs.len() == self.lowered_outputs())?;
         let constants = query.terms.iter().map(|term| query.rows.gates.as_constant(term.wire));
         let mut sums: Vec<_> =
             constants.map(|each| each.unwrap_or_default() * self.schema().rows()).collect();

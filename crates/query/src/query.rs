@@ -165,6 +165,17 @@ impl Query {
         tested.chain(sums).chain(counts).max().unwrap_or(0) + 1
     }
 
+    /// A bound on the bits of an aggregate's value, as a fraction.
+    pub fn value_bits(&self, aggregate: usize) -> u64 {
+        match &self.0.sources[aggregate] {
+            Source::Sums(Quotient { unit, top, bottom, .. }) => {
+                let [top, bottom] = [top, bottom].map(|&wire| self.0.groups.bounds(wire).bits());
+                unit.numer().bits() + unit.denom().bits() + top + bottom
+            }
+            Source::Rank(_) | Source::Median(..) => 256,
+        }
+    }
+
     /// In words, what a proof of a hiding scheme shows besides the groups' keys, the claims, and
     /// the values of the aggregates with the indices `shown`.
     pub fn revealed(&self, shown: &[usize]) -> Vec<String> {
@@ -177,7 +188,11 @@ impl Query {
         for source in shown.iter().filter_map(|&index| sources.get(index)) {
             match source {
                 Source::Sums(quotient) if quotient.bottom == ONE => {
-                    plain_terms.extend(term_of(quotient.top));
+                    // A sum in thirds is printed rounded, and the proof has it exactly.
+                    let denominator = quotient.unit.denom();
+                    let power_of_ten = BigInt::from(10).pow(denominator.bits() as u32);
+                    let is_exact = (power_of_ten % denominator).is_zero();
+                    plain_terms.extend(term_of(quotient.top).filter(|_| is_exact));
                     plain_guards.extend(quotient.guards.iter().copied());
                 }
                 Source::Rank(rank) => plain_ranks.push(*rank),

@@ -1,11 +1,14 @@
 //! The parts of a query that speak of one group. They gather the aggregates and claims to prove.
 
+use std::cell::Cell;
+
 use hs_query::{Aggregate, Claim, Comparison, Formula, Function, Select, Value};
-use sqlparser::ast::Ident;
+use sqlparser::ast::{self, Ident};
 
 use crate::{
     Error,
     error::over_limit,
+    limits,
     node::{Form, Node},
     output::Output,
     rows::{Source, find},
@@ -19,6 +22,9 @@ pub(crate) enum Type {
     Of(&'static str),
 }
 
+/// What one expression counts for in [`limits::WRITTEN_OUT`].
+const PART_BYTES: usize = 4;
+
 const NUMBER: Type = Type::Of("numbers");
 
 /// An output with its type.
@@ -31,6 +37,8 @@ pub(crate) struct Groups<'a> {
     pub select: Select,
     /// The outputs that have a name. `HAVING` and `ORDER BY` may use it.
     pub aliases: Vec<(&'a str, Typed)>,
+    /// About the bytes that have been compiled, which counts a part again each time it is used.
+    pub written_out: Cell<usize>,
 }
 
 impl Groups<'_> {
@@ -50,7 +58,23 @@ impl Groups<'_> {
 
     pub fn alias(&self, name: &Ident) -> Result<Option<Typed>, Error> {
         let found = find(name, self.aliases.iter().map(|alias| alias.0).enumerate())?;
-        Ok(found.map(|index| self.aliases[index].1.clone()))
+        let found = found.map(|index| &self.aliases[index].1);
+        self.charge(found.map_or(0, |typed| PART_BYTES * typed.0.size()))?;
+        Ok(found.cloned())
+    }
+
+    fn charge(&self, bytes: usize) -> Result<(), Error> {
+        self.written_out.update(|total| total + bytes);
+        if self.written_out.get() > limits::WRITTEN_OUT {
+            let what = "bytes with each alias and each subject of IN written out";
+            return Err(over_limit(what, limits::WRITTEN_OUT).into());
+        }
+        Ok(())
+    }
+
+    fn aggregate(&self, node: &Node<'_>, call: &ast::Function) -> Result<Aggregate, Error> {
+        self.charge(call.to_string().len())?;
+        self.source.aggregate(node.source, call)
     }
 
     /// An output of this type, or NULL.
@@ -65,6 +89,7 @@ impl Groups<'_> {
 
     /// An expression whose aggregates the verifier learns.
     pub fn output(&mut self, node: &Node<'_>) -> Result<Typed, Error> {
+        self.charge(PART_BYTES)?;
         let mut each = |parts: &[Node], expected| {
             parts.iter().map(|part| self.typed(part, expected)).collect::<Result<Vec<_>, _>>()
         };
@@ -89,7 +114,7 @@ impl Groups<'_> {
             }
             Form::Name(..) => self.name(node)?,
             Form::Call(call) => {
-                let aggregate = self.source.aggregate(node.source, call)?;
+                let aggregate = self.aggregate(node, call)?;
                 let kind = ranked_column(&aggregate).map_or(NUMBER, |column| self.type_of(column));
                 Typed(Output::Aggregate(index_in(&mut self.select.aggregates, aggregate)?), kind)
             }
@@ -176,7 +201,7 @@ impl Groups<'_> {
             [(left, comparison, right), (right, comparison.mirrored(), left)]
         {
             if let (Form::Call(call), Some(constant)) = (&*one.form, other.constant())
-                && let aggregate = self.source.aggregate(one.source, call)?
+                && let aggregate = self.aggregate(one, call)?
                 && let Function::Quantile(column, _) = aggregate.function
             {
                 let right =
@@ -203,7 +228,7 @@ impl Groups<'_> {
             Form::Product(parts) => each(parts).map(Formula::Product),
             Form::Reciprocal(inner) => Ok(Formula::Reciprocal(self.formula(inner)?.into())),
             Form::Call(call) => {
-                let aggregate = self.source.aggregate(node.source, call)?;
+                let aggregate = self.aggregate(node, call)?;
                 match aggregate.function {
                     Function::Median(_) => {
                         refuse("a median in a claim (write quantile_disc(x, 0.5))")

@@ -10,3 +10,7 @@ pub const CHAIN: usize = 1000;
 pub const DIGITS: usize = 500;
 /// Outputs, and again keys of `ORDER BY`.
 pub const OUTPUTS: usize = 512;
+/// Bytes of outputs, `HAVING` and `ORDER BY`, with each alias and each subject of `IN` written out.
+pub const WRITTEN_OUT: usize = 1 << 20;
+/// Bits in the numbers that one output adds or multiplies, taken together.
+pub const OUTPUT_BITS: usize = 32_768;

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt};
 
-use hs_query::{Comparison, Row, Value};
+use hs_query::{Comparison, Query, Row, Value};
 
 use crate::number::{Number, compare};
 
@@ -34,6 +34,35 @@ pub(crate) enum Datum {
 }
 
 impl Output {
+    /// The expressions that it is made of.
+    fn parts(&self) -> Vec<&Self> {
+        match self {
+            Self::Constant(_) | Self::Key(_) | Self::Aggregate(_) | Self::Claim(_) => Vec::new(),
+            Self::Sum(all) | Self::Product(all) | Self::All(all) | Self::Any(all) => {
+                all.iter().collect()
+            }
+            Self::Reciprocal(inner) | Self::IsNull(inner) | Self::Not(inner) => vec![inner],
+            Self::Compare(left, _, right) => vec![left, right],
+        }
+    }
+
+    /// The number of expressions in it.
+    pub fn size(&self) -> usize {
+        1 + self.parts().into_iter().map(Self::size).sum::<usize>()
+    }
+
+    /// About the bits of the longest fraction that evaluating it can meet.
+    pub fn bits(&self, query: &Query) -> u64 {
+        let parts = self.parts().into_iter().map(|part| part.bits(query));
+        match self {
+            Self::Constant(Value::Number(number)) => number.numer().bits() + number.denom().bits(),
+            Self::Key(_) => 256,
+            Self::Aggregate(index) => query.value_bits(*index),
+            Self::Sum(_) | Self::Product(_) => parts.sum(),
+            _ => parts.max().unwrap_or(0),
+        }
+    }
+
     pub fn evaluate(&self, row: &Row) -> Datum {
         let number = |output: &Self| match output.evaluate(row) {
             Datum::Number(number) => Some(number),

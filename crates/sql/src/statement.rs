@@ -43,7 +43,7 @@ impl Statement {
         let (filter, group_by) = (filter.transpose()?, keys(&clauses, &source)?);
         let select =
             Select { filter, group_by, context: clauses.canonical.clone(), ..Select::default() };
-        let mut groups = Groups { source, select, aliases: Vec::new() };
+        let mut groups = Groups { source, select, aliases: Vec::new(), written_out: 0.into() };
 
         let (mut header, mut outputs, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
         for (expr, alias) in &clauses.outputs {
@@ -74,6 +74,10 @@ impl Statement {
         let offset = clauses.offset.as_ref().map_or(Ok(0), count)?;
         let limit = clauses.limit.as_ref().map_or(Ok(usize::MAX), count)?;
         let query = Query::compile(schema, &select)?;
+        let mut computed = outputs.iter().chain(&having).chain(order_by.iter().map(|key| &key.0));
+        if computed.any(|output| output.bits(&query) > limits::OUTPUT_BITS as u64) {
+            return Err(over_limit("bits in the numbers of one output", limits::OUTPUT_BITS).into());
+        }
         let revealed = revealed(&query, &clauses, &outputs);
         Ok(Self { query, header, revealed, outputs, having, order_by, offset, limit })
     }

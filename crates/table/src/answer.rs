@@ -130,7 +130,9 @@ fn rows(statement: &Statement, outcome: &Outcome, scheme: Option<&Description>) 
     match scheme {
         Some(Description { succinct: false, .. }) => revealed = vec!["the whole table".into()],
         Some(Description { hiding: false, .. }) => {
-            revealed.push("whether any guess of the table is right".into());
+            revealed.push(
+                "more, as the scheme hides nothing: a guess of the table can be tested".into(),
+            );
         }
         _ => {}
     }

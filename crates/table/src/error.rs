@@ -18,7 +18,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     /// The proof is well formed, and does not show what was asked.
     #[error("the proof is not valid: {0}")]
-    Invalid(#[from] Invalid),
+    Invalid(Invalid),
 
     /// The scheme refused, or a file is damaged.
     #[error(transparent)]
@@ -172,6 +172,12 @@ impl Error {
             min,
             max,
         }
+    }
+}
+
+impl From<Invalid> for Error {
+    fn from(reason: Invalid) -> Error {
+        Error::Invalid(reason)
     }
 }
 

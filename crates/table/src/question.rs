@@ -119,13 +119,12 @@ impl Question {
             columns.map(|it| Column::new(&it.name, Kind::Number(it.scale), range.clone()));
         let schema = Schema::new(columns.collect(), manifest.rows)?;
         let statement = Statement::compile(sql, &manifest.dataset, &schema)?;
-        let programs = statement.query().lower(most_outputs)?;
-        let sums: usize = programs.iter().map(|program| program.outputs().len()).sum();
+        let sums = statement.query().lowered_outputs();
         if sums > limits::SUMS {
             let most = limits::SUMS;
             return Err(Error::NeedsTables(format!("the query has {sums} sums, over {most}")));
         }
-        Ok((programs, Ending::Rows(sql.clone(), statement)))
+        Ok((statement.query().lower(most_outputs)?, Ending::Rows(sql.clone(), statement)))
     }
 }
 

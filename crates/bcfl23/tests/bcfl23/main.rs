@@ -57,7 +57,7 @@ fn what_is_past_the_key_or_past_any_key_is_refused_by_name() {
     prove(Preset::Square, &narrow, &[1, 2], &variance).unwrap();
 
     let error = prove(Preset::Square, &Limits::new(40, 0..=9), &[], &variance).unwrap_err();
-    assert!(error.to_string().contains("9.4"), "{error}");
+    assert!(error.to_string().contains("9.37 GB"), "{error}");
     assert!(
         Bcfl23::new(Preset::Powers).describe().caveat.is_some_and(|c| c.contains("unreviewed"))
     );

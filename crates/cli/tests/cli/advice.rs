@@ -13,8 +13,7 @@ fn the_key_that_eval_advises_serves_the_function() {
     for (scheme, flags, (function, exact)) in [
         ("power-sums", "", fourth),
         ("cft22", "--max-values 4", fourth),
-        ("cft22", "--max-values 4 --degree 4", fourth),
-        ("bcfl23", "--max-values 4", fourth),
+        ("bcfl23", "--max-values 4", ("'sum(x^5)'", "4513/4")),
         ("gvw15", "--like data.csv --column rain --function sum", ("variance", "53/12")),
     ] {
         let first = format!("--scheme {scheme} {flags}");

@@ -73,8 +73,8 @@ fn claims_in_a_proof_cost_nothing() {
     });
     verify("mean").fails(2, "decimal places");
     verifier.write("proof", &honest);
-    verifier.forge("proof", |body| *items(&mut body[1]) = vec![vec![0u8].into(); 6]);
-    verify("mean").fails(2, "at most 5");
+    verifier.forge("proof", |body| *items(&mut body[1]) = vec![vec![0u8].into(); 65]);
+    verify("mean").fails(2, "at most 64");
     File::options().write(true).open(verifier.path("proof")).unwrap().set_len(1 << 32).unwrap();
     verify("mean").fails(2, "over the limit");
 }

@@ -13,7 +13,7 @@ fn verify(parties: &Parties, flags: &str) -> Run {
 
 #[test]
 fn a_prepared_verifier_serves_every_table_of_its_shape() {
-    for scheme in ["cft22", "bcfl23", "power-sums", "plain"] {
+    for scheme in ["cft22", "bcfl23", "power-sums", "plain", "sumcheck"] {
         let parties = Parties::new(&format!("--scheme {scheme} --max-values 16 --value-bits 10"));
         parties.signer.sh("seq 16 > data.csv").succeeds();
         parties.sign("");
@@ -27,7 +27,13 @@ fn a_prepared_verifier_serves_every_table_of_its_shape() {
         parties.eval("variance");
         assert_eq!(verify(&parties, "").succeeds().json()["exact"], "272/3");
         verify(&parties, "--count 15").fails(1, "row count");
-        parties.verifier.forge("proof", |body| items(&mut body[1])[0] = vec![71u8][..].into());
+        parties.verifier.forge("proof", |body| {
+            let sums = match &mut body[1] {
+                ciborium::Value::Map(typed) => &mut items(&mut items(&mut typed[0].1)[0])[1],
+                sums => sums,
+            };
+            items(sums)[0] = vec![71u8][..].into();
+        });
         verify(&parties, "").fails(1, "not valid");
     }
 }

@@ -67,6 +67,7 @@ fn another_constant_answer_or_description_is_not_valid() {
         eval(&parties, sql).succeeds();
         let other = verify(&parties, sql.replace("100", "101"), "--json").fails(1, "another query");
         assert_eq!(other.json()["valid"], false);
+        assert_eq!(other.stderr.matches("another query").count(), 1, "{}", other.stderr);
 
         let honest = parties.verifier.read("proof");
         let lies: [fn(&mut Vec<ciborium::Value>); 3] = [

@@ -157,7 +157,7 @@ fn complete_suites_are_published(root: &Path) {
     assert_eq!(read(root, "results"), results);
     assert_eq!(read(root, "results/scale").times.len(), 6);
     run(root, &[]).unwrap();
-    assert!(root.join("results/plots/scale-variance.svg").exists());
+    assert!(fs::read_to_string(root.join("results/results.csv")).unwrap().contains(",scale\n"));
 }
 
 fn a_wrong_proof_fails_the_run(root: &Path) {

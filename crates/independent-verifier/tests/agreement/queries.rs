@@ -78,7 +78,11 @@ pub fn all() -> Vec<Select> {
     let claims = vec![
         claim(of(Statistic::Count, BONUS), Comparison::Equal, 2),
         claim(of(Statistic::VarSamp, HOURS), Comparison::Less, 100),
-        claim(Function::Median(BONUS).into(), Comparison::Greater, 3),
+        claim(
+            Function::Quantile(BONUS, BigRational::new(1.into(), 2.into())).into(),
+            Comparison::Greater,
+            3,
+        ),
     ];
     vec![
         total(),

@@ -17,7 +17,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use self::{filter::Rows, quotient::Quantity};
 use crate::{
     Bounds, Comparison, Error, Gate, Query, Schema, Select, Wire,
-    circuit::{Builder, ONE},
+    circuit::{Builder, ONE, ZERO},
     error::at_most,
     limits,
     query::{Compiled, Fact, Rank, Source, Term},
@@ -82,10 +82,18 @@ impl Compiler {
         let mut guards = BTreeSet::new();
         for source in sources {
             let Source::Sums(quotient) = source else { continue };
-            for term in self.terms_behind([quotient.top, quotient.bottom]) {
+            quotient.guards.retain(|&guard| self.may_be_zero(guard));
+            if quotient.guards.contains(&ZERO) {
+                // It is NULL whatever the other guards are, so they must not be shown.
+                quotient.guards = [ZERO].into();
+            }
+            // Only a guard that is one sum may stay hidden, since `revealed` can name its test.
+            let is_compound =
+                |guard: &Wire| !matches!(self.groups.circuit.gates()[*guard], Gate::Input(_));
+            let compound = quotient.guards.iter().copied().filter(is_compound);
+            for term in self.terms_behind(compound.chain([quotient.top, quotient.bottom])) {
                 self.terms[term].public = true;
             }
-            quotient.guards.retain(|&guard| self.may_be_zero(guard));
             guards.extend(&quotient.guards);
         }
         let hidden =

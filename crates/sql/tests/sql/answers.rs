@@ -52,6 +52,8 @@ fn a_claim_reveals_nothing_and_an_average_its_count() {
     assert_eq!(rows(&claim.replace("3.35", "3.36")), "false");
     for (sql, words) in [
         ("SELECT avg(hours) FROM t", "number of rows"),
+        // Twenty digits of this would not show the hours, and the proof does.
+        ("SELECT sum(1/3 + 1e-40 * hours) FROM t", "the sum of"),
         ("SELECT median(hours) FROM t", "middle"),
         ("SELECT count(*) FROM t GROUP BY team", "each group's team"),
         ("SELECT team FROM t GROUP BY team HAVING sum(hours) > 2", "HAVING leaves out"),
@@ -59,6 +61,17 @@ fn a_claim_reveals_nothing_and_an_average_its_count() {
         let revealed = compiled(sql).revealed().join("\n");
         assert!(revealed.contains(words), "{sql}: {revealed}");
     }
+}
+
+#[test]
+fn an_aggregate_that_is_always_null_shows_nothing_of_its_argument() {
+    let answer = |least| {
+        let test = format!("CASE WHEN \"net pay\" > {least} THEN 1 ELSE 0 END");
+        let statement = compiled(&format!("SELECT count(*) FROM t ORDER BY corr(1, {test})"));
+        assert!(statement.revealed().is_empty());
+        statement.query().evaluate(&table()).unwrap()
+    };
+    assert_eq!(answer(3), answer(5));
 }
 
 #[test]

@@ -14,8 +14,8 @@ fn each_part_that_is_not_served_is_named() {
     for (sql, words) in [
         ("SELECT count(*) FROM t JOIN u ON t.a = u.a", "a join"),
         ("SELECT count(*) FROM t, t", "a join"),
-        ("SELECT count(*) FROM (SELECT 1)", "FROM"),
-        ("SELECT count(*) FROM t WHERE hours IN (SELECT 1)", "SELECT 1"),
+        ("SELECT count(*) FROM (SELECT 1)", "subquery"),
+        ("SELECT count(*) FROM t WHERE hours IN (SELECT 1)", "subquery"),
         ("SELECT count(*) FROM t WHERE hours < \"net pay\"", "two columns"),
         ("SELECT count(DISTINCT team) FROM t", "DISTINCT"),
         ("SELECT DISTINCT count(*) FROM t", "DISTINCT"),
@@ -56,6 +56,23 @@ fn a_wrong_name_or_type_is_named_with_its_place() {
         ("SELECT count(\"\u{1b}[2J\") FROM t", "\\u{1b}[2J"),
     ] {
         assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
+    }
+}
+
+#[test]
+fn a_short_query_cannot_ask_for_endless_work() {
+    let list = format!("({})", ["1"; 10_000].join(","));
+    let alias = ["sum(hours)"; 50].join("+");
+    for (sql, words) in [
+        (format!("SELECT sum(hours){} FROM t", "*1e499".repeat(100)), "bits"),
+        (format!("SELECT sum(hours*1e499) AS a FROM t HAVING {} > 0", ["a"; 99].join("*")), "bits"),
+        (format!("SELECT {alias} AS a FROM t HAVING a IN {list}"), "written out"),
+        (
+            format!("SELECT 1 FROM t HAVING count(*) FILTER (WHERE hours IN {list}) IN {list}"),
+            "written out",
+        ),
+    ] {
+        assert!(refusal(&sql).contains(words), "{}", refusal(&sql));
     }
 }
 

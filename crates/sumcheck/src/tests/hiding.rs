@@ -93,10 +93,10 @@ fn the_trapdoor_and_the_result_make_a_proof_without_the_data() {
     let real = by_team(&table(9));
     assert_simulated(&real, &by_team(&unpaid(9)).claiming(|a| *a = real.answer.clone()), &[]);
 
-    // One row paid exactly the threshold fits the claim, though the table has nine.
+    // Nine rows paid exactly the threshold fit the claim.
     let real = average_reaches(&table(9), 1000);
     let blank = average_reaches(&unpaid(9), 1000).claiming(|a| *a = real.answer.clone());
-    assert_simulated(&real, &blank, &[1, 1000]);
+    assert_simulated(&real, &blank, &[9000]);
 }
 
 #[test]

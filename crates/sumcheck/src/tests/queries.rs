@@ -158,6 +158,11 @@ fn an_answer_that_the_sum_check_would_pass_is_refused_for_its_shape() {
             ..Group::default()
         });
     };
+    let more_than_rows = |answer: &mut Answer| {
+        let group = |key| Group { key: vec![Some(key)], ..answer.groups[0].clone() };
+        answer.groups = (0..38).map(group).collect();
+    };
+    assert_eq!(rejection(more_than_rows), Rejection::ResultCount);
     assert_eq!(rejection(split), Rejection::ResultOutOfRange);
     assert_eq!(rejection(beyond_its_digits), Rejection::ResultOutOfRange);
     assert_eq!(rejection(empty), Rejection::Equation);
@@ -186,7 +191,7 @@ fn a_row_cannot_be_moved_across_the_filter() {
 
 #[test]
 fn a_proof_is_for_its_own_constant_even_where_the_answer_is_the_same() {
-    let (case, other) = (by_team(&table(37)), QueryCase::new(&SMALL, &table(37), &grouped(299)));
+    let [case, other] = [301, 302].map(|least| QueryCase::new(&SMALL, &table(37), &grouped(least)));
     assert_eq!(case.answer, other.answer);
     assert!(other.failures(&case.witness()).contains(&"challenge"));
 }
@@ -214,14 +219,16 @@ fn only_the_true_outcome_of_a_claim_is_proved() {
             (&case.answer.groups[0].facts[..], case.outcome()),
             (&[Some(truth)][..], vec![])
         );
-        for lie in [Some(!truth), None] {
-            assert_eq!(case.claiming(|a| a.groups[0].facts[0] = lie).outcome(), ["constraints"]);
-        }
+        let opposite = case.claiming(|a| a.groups[0].facts[0] = Some(!truth));
+        assert_eq!(opposite.outcome(), ["constraints"]);
+        // The schema shows that there are rows, so no proof of NULL is even read.
+        let null = case.claiming(|a| a.groups[0].facts[0] = None).replay(&case.witness(), |_| ());
+        assert!(matches!(null, Err(Error::Rejected(Rejection::Equation))));
     }
 
     // A hidden sum that makes the claim true meets every condition, and fails the sum-check.
     let case = average_reaches(&table, floor + 1).claiming(|a| a.groups[0].facts[0] = Some(true));
-    let raise = |index, sum| if index == 1 { sum + Scalar::from(37) } else { sum };
+    let raise = |index, sum| if index == 0 { sum + Scalar::from(37) } else { sum };
     let (cheater, claim) = case.argue(Cheat::hiding(raise));
     assert_eq!(cheater.violated(), [cheater.errors().len() - 1]);
     assert_eq!(case.failures(&cheater.prover.finish(claim).unwrap()), ["constraints"]);

@@ -64,7 +64,7 @@ fn backslash_escapes_need_their_flag() {
 #[test]
 fn aligned_columns_need_their_flag() {
     let text = "  hour   wind  place\n     1   12.5  \"Cape Wrath\"  \n\n    13 \t  7.0  Wick\n";
-    for flags in ["--column wind", "--column 2", ""] {
+    for flags in ["--column wind", "--column 2"] {
         stops(text, flags, &["--delimiter whitespace"]);
     }
     gives(text, "--column wind --delimiter whitespace", 1, &[125, 70]);

@@ -205,7 +205,8 @@ class Job:
         if not self.is_right(self.decrypt(results, he.decryptor)):
             return False
         if he.is_exact:
-            return min(map(he.decryptor.invariant_noise_budget, results)) >= SPARE_NOISE_BITS
+            budget: int = min(map(he.decryptor.invariant_noise_budget, results))
+            return budget >= SPARE_NOISE_BITS
         # One slot's error can be small by luck. The imaginary parts, all zero but for noise,
         # give many samples of it.
         for result, y in zip(results, self.expected, strict=True):

@@ -17,13 +17,16 @@ SIGNATURES = ("sumcheck", "plain")
 STEPS = {"keygen": "keygen", "encrypt": "sign", "eval": "eval", "decrypt": "verify"}
 TRAFFIC = {"evaluation_key": "evaluation_key", "upload": "signed_dataset", "download": "proof"}
 # The columns of the second table: an operation, and the objects whose sizes stand under its time.
-OPERATIONS = {
+OPERATIONS: dict[str, list[str]] = {
     "keygen": ["secret_key", "public_key"],
     "relinearisation_keygen": ["relinearisation_key"],
     "rotation_keygen": ["rotation_key"],
     "encode": [],
     "encrypt": ["ciphertext"],
-} | {name: [] for name in ("add", "multiply_constant", "multiply", "relinearise", "rotate", "decrypt")}
+} | {
+    name: []
+    for name in ("add", "multiply_constant", "multiply", "relinearise", "rotate", "decrypt")
+}
 
 
 @dataclass
@@ -67,7 +70,9 @@ def signature_lines(workload: Workload, runs: list[Row]) -> list[Line]:
             run = next((run for run in runs if times_of(case, run)), None)
             if run is None:
                 refusals = [row for run in runs for row in rows_of(case, run.get("skipped", []))]
-                reason = refusals[0]["reason"] if refusals else "Not in the main benchmark's results."
+                reason = (
+                    refusals[0]["reason"] if refusals else "Not in the main benchmark's results."
+                )
                 lines.append(Line(preset | case | {"reason": reason}, {}))
                 continue
             times = times_of(case, run)
@@ -166,7 +171,11 @@ def plot(groups: dict[str, list[Line]]) -> str:
     styles = [("o", "#0072b2"), ("s", "#d55e00"), ("^", "#009e73")]
     series = [
         {"encrypt": "owner encrypts or signs", "eval": "server", "decrypt": "decrypt or verify"},
-        {"upload": "data to the server", "download": "result back", "evaluation_key": "server's key"},
+        {
+            "upload": "data to the server",
+            "download": "result back",
+            "evaluation_key": "server's key",
+        },
     ]
     for row, names in enumerate(series):
         for axes, (title, all_lines) in zip(grid[row], groups.items(), strict=True):
@@ -185,7 +194,9 @@ def plot(groups: dict[str, list[Line]]) -> str:
         grid[row][0].legend(loc="lower left", bbox_to_anchor=(0, 1.11), ncols=3, frameon=False)
     svg = io.StringIO()
     with matplotlib.rc_context({"svg.hashsalt": "hs", "svg.fonttype": "none"}):
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"]))
+        figure.savefig(
+            svg, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
     return svg.getvalue()[svg.getvalue().index("<svg") :]
 
 
@@ -222,7 +233,9 @@ def render(run: Row, signature_runs: list[Row]) -> str:
         source=text(sources[0]),
         signature_sources=text("; ".join(sources[1:])),
         rounds=text(run["rounds"]),
-        libraries=text(", ".join(f"{name} {version}" for name, version in run["libraries"].items())),
+        libraries=text(
+            ", ".join(f"{name} {version}" for name, version in run["libraries"].items())
+        ),
         plot=plot(groups),
         workloads="\n".join(workload_rows),
         operations="\n".join(map(operation_row, operations)),

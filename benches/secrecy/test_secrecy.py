@@ -15,11 +15,12 @@ from .workloads import Workload, seeded
 @pytest.mark.parametrize(
     ("label", "first", "checksum"),
     [
-        @PINS@
+        ("values", [196, 224, 143, 231], 638_027_474_481),
+        ("weights", [241, 207, 128, 113], 635_105_542_603),
     ],
 )
 def test_seeded_values_equal_the_rust_ones(label: str, first: list[int], checksum: int) -> None:
-    """The figures are those of `seeded` in crates/harness/src/measure/workload.rs."""
+    """The figures are those of the test in crates/harness/src/data.rs."""
     values = seeded(label, 100_000)
     assert seeded(label, 4) == values[:4] == first
     assert sum(place * value for place, value in enumerate(values, 1)) == checksum

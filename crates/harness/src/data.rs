@@ -17,3 +17,22 @@ pub(crate) fn seeded(label: &str, count: usize, range: &RangeInclusive<i64>) -> 
     };
     (0..count).map(draw).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    /// `benches/secrecy` draws the same numbers in Python, and has the same test.
+    #[test]
+    fn the_sequences_never_change() {
+        for (label, first, checksum) in [
+            ("values", [196, 224, 143, 231], 638_027_474_481),
+            ("weights", [241, 207, 128, 113], 635_105_542_603),
+        ] {
+            let values = super::seeded(label, 100_000, &(0..=255));
+            assert_eq!(values[..4], first);
+            assert_eq!(
+                (1..).zip(values).map(|(place, value)| place * value).sum::<i64>(),
+                checksum
+            );
+        }
+    }
+}

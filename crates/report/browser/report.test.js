@@ -111,13 +111,14 @@ test("a link carries the whole view, and a damaged one falls back to the usual",
   await choose(page, "threads", "2");
   await toggle(page, "weak/default");
   await page.click("#growth summary");
-  await page.waitForURL(/open=growth/);
+  // A fold reports its change in a later task.
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   await page.fill("[name=queries]", "7");
   for (const _ of ["ascending", "descending"]) await page.click('[id="costs:eval"]');
   const names = ["keyed/default", "short/default", "sent/default"];
   assert.deepEqual(await rowNames(page, "costs"), names);
 
-  const linked = await open(t, usual, new URL(page.url()).hash);
+  const linked = await open(t, usual, await page.evaluate(() => location.hash));
   assert.equal(await text(linked, "main"), await text(page, "main"));
   assert.equal(await linked.inputValue("[name=queries]"), "7");
   const damaged = await open(t, usual, "#workload=%&n=3&threads=x&queries=0&megabits=Infinity");

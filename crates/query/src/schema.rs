@@ -7,6 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, error::at_most, limits};
 
+/// 0001-01-01 and 9999-12-31, which tables use for "always" and "never", in days since 1970.
+const FIRST_DAY: i64 = -719_162;
+const LAST_DAY: i64 = 2_932_896;
+/// In seconds.
+const DAY: i64 = 86_400;
+
 /// What the integers of a column stand for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,14 +64,22 @@ impl Column {
     }
 
     /// A column with steps for these cells, whose range says little about them. A category ranges
-    /// over its labels. Any other range holds 0 and is rounded outwards to a power of 16.
+    /// over its labels. Any other range holds 0 and is rounded outwards to a power of 16, or to the
+    /// end of the calendar.
     pub fn covering(name: impl Into<String>, kind: Kind, cells: &crate::Cells) -> Self {
         let range = match &kind {
             Kind::Category(labels) => 0..=(labels.len() as i64 - 1).max(0),
             _ => {
                 let extremes = |(min, max): (i64, i64), &x: &i64| (min.min(x), max.max(x));
                 let (min, max) = cells.values().iter().fold((0, 0), extremes);
-                (if min < 0 { !round_up(!min) } else { 0 })..=round_up(max)
+                let (low, high) = (if min < 0 { !round_up(!min) } else { 0 }, round_up(max));
+                let (first, last) = match kind {
+                    Kind::Date => (FIRST_DAY, LAST_DAY),
+                    Kind::Timestamp => (FIRST_DAY * DAY, (LAST_DAY + 1) * DAY - 1),
+                    _ => (low, high),
+                };
+                let low = if min < first { low } else { low.max(first) };
+                low..=if max > last { high } else { high.min(last) }
             }
         };
         Self { nullable: cells.missing().is_some(), ..Self::new(name, kind, range) }

@@ -257,7 +257,8 @@ fn admit_program(
     for slot in program.slots() {
         let column = &schema.columns()[slot / schema.rows()];
         if column.nullable {
-            return Err(Error::InvalidProgram("it reads a column that has missing cells".into()));
+            let why = format!("it reads {:?}, which has missing cells", column.name);
+            return Err(Error::InvalidProgram(why));
         }
         (min, max) = (column.min.min(min), column.max.max(max));
     }

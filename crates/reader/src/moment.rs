@@ -54,6 +54,13 @@ impl Moment {
     }
 }
 
+/// Whether a date that is written in this format can be read back.
+pub fn is_readable(format: &str) -> bool {
+    let mut sample = strtime::BrokenDownTime::from(Date::constant(2001, 11, 23).at(10, 30, 45, 0));
+    sample.set_offset(Some(Offset::UTC));
+    sample.to_string(format).is_ok_and(|cell| Moment::from_format(&cell, format).is_ok())
+}
+
 /// Finds the formats to suggest. None is ever used unasked: that 25/03 has its day first says
 /// nothing sure about 04/03 in another row.
 fn why_not_iso(cell: &str) -> Fault {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use hs_text::quoted;
 
 use crate::error::Error;
+use crate::moment;
 use crate::number::Mark;
 
 /// How to read a table. What is not given here is worked out from the file.
@@ -46,7 +47,7 @@ fn bad(text: &str) -> Error {
 }
 
 impl Options {
-    /// Refuses options that contradict each other.
+    /// Refuses options that no table could satisfy.
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.no_header && (self.header || self.row_names) {
             return Err(bad("the table is said both to have a header and to have none"));
@@ -60,7 +61,14 @@ impl Options {
                 "the delimiter, the quote and the escape must be different ASCII signs",
             ));
         }
-        Ok(())
+        match self.date_format.as_deref().filter(|format| !moment::is_readable(format)) {
+            Some(format) => Err(Error::BadOption(format!(
+                "no date can be read as {}: a format needs a day, a month and a year, and %z for \
+                 any zone, as in %d/%m/%Y %H:%M %z",
+                quoted(format)
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

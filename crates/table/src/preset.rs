@@ -123,7 +123,7 @@ impl Preset {
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
         if manifest.schema.is_some() {
-            return question.work(manifest).map(|_| Limits::new(manifest.values(), range));
+            return question.work(manifest).map(|_| Limits::new(manifest.rows, range));
         }
         let (programs, _) = question.programs(manifest, range.clone(), limits::SUMS)?;
         Ok(self.backend.limits_for(&programs[0], range)?.with_max_values(manifest.values()))

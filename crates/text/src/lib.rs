@@ -31,8 +31,13 @@ pub fn safe(text: &str) -> String {
 
 /// The text as a CSV field that no spreadsheet takes for a formula.
 pub fn spreadsheet(text: &str) -> String {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    format!("{}{text}", if is_formula { "'" } else { "" })
+    let defused = |part: &str| {
+        let is_formula =
+            part.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        format!("{}{part}", if is_formula { "'" } else { "" })
+    };
+    // Where the decimal mark is a comma, spreadsheets start a new cell at each semicolon.
+    text.split(';').map(defused).collect::<Vec<_>>().join(";")
 }
 
 /// The text in quotes, cut to a length that suits a message.

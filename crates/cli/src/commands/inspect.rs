@@ -53,7 +53,7 @@ impl Inspect {
             AnyFile::Prepared(prepared) => {
                 about.key(&scheme, prepared.info());
                 about.question("checks", prepared.question());
-                about.fields.extend(show::shape_fields(prepared.columns(), prepared.rows()));
+                about.fields.extend(show::prepared_fields(prepared));
                 about.json.push(show::shape_json(prepared.columns(), prepared.rows()));
             }
             _ => {}

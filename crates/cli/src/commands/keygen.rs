@@ -8,7 +8,7 @@ use hs_table::{Call, Error, Keys, Preset, Question, range_of_bits};
 use hs_text::{counted, units};
 
 use super::flags::{QueryFlags, TableFlags, WeightFlags, dataset_of};
-use super::limits::{LimitFlags, no_key};
+use super::limits::{LimitFlags, no_key, values_in};
 use super::show;
 use crate::atomic::{self, Access, Draft};
 use crate::terminal::print_fields;
@@ -112,7 +112,7 @@ impl Keygen {
 
     fn limits_like(&self, path: &Path, preset: &Preset, query: Option<Question>) -> Result<Limits> {
         let table = self.table.read(path, preset.reading_limits())?;
-        let values = table.rows() * table.columns.len();
+        let values = values_in(&table, preset);
         let range = range_of_bits(self.limits.value_bits.unwrap_or(table.value_bits()));
         let weights = self.weights.read_beside(path, &self.table)?;
         let call = self.function.as_deref().map(Call::new).transpose()?;

@@ -56,7 +56,7 @@ impl Prepare {
         let is_stream = output.is_stream();
         output.write(|to| Ok(prepared.write(to)?))?;
         let mut fields = vec![("checks", prepared.question().to_string())];
-        fields.extend(show::shape_fields(prepared.columns(), prepared.rows()));
+        fields.extend(show::prepared_fields(&prepared));
         fields.push(("size", units::bytes(prepared.encoded_len())));
         if is_stream { Ok(()) } else { print_fields(fields) }
     }

@@ -1,7 +1,7 @@
 //! How keys and datasets are described, in words and in JSON.
 
 use hs_core::Security;
-use hs_table::{Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, Preset, Schema};
+use hs_table::{Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, Prepared, Preset, Schema};
 use hs_text::counted;
 use serde_json::{Value, json};
 
@@ -16,7 +16,17 @@ pub fn merged(objects: impl IntoIterator<Item = Value>) -> Value {
     members.collect()
 }
 
-pub fn shape_fields(columns: &[Heading], rows: usize) -> Fields {
+/// A prepared verifier records no types, so a scale of 0 may be that of labels or dates.
+pub fn prepared_fields(prepared: &Prepared) -> Fields {
+    let column = |column: &Heading| match column.scale {
+        0 => column.name.clone(),
+        scale => format!("{} (scale {scale})", column.name),
+    };
+    let columns: Vec<_> = prepared.columns().iter().map(column).collect();
+    vec![("columns", columns.join(", ")), ("count", prepared.rows().to_string())]
+}
+
+fn shape_fields(columns: &[Heading], rows: usize) -> Fields {
     let columns = columns.iter().map(|column| format!("{} (scale {})", column.name, column.scale));
     vec![("columns", columns.collect::<Vec<_>>().join(", ")), ("count", rows.to_string())]
 }

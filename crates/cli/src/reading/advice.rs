@@ -72,7 +72,9 @@ pub fn with_error(error: &Error, purpose: Purpose) -> String {
         Error::NoneChosen { .. } if purpose == Purpose::Weights => {
             "choose with --weights-column".into()
         }
-        Error::NoneChosen { .. } => "choose with --column".into(),
+        Error::NoneChosen { .. } => {
+            "choose with --column, or for queries also with --category and --date".into()
+        }
         _ => return error.to_string(),
     };
     format!("{error}; {advice}")
@@ -91,6 +93,12 @@ fn with_fault(error: &Error, line: usize, text: &str, fault: &Fault, purpose: Pu
             let first = match (fault, purpose) {
                 (_, Purpose::Weights) => "mend it".into(),
                 (Fault::Missing { .. }, _) => format!("give {ON_MISSING}"),
+                // At the top of a table, the whole column may be of another type.
+                _ if line <= 2 => format!(
+                    "choose labels with --category and dates with --date; or mend it, or if it \
+                     stands for no value {}",
+                    declare_missing(text)
+                ),
                 _ => format!("mend it, or if it stands for no value {}", declare_missing(text)),
             };
             let if_not_data = if *may_be_units { "is a row of units" } else { "is no row of data" };

@@ -172,3 +172,29 @@ fn compare_runs_a_query_under_the_schemes_that_serve_it() {
     );
     assert_eq!(result["skipped"][0]["scheme"], "cft22");
 }
+
+#[test]
+fn a_key_for_queries_counts_rows_and_not_cells() {
+    let parties = Parties::new("--scheme sumcheck --max-values 4");
+    parties.signer.write("data.csv", STAFF);
+    parties.try_sign(TYPED).fails(2, "--max-values 5 ");
+    for question in ["", "--query 'SELECT count(*) FROM t'"] {
+        let like = format!("--scheme sumcheck --like data.csv {TYPED} {question}");
+        let run = parties.signer.sh(&format!("hs keygen --out fitted --force {like}")).succeeds();
+        assert!(run.stdout.contains("any query on 5 rows"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn a_range_ends_with_the_calendar_and_a_semicolon_starts_no_formula() {
+    let parties = Parties::new("--scheme sumcheck --max-values 8");
+    let rows = "0001-01-01,0001-01-01 00:00,a;=1\n9999-12-31,9999-12-31 23:59,a;=1\n";
+    parties.signer.write("data.csv", format!("day,at,k\n{rows}"));
+    let signed = parties.sign("--date day --date at --category k").stdout;
+    let ranges = "day=0001-01-01..9999-12-31, at=0001-01-01T00:00:00..9999-12-31T23:59:59";
+    assert!(signed.contains(ranges), "{signed}");
+    let sql = "SELECT k, min(day), max(at) FROM t GROUP BY k";
+    eval(&parties, sql).succeeds();
+    let csv = verify(&parties, sql, "--csv").succeeds().stdout;
+    assert!(csv.contains("\na;'=1,0001-01-01,9999-12-31T23:59:00\n"), "{csv}");
+}

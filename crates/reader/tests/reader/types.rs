@@ -157,3 +157,13 @@ fn a_format_holds_for_a_whole_column() {
     let table = read("at\n1/2/1970 1:05 PM\n", &dates(Some("%m/%d/%Y %I:%M %p")));
     assert_eq!((&table.columns[0].kind, table.values()), (&Kind::DateTime, vec![133_500]));
 }
+
+#[test]
+fn a_format_that_reads_no_date_is_blamed_and_not_the_cell() {
+    for format in ["%m/%Y", "%d/%m/%Y %Z", "%d/%m/%Y %!", "dd/mm/yyyy"] {
+        let found = error("at\n03/2024\n", &dates(Some(format)));
+        assert!(matches!(&found, Error::BadOption(why) if why.contains(format)), "{found}");
+    }
+    let advised = dates(Some("%d/%m/%Y %H:%M %z"));
+    assert_eq!(read("at\n02/01/1970 01:00 +0100\n", &advised).values(), [86_400]);
+}

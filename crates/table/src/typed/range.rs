@@ -42,7 +42,7 @@ impl Range {
     pub(super) fn of(&self, column: &Column) -> Result<RangeInclusive<i64>> {
         let fault =
             |why: &str| Error::Range(format!("the range of {} {why}", quoted(&column.name)));
-        let (mut request, noun) = (Request::default(), "two numbers, as in 0..4.5");
+        let (mut request, noun) = (Request::default(), "two numbers of 64 bits, as in 0..4.5");
         let noun = match column.kind {
             Kind::Category(_) => return Err(fault("cannot be given, as it is that of its labels")),
             Kind::Number => noun,

@@ -113,16 +113,21 @@ fn join(row: &mut Time, before: &Time, run_pairing_ns: f64) {
     row.samples = row.samples.saturating_add(before.samples);
 }
 
-/// Where two shards describe one preset, the weaker claim stands. The longer list gives the order.
+/// Where two shards describe one preset, the weaker claim stands, with the warnings of both. The
+/// longer list gives the order.
 fn absorb_presets(presets: &mut Vec<Preset>, mut added: Vec<Preset>) {
     if added.len() > presets.len() {
         std::mem::swap(presets, &mut added);
     }
-    for preset in added {
-        match presets.iter_mut().find(|known| known.name() == preset.name()) {
-            Some(known) if preset.security_bits < known.security_bits => *known = preset,
-            Some(_) => {}
-            None => presets.push(preset),
+    for mut preset in added {
+        let Some(known) = presets.iter_mut().find(|known| known.name() == preset.name()) else {
+            presets.push(preset);
+            continue;
+        };
+        if preset.security_bits < known.security_bits {
+            std::mem::swap(known, &mut preset);
         }
+        known.unreviewed = known.unreviewed.take().or(preset.unreviewed);
+        known.caveat = known.caveat.take().or(preset.caveat);
     }
 }

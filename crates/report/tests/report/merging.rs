@@ -57,6 +57,17 @@ fn an_outside_scheme_stands_beside_the_others_whatever_its_commit() {
 }
 
 #[test]
+fn a_warning_that_only_one_file_has_stays() {
+    for marked in 0..2 {
+        let mut runs = [1, 2].map(|day| shard("a", day, "cft22/default", P));
+        runs[marked].presets[0].unreviewed = Some("a variant".into());
+        runs[1 - marked].presets[0].caveat = Some("selective".into());
+        let label = merged(runs.into()).presets[0].label();
+        assert_eq!(label, "cft22/default (ours, unreviewed; selective)");
+    }
+}
+
+#[test]
 fn the_scale_suite_is_drawn_with_the_main_one_and_stored_apart() {
     let mut scale = blank("later", 2);
     scale.suite = "scale".into();

@@ -27,15 +27,15 @@ fn each_part_that_is_not_served_is_named() {
         ("SELECT mode(hours) FROM t", "this function"),
         ("SELECT count(*) FROM t WHERE team LIKE 'e%'", "LIKE"),
         ("WITH u AS (SELECT 1) SELECT count(*) FROM t", "WITH"),
-        ("SELECT count(*) FROM t UNION SELECT 1", "single SELECT"),
-        ("SELECT count(*) FROM t; SELECT 1", "single SELECT"),
+        ("SELECT count(*) FROM t UNION SELECT 1", "UNION"),
+        ("SELECT count(*) FROM t; SELECT 1", "a second statement"),
         ("SELECT count(*) FROM t GROUP BY ROLLUP (team)", "ROLLUP"),
         ("SELECT count(*) FROM t QUALIFY true", "QUALIFY"),
         ("SELECT count(*) FROM t TABLESAMPLE (10 PERCENT)", "FROM"),
         ("SELECT count(*) FROM t FETCH FIRST 1 ROWS ONLY", "FETCH"),
         ("SELECT sum(hours ORDER BY day) FROM t", "clause among"),
-        ("DELETE FROM t", "single SELECT"),
-        ("", "SELECT"),
+        ("DELETE FROM t", "does not start with SELECT"),
+        ("", "it is empty"),
     ] {
         assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
     }

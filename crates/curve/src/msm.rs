@@ -28,6 +28,8 @@ const FEWEST_FOR_BUCKETS: usize = 16;
 /// Points gathered for one run of additions: few enough for the L2 cache, and enough to hide
 /// the inversions.
 const BATCH: usize = 4096;
+/// The terms that one task takes at most.
+const MOST_PER_TASK: usize = 1 << 16;
 
 /// `Σ weights[i]·points[i]`. The identity, repeated points and an empty sum are all fine.
 ///
@@ -36,17 +38,20 @@ const BATCH: usize = 4096;
 /// If the slices differ in length.
 pub fn msm_vartime<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
     assert_eq!(points.len(), weights.len(), "one weight per point");
-    let share = share(points.len());
-    points.par_chunks(share).zip(weights.par_chunks(share)).map(|(p, w)| serial(p, w)).sum()
+    // Fewer points cost more each. So where there are many windows, threads share those instead.
+    let is_long = weights.iter().any(|weight| weight.bits() > 128);
+    let share = if is_long { MOST_PER_TASK } else { share(points.len()) };
+    points.par_chunks(share).zip(weights.par_chunks(share)).map(|(p, w)| by_windows(p, w)).sum()
 }
 
-/// How many of `count` terms one task takes: an even split, in pieces of at most 2^16 terms.
+/// How many of `count` terms one task takes: an even split.
 pub(crate) fn share(count: usize) -> usize {
-    let pieces = count.div_ceil(1 << 16).max(1).next_multiple_of(rayon::current_num_threads());
+    let pieces =
+        count.div_ceil(MOST_PER_TASK).max(1).next_multiple_of(rayon::current_num_threads());
     count.div_ceil(pieces).max(64)
 }
 
-pub(crate) fn serial<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
+pub(crate) fn by_windows<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
     if points.len() < FEWEST_FOR_BUCKETS {
         let terms: Vec<_> = points.iter().map(P::to_curve).zip(weights.iter().copied()).collect();
         return straus_vartime(&terms);
@@ -57,19 +62,18 @@ pub(crate) fn serial<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
         |width: &u32| (bits / width + 1) as usize * (points.len() + (jacobian_cost() << width));
     let width = (1..=16).min_by_key(cost).unwrap_or(1);
 
-    let mut buckets = Buckets::new();
-    let mut sum = P::Curve::identity();
-    for window in (0..=bits / width).rev() {
+    let window = |buckets: &mut Buckets<P>, window| {
         // Step 1.
         let digits: Vec<_> = weights.iter().map(|weight| weight.digit(window, width)).collect();
-        // Step 5: make room below the higher windows, and add this one.
-        let shifted = (0..width).fold(sum, |sum, _| sum.double());
-        sum = shifted + buckets.weighted_sum(points, &digits);
-    }
-    sum
+        buckets.weighted_sum(points, &digits)
+    };
+    let sums: Vec<_> = (0..=bits / width).into_par_iter().map_init(Buckets::new, window).collect();
+    // Step 5: make room below the higher windows, and add the next.
+    let shifted = |sum: P::Curve| (0..width).fold(sum, |sum, _| sum.double());
+    sums.into_iter().rfold(P::Curve::identity(), |higher, sum| shifted(higher) + sum)
 }
 
-/// Scratch space that all windows share.
+/// Scratch space that a task's windows share.
 struct Buckets<P: Point> {
     adder: Adder<P>,
     /// The points of some neighbouring buckets, one bucket after another.

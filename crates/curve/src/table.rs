@@ -85,7 +85,7 @@ impl<P: Point> Table<P> {
     }
 
     /// The points at `indices`, eight at a time where the CPU allows.
-    fn select(&self, indices: &[usize]) -> Result<Vec<P>, Error> {
+    pub fn select(&self, indices: &[usize]) -> Result<Vec<P>, Error> {
         let mut points = Vec::with_capacity(indices.len());
         #[cfg(target_arch = "x86_64")]
         {
@@ -138,7 +138,7 @@ impl<P: Point> Table<P> {
                     }
                 }
             }
-            let sum = msm::serial(&self.select(&indices)?, &weights);
+            let sum = msm::by_windows(&self.select(&indices)?, &weights);
             stage.advance(seen);
             Ok(sum)
         };

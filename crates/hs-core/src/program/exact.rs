@@ -1,5 +1,5 @@
-//! Exact results and the intervals that they lie in: in `i128` where that suffices, else in
-//! big integers.
+//! Exact results and the intervals that they lie in: in the narrowest of `i64`, `i128` and big
+//! integers that suffices.
 
 use std::{marker::PhantomData, ops::RangeInclusive};
 
@@ -65,15 +65,18 @@ impl Program {
     /// The exact outputs on `values`, with no cryptography.
     pub fn evaluate(&self, values: &[i64]) -> Result<Vec<BigInt>, Error> {
         check_reach(self, values.len())?;
-        match self.run(&mut Exact::<i128>(values, PhantomData)) {
-            Ok(outputs) => Ok(outputs.into_iter().map(BigInt::from).collect()),
-            Err(Overflow) => Ok(self.run(&mut Exact::<BigInt>(values, PhantomData))?),
-        }
+        let short = self.outputs_in::<i64>(values).or_else(|_| self.outputs_in::<i128>(values));
+        Ok(short.or_else(|_| self.outputs_in::<BigInt>(values))?)
     }
 
     /// An interval for each output that holds it whenever all values are in `range`.
     pub fn intervals(&self, range: RangeInclusive<i64>) -> Result<Vec<Interval>, Error> {
-        self.bounds::<i128>(&range).or_else(|Overflow| Ok(self.bounds::<BigInt>(&range)?))
+        let short = self.bounds::<i64>(&range).or_else(|_| self.bounds::<i128>(&range));
+        Ok(short.or_else(|_| self.bounds::<BigInt>(&range))?)
+    }
+
+    fn outputs_in<T: Number>(&self, values: &[i64]) -> Result<Vec<BigInt>, Overflow> {
+        Ok(self.run(&mut Exact::<T>(values, PhantomData))?.into_iter().map(T::into).collect())
     }
 
     fn bounds<T: Number>(&self, range: &RangeInclusive<i64>) -> Result<Vec<Interval>, Overflow> {
@@ -91,7 +94,9 @@ impl From<Overflow> for Error {
 }
 
 trait Number: Clone + Ord + From<i64> + Into<BigInt> + CheckedAdd + CheckedMul {
-    fn fits(&self) -> bool;
+    fn fits(&self) -> bool {
+        true
+    }
 
     fn plus(&self, other: &Self) -> Result<Self, Overflow> {
         self.checked_add(other).ok_or(Overflow)
@@ -102,11 +107,9 @@ trait Number: Clone + Ord + From<i64> + Into<BigInt> + CheckedAdd + CheckedMul {
     }
 }
 
-impl Number for i128 {
-    fn fits(&self) -> bool {
-        true
-    }
-}
+impl Number for i64 {}
+
+impl Number for i128 {}
 
 impl Number for BigInt {
     fn fits(&self) -> bool {

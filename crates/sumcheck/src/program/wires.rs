@@ -2,8 +2,14 @@
 
 use hs_core::{Error, Program, program::Gate};
 use hs_curve::{G1Projective, Scalar, signed, traits::*};
+use rayon::prelude::*;
 
-use crate::{commitment::OpeningKey, multilinear::powers, parameters::Layout, sumcheck::Column};
+use crate::{
+    commitment::OpeningKey,
+    multilinear::{TASK, powers},
+    parameters::Layout,
+    sumcheck::Column,
+};
 
 /// `L`, `R` and `O`: the operands and the value of each product gate, in the program's order.
 pub(crate) enum Products {
@@ -99,12 +105,16 @@ impl Affine {
         for (&output, power) in program.outputs().iter().zip(powers(nu).skip(3)) {
             weights[output] += power;
         }
+        let times_nu = |vector: &[Scalar]| -> Vec<_> {
+            vector.par_iter().with_min_len(TASK).map(|entry| entry * nu).collect()
+        };
+        let of_right = times_nu(at);
         let mut affine = Self {
             constant: Scalar::ZERO,
             inputs: vec![vec![]; program.inputs().div_ceil(rows)],
-            products: at.to_vec(),
+            products: times_nu(&of_right),
         };
-        let mut products = affine.products.iter_mut().rev();
+        let mut products = affine.products.iter_mut().zip(at.iter().zip(&of_right)).rev();
         // Every gate that reads a gate comes after it, so its weight is complete when it is reached.
         for (index, gate) in program.gates().iter().enumerate().rev() {
             let weight = weights[index];
@@ -127,11 +137,11 @@ impl Affine {
                     }
                 }
                 Gate::Product(left, right) => {
-                    let entry = products.next().expect("`at` has an entry for each product");
-                    let of_right = *entry * nu;
-                    weights[*left] += *entry;
+                    let (beta, (of_left, of_right)) =
+                        products.next().expect("`at` has an entry for each product");
+                    weights[*left] += of_left;
                     weights[*right] += of_right;
-                    *entry = weight + of_right * nu;
+                    *beta += weight;
                 }
             }
         }

@@ -9,7 +9,6 @@ import gmpy2
 from Crypto.PublicKey import RSA
 from tno.mpc.encryption_schemes.elgamal import ElGamalAdditive, ElGamalPublicKey, ElGamalSecretKey
 from tno.mpc.encryption_schemes.paillier import Paillier
-from tno.mpc.encryption_schemes.templates import EncryptionSchemeWarning
 
 from .rounds import Plan, Row
 from .workloads import Workload, seeded
@@ -21,7 +20,7 @@ WORKLOAD_BITS = min(SECURITY_BITS)
 MOST_ENCRYPTIONS = 100
 
 # These advise drawing randomness ahead of time, which would hide most of encryption's cost.
-warnings.simplefilter("ignore", EncryptionSchemeWarning)
+warnings.filterwarnings("ignore", module=r"tno\.")
 
 
 @cache

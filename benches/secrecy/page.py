@@ -161,8 +161,8 @@ def operation_row(line: Line) -> str:
 
 def plot(groups: dict[str, list[Line]]) -> str:
     """Time and bytes for each workload, in the table's order, with the signatures on a band."""
-    figure = Figure(figsize=(12, 6))
-    figure.subplots_adjust(left=0.2, right=0.99, top=0.89, bottom=0.08, wspace=0.08, hspace=0.5)
+    figure = Figure(figsize=(12, 6.5))
+    figure.subplots_adjust(left=0.2, right=0.99, top=0.89, bottom=0.08, wspace=0.08, hspace=0.7)
     grid = figure.subplots(2, len(groups), sharex="row", sharey=True)
     drawn = [line for lines in groups.values() for line in lines if line.times]
     drawn.sort(key=lambda line: line.is_signature)

@@ -59,7 +59,7 @@ impl Sign {
         show::warn(key.scheme(), key.info());
         let signed =
             key.sign_within(&self.dataset, &table, &self.ranges(&table)).map_err(|error| {
-                let (values, bits) = (limits::values_in(&table, &preset), table.value_bits());
+                let (values, bits) = (limits::values_in(&table, preset), table.value_bits());
                 let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
                 limits::advise(error, key.scheme(), key.info(), fit)
             })?;

@@ -38,6 +38,7 @@ describe "$work/release" "$work/old" --features hs-harness/measure "$@"
 describe . "$work/new" --features hs-harness/measure "$@"
 
 for old in "$work"/old/*.json; do
+    basename "$old" .json
     cargo semver-checks --release-type patch \
         --baseline-rustdoc "$old" --current-rustdoc "$work/new/$(basename "$old")"
 done

@@ -83,7 +83,8 @@ impl Candidate<'_> {
 
 /// One row for each need that a preset met in this run.
 pub(crate) fn advice(view: &View) -> Table {
-    let mut table = Table::new("", Facets::default(), &[&["if you need", "use", "why", "but"]]);
+    let mut table =
+        Table::new("", Facets::default(), &[&["if you need", "use", "why", "conditions"]]);
     for need in &NEEDS {
         if let Some(cells) = need.workloads.iter().find_map(|w| answer(view, need, w)) {
             table.push(Facets::default(), cells);

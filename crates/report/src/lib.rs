@@ -46,13 +46,13 @@ mod table;
 mod tables;
 mod tex;
 mod text;
+pub mod units;
 mod view;
 mod whole;
 mod words;
 
 pub use diff::Diff;
 pub use error::Error;
-pub use hs_text::units;
 pub use output::replace_files;
 pub use report::Report;
 pub use results::Results;

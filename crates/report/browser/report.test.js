@@ -111,8 +111,7 @@ test("a link carries the whole view, and a damaged one falls back to the usual",
   await choose(page, "threads", "2");
   await toggle(page, "weak/default");
   await page.click("#growth summary");
-  // A fold reports its change in a later task.
-  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  await page.waitForFunction(() => location.hash.includes("&open=growth"));
   await page.fill("[name=queries]", "7");
   for (const _ of ["ascending", "descending"]) await page.click('[id="costs:eval"]');
   const names = ["keyed/default", "short/default", "sent/default"];

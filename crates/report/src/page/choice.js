@@ -2,6 +2,8 @@
 
 import { data } from "./dom.js";
 
+export const folds = [...document.querySelectorAll("main > details")];
+
 export const usualPresets = data.presets.filter(({ usual }) => usual).map(({ name }) => name);
 
 export const workloadNamed = (wanted) => data.workloads.find(({ name }) => name === wanted);
@@ -24,6 +26,8 @@ export function parseChoice(fragment) {
   const workload = among(names, wanted.get("workload"), data.usual.workload);
   const { sizes, usual } = workloadNamed(workload) ?? { sizes: [] };
   const presets = wanted.has("preset") ? wanted.getAll("preset") : usualPresets;
+  // A plain link to a section, such as #method, opens it.
+  const open = wanted.has("open") ? wanted.getAll("open") : [fragment.slice(1)];
   return {
     workload,
     n: among(sizes, Number(wanted.get("n")), usual),
@@ -32,8 +36,7 @@ export function parseChoice(fragment) {
     megabits: withinField("megabits", wanted.get("megabits")),
     queries: withinField("queries", wanted.get("queries")),
     shared: wanted.has("shared"),
-    // A plain link to a section, such as #method, opens it.
-    open: wanted.has("open") ? wanted.getAll("open") : [fragment.slice(1)],
+    open: folds.map(({ id }) => id).filter((id) => open.includes(id)),
     // "section:column", with a minus in front to descend.
     sort: wanted.get("sort"),
   };

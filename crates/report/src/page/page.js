@@ -1,6 +1,6 @@
 // Keeps the controls, the URL and every section in step with the reader's choice.
 
-import { fragmentOf, parseChoice, usualPresets, workloadNamed } from "./choice.js";
+import { folds, fragmentOf, parseChoice, usualPresets, workloadNamed } from "./choice.js";
 import { data, html } from "./dom.js";
 import { drawPayoff } from "./payoff.js";
 import { drawFigure } from "./plot.js";
@@ -9,7 +9,6 @@ import { drawTable, markWideTables } from "./table.js";
 import { count } from "./units.js";
 
 const [bar, link, menu] = ["choices", "link", "presets"].map((id) => document.getElementById(id));
-const folds = [...document.querySelectorAll("main > details")];
 const boxes = data.presets.map(({ name }) => html("input", { type: "checkbox", value: name }));
 const ticked = () => boxes.filter(({ checked }) => checked).map(({ value }) => value);
 
@@ -80,7 +79,6 @@ function choose(change) {
 
 function followUrl() {
   current = parseChoice(location.hash);
-  current.open = current.open.filter((id) => folds.some((fold) => fold.id === id));
   for (const fold of folds) fold.open = current.open.includes(fold.id);
   for (const name of ["megabits", "queries"]) link.elements[name].value = current[name];
   link.elements.shared.checked = current.shared;

@@ -19,8 +19,8 @@ SECURITY_BITS = {2048: 112, 3072: 128}
 WORKLOAD_BITS = min(SECURITY_BITS)
 MOST_ENCRYPTIONS = 100
 
-# These advise drawing randomness ahead of time, which would hide most of encryption's cost.
-warnings.filterwarnings("ignore", module=r"tno\.")
+# TNO's code advises drawing randomness early, which would hide most of encryption's cost.
+warnings.simplefilter("ignore", UserWarning)
 
 
 @cache

@@ -5,13 +5,11 @@ use std::{ops::RangeInclusive, sync::Arc};
 use hs_core::wire::bounded;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, error::at_most, limits};
+use crate::{Error, error::at_most, limits, value::DAY};
 
 /// 0001-01-01 and 9999-12-31, which tables use for "always" and "never", in days since 1970.
 const FIRST_DAY: i64 = -719_162;
 const LAST_DAY: i64 = 2_932_896;
-/// In seconds.
-const DAY: i64 = 86_400;
 
 /// What the integers of a column stand for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

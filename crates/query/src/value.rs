@@ -11,6 +11,8 @@ use crate::{Kind, Value};
 
 /// In one second.
 pub(crate) const MICROSECONDS: i64 = 1_000_000;
+/// In seconds.
+pub(crate) const DAY: i64 = 86_400;
 
 /// Significant digits of a number whose decimal expansion does not end sooner.
 const DIGITS: u32 = 20;
@@ -35,7 +37,7 @@ impl Kind {
                 Value::Number(BigRational::new(BigInt::from(lower) + upper, ten_to(*scale) * 2))
             }
             Self::Category(_) => self.value(Some(lower)),
-            Self::Date => Value::Timestamp((lower + upper) * (86_400 * MICROSECONDS / 2)),
+            Self::Date => Value::Timestamp((lower + upper) * (DAY * MICROSECONDS / 2)),
             Self::Timestamp => Value::Timestamp((lower + upper) * (MICROSECONDS / 2)),
         }
     }
@@ -63,7 +65,7 @@ impl fmt::Display for Value {
             Self::Number(number) => return f.write_str(&decimal(&(number * number.abs()))),
             Self::Root(square) => return f.write_str(&decimal(square)),
             Self::Label(label) => return f.write_str(label),
-            Self::Date(days) => SignedDuration::from_secs(days.saturating_mul(86_400)),
+            Self::Date(days) => SignedDuration::from_secs(days.saturating_mul(DAY)),
             Self::Timestamp(time) => SignedDuration::from_micros(*time),
         };
         match (self, DateTime::constant(1970, 1, 1, 0, 0, 0, 0).checked_add(since_1970)) {

@@ -17,6 +17,8 @@ pub enum Purpose {
 /// The flags that say what a missing cell does.
 const ON_MISSING: &str = "--skip-missing to leave such rows out, or --keep-missing to sign NULLs";
 
+const OTHER_TYPE: &str = "choose labels with --category and dates with --date; or ";
+
 /// The message for a table that is past `most`, with the keys that would read more.
 pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpose) -> String {
     let larger = match limit {
@@ -93,13 +95,14 @@ fn with_fault(error: &Error, line: usize, text: &str, fault: &Fault, purpose: Pu
             let first = match (fault, purpose) {
                 (_, Purpose::Weights) => "mend it".into(),
                 (Fault::Missing { .. }, _) => format!("give {ON_MISSING}"),
-                // At the top of a table, the whole column may be of another type.
-                _ if line <= 2 => format!(
-                    "choose labels with --category and dates with --date; or mend it, or if it \
-                     stands for no value {}",
-                    declare_missing(text)
-                ),
-                _ => format!("mend it, or if it stands for no value {}", declare_missing(text)),
+                _ => {
+                    // At the top of a table, the whole column may be of another type.
+                    let retype = if line <= 2 { OTHER_TYPE } else { "" };
+                    format!(
+                        "{retype}mend it, or if it stands for no value {}",
+                        declare_missing(text)
+                    )
+                }
             };
             let if_not_data = if *may_be_units { "is a row of units" } else { "is no row of data" };
             format!("{first}; if this {if_not_data}, {}", leave_out(line))

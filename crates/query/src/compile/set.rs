@@ -5,7 +5,10 @@ use std::cmp::Ordering;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
-use crate::{Column, Comparison, Error, Kind, Value, value::MICROSECONDS};
+use crate::{
+    Column, Comparison, Error, Kind, Value,
+    value::{DAY, MICROSECONDS},
+};
 
 /// Half-open runs `start..end` of cells less the offset. They ascend, and no two touch.
 pub(crate) type Runs = Vec<(u128, u128)>;
@@ -81,8 +84,8 @@ fn locate(column: &Column, constant: &Value) -> Result<Option<(u128, u128)>, Err
         (_, Value::Null) => return Ok(None),
         (Kind::Number(scale), Value::Number(number)) => number * BigInt::from(10).pow(*scale),
         (Kind::Date, Value::Date(days)) => ratio((*days).into(), 1),
-        (Kind::Date, Value::Timestamp(time)) => ratio((*time).into(), 86_400 * MICROSECONDS),
-        (Kind::Timestamp, Value::Date(days)) => ratio(BigInt::from(*days) * 86_400, 1),
+        (Kind::Date, Value::Timestamp(time)) => ratio((*time).into(), DAY * MICROSECONDS),
+        (Kind::Timestamp, Value::Date(days)) => ratio(BigInt::from(*days) * DAY, 1),
         (Kind::Timestamp, Value::Timestamp(time)) => ratio((*time).into(), MICROSECONDS),
         (Kind::Category(labels), Value::Label(label)) => match labels.binary_search(label) {
             Ok(rank) => ratio(rank.into(), 1),

@@ -1,77 +1,115 @@
-//! Files of format version 1, which every later release must read, evaluate and verify.
+//! Files that a release wrote, which every later one must read, evaluate and verify.
 
-use std::fs;
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::parties::Folder;
+use crate::parties::{Folder, TABLE};
 
-/// Each is about `parties::TABLE`. Between them, they pin how sums, weights and expressions become
-/// programs.
-const PROOFS: [(&str, &str, &str); 5] = [
-    ("power-sums", "variance --column rain", "53/12"),
-    ("power-sums", "weighted-mean --column rain --weights weights.csv", "53/16"),
-    ("plain", "mean --column yield", "-75/4"),
-    ("cft22", "covariance", "-975/4"),
-    ("bcfl23/powers", "'x[0]*y[0] - sum((x + 0.25)^2)/n'", "483/16"),
-];
-const WEIGHTS: &str = "0.5\n1\n0\n2.5\n";
-const KEPT: [&str; 4] = ["evaluation.key", "verifying.key", "table.signed", "result.proof"];
+const QUERY: &str = "--query-file staff.sql";
+const WEIGHTED: &str = "--function weighted-mean --column rain --weights weights.csv";
 
-fn fixture(scheme: &str, function: &str) -> std::path::PathBuf {
-    let word =
-        function.split(' ').next().filter(|word| !word.contains('[')).unwrap_or("polynomial");
-    let name = format!("{}-{word}", scheme.replace('/', "-"));
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1").join(name)
+/// A folder of files about the dataset `farm`, the question that they answer, and the answer.
+struct Fixture(&'static str, &'static str, Value);
+
+/// These have no prepared verifier, and their manifests record no edits. Between them, they pin
+/// how sums, weights and expressions become programs.
+fn oldest() -> [Fixture; 5] {
+    let polynomial = "--function 'x[0]*y[0] - sum((x + 0.25)^2)/n'";
+    [
+        Fixture("v1/power-sums-variance", "--function variance --column rain", json!("53/12")),
+        Fixture("v1/power-sums-weighted-mean", WEIGHTED, json!("53/16")),
+        Fixture("v1/plain-mean", "--function mean --column yield", json!("-75/4")),
+        Fixture("v1/cft22-covariance", "--function covariance", json!("-975/4")),
+        Fixture("v1/bcfl23-powers-polynomial", polynomial, json!("483/16")),
+    ]
 }
 
-fn eval(folder: &Folder, function: &str) {
-    let eval = "hs eval table.signed --key evaluation.key --out result.proof";
-    folder.sh(&format!("{eval} --function {function}")).succeeds();
+/// These have a prepared verifier. They pin how SQL compiles, and how a function becomes a query.
+fn typed() -> [Fixture; 3] {
+    let rows = json!([["west", "2", "2.75", "2024-02-29", "1.25", true]]);
+    [
+        Fixture("v1/sumcheck-query", QUERY, rows.clone()),
+        Fixture("v1/plain-query", QUERY, rows),
+        Fixture("v1/sumcheck-variance", "--function variance", json!("331/48")),
+    ]
 }
 
-#[test]
-fn version_1_files_still_work() {
-    for (scheme, function, exact) in PROOFS {
-        let folder = Folder::new();
-        folder.write("weights.csv", WEIGHTS);
-        for name in KEPT {
-            fs::copy(fixture(scheme, function).join(name), folder.path(name)).unwrap();
-        }
-        let verify = "hs verify result.proof --key verifying.key --dataset farm --json";
-        let verified = || folder.sh(&format!("{verify} --function {function}")).succeeds().json();
-        assert_eq!(verified()["exact"], exact, "the stored proof of {function}");
-        assert!(verified()["left_out"].is_null(), "that version did not record it");
-        eval(&folder, function);
-        assert_eq!(verified()["exact"], exact, "a new proof of {function}");
+/// These have a prepared verifier and their signing key.
+fn whole() -> [Fixture; 8] {
+    let lowered = "--query 'SELECT avg(rain) AS mean, var_pop(rain) FROM t'";
+    let wettest = json!([["west", "4"], ["east, low", "2.5"]]);
+    [
+        Fixture("v1/power-sums-edited", "--function stdev", json!("1.1547005383792515290")),
+        Fixture("v1/power-sums-weights", WEIGHTED, json!("53/16")),
+        Fixture("v1/power-sums-query", lowered, json!([["1.75", "3.3125"]])),
+        Fixture("v1/cft22-correlation", "--function correlation", json!("-0.90550874741451551135")),
+        Fixture("v1/bcfl23-variance", "--function variance", json!("53/12")),
+        Fixture("v1/plain-weights", WEIGHTED, json!("53/16")),
+        Fixture("v1/sumcheck-weights", WEIGHTED, json!("53/16")),
+        Fixture("v1/sumcheck-names", "--query-file named.sql", wettest),
+    ]
+}
+
+impl Fixture {
+    fn copy(&self) -> Folder {
+        let (folder, root) = (Folder::new(), Path::new(env!("CARGO_MANIFEST_DIR")));
+        let all = root.join("tests/fixtures").display().to_string();
+        folder.sh(&format!("cp '{all}'/*.sql '{all}'/{}/* . && chmod 600 *", self.0)).succeeds();
+        folder.write("weights.csv", "0.5\n1\n0\n2.5\n");
+        folder
+    }
+
+    #[track_caller]
+    fn verify(&self, folder: &Folder, with: &str) -> Value {
+        let verify = format!("hs verify result.proof --dataset farm --json {with}");
+        let verdict = folder.sh(&verify).succeeds().json();
+        let result = ["rows", "exact", "value"].iter().find_map(|member| verdict.get(member));
+        assert_eq!(result, Some(&self.2), "{}", self.0);
+        verdict
+    }
+
+    fn eval(&self, folder: &Folder) {
+        let eval = "hs eval table.signed --key evaluation.key --out result.proof";
+        folder.sh(&format!("{eval} {}", self.1)).succeeds();
+    }
+
+    fn with_key(&self) -> String {
+        format!("--key verifying.key {}", self.1)
     }
 }
 
-/// Each folder's table is `queries::STAFF`. Its query pins how SQL compiles, and the statistic how
-/// a function becomes a query.
 #[test]
-fn typed_tables_and_their_proofs_still_work() {
-    let rows = json!([["west", "2", "2.75", "2024-02-29", "1.25", true]]);
-    let cases = [
-        ("sumcheck-query", "--query-file q.sql", "rows", rows.clone()),
-        ("plain-query", "--query-file q.sql", "rows", rows),
-        ("sumcheck-variance", "--function variance", "exact", json!("331/48")),
-    ];
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, question, member, expected) in cases {
-        let folder = Folder::new();
-        fs::copy(fixtures.join("staff.sql"), folder.path("q.sql")).unwrap();
-        for file in KEPT.into_iter().chain(["verifier.prepared"]) {
-            fs::copy(fixtures.join("v1").join(name).join(file), folder.path(file)).unwrap();
+fn the_oldest_files_still_work() {
+    for fixture in oldest() {
+        let folder = fixture.copy();
+        assert!(fixture.verify(&folder, &fixture.with_key())["left_out"].is_null());
+        fixture.eval(&folder);
+        assert!(fixture.verify(&folder, &fixture.with_key())["left_out"].is_null());
+    }
+}
+
+#[test]
+fn stored_and_new_proofs_verify_with_the_key_and_with_the_stored_verifier() {
+    for fixture in typed().into_iter().chain(whole()) {
+        let folder = fixture.copy();
+        for _ in ["stored", "new"] {
+            fixture.verify(&folder, &fixture.with_key());
+            fixture.verify(&folder, "--prepared verifier.prepared");
+            fixture.eval(&folder);
         }
-        let verified = |how: &str| {
-            let verify = format!("hs verify result.proof --dataset farm --json {how}");
-            assert_eq!(folder.sh(&verify).succeeds().json()[member], expected, "{name}");
-        };
-        verified(&format!("--key verifying.key {question}"));
-        let eval = "hs eval table.signed --key evaluation.key --out result.proof";
-        folder.sh(&format!("{eval} {question}")).succeeds();
-        verified("--prepared verifier.prepared");
+    }
+}
+
+#[test]
+fn stored_keys_sign_new_tables() {
+    for Fixture(name, ..) in whole() {
+        let fixture = Fixture(name, "--function mean", json!("7/4"));
+        let folder = fixture.copy();
+        folder.write("data.csv", TABLE);
+        let sign = "hs sign data.csv --key signing.key --dataset farm --out table.signed";
+        folder.sh(&format!("{sign} --column rain")).succeeds();
+        fixture.eval(&folder);
+        fixture.verify(&folder, &fixture.with_key());
     }
 }

@@ -1,5 +1,7 @@
 //! The pass over the rows, which sorts each into data, skipped, left out or a reason to stop.
 
+use hs_text::names::find_all;
+
 use crate::amount::is_amount;
 use crate::columns::{self, Cells, Context};
 use crate::error::{Error, Fault};
@@ -9,7 +11,6 @@ use crate::missing::Markers;
 use crate::note::Note;
 use crate::request::{Missing, Request};
 use crate::row::{Role, Row};
-use crate::select::find_all;
 use crate::table::{Kind, Table};
 use crate::totals::{self, Edges};
 

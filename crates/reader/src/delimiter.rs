@@ -117,7 +117,7 @@ fn check_spaces(header: Option<&Row>, rows: &[Row], request: &Request) -> Result
 pub fn blame_spaces(error: Error, rows: &[Row], request: &Request) -> Error {
     let may_follow = matches!(
         error,
-        Error::NoSuchColumn { .. }
+        Error::Column(hs_text::names::Error::NoSuchColumn { .. })
             | Error::HeaderOrData { .. }
             | Error::Width { .. }
             | Error::NoRows

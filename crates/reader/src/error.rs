@@ -60,21 +60,8 @@ pub enum Error {
 
     #[error("none is chosen of the table's {} columns: {}", names.len(), listed(names))]
     NoneChosen { names: Vec<String> },
-    #[error("there is no column {wanted}, only {}: {}", counted(names.len(), "column"), listed(names))]
-    NoSuchColumn { wanted: String, names: Vec<String> },
-    #[error(
-        "columns {first} and {second} are both named {}; give the column's number",
-        quoted(name)
-    )]
-    SameName { name: String, first: usize, second: usize },
-    #[error(
-        "{} is the name of column {named} and the number of another; \
-         write number:{named} or number:{number}",
-        quoted(name)
-    )]
-    NameOrNumber { name: String, named: usize, number: usize },
-    #[error("column {} is chosen twice", quoted(name))]
-    ChosenTwice { name: String },
+    #[error(transparent)]
+    Column(#[from] hs_text::names::Error),
 
     #[error("line {line}, column {}: {} {fault}", quoted(column), quoted(text))]
     Cell { line: usize, column: String, text: String, fault: Fault },

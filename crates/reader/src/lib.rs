@@ -42,12 +42,13 @@ mod options;
 mod request;
 mod row;
 mod rows;
-mod select;
 mod table;
 mod text;
 mod totals;
 
 use std::io::Read;
+
+pub use hs_text::names::{Selector, find_all};
 
 use crate::body::Body;
 pub use crate::error::{Error, Fault};
@@ -60,7 +61,6 @@ pub use crate::options::{Delimiter, Encoding, Lines, Options, Quote};
 pub use crate::request::{Missing, Request};
 use crate::row::Row;
 use crate::rows::{Dialect, Rows};
-pub use crate::select::{Selector, find_all};
 pub use crate::table::{Column, Kind, Table};
 use crate::text::Text;
 

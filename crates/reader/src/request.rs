@@ -1,8 +1,9 @@
 //! What to read from a table.
 
+use hs_text::names::Selector;
+
 use crate::limits::Limits;
 use crate::options::Options;
-use crate::select::Selector;
 
 /// What to read from a table. The default reads the numbers of a one-column file.
 #[derive(Clone, Debug, Default)]

@@ -27,6 +27,9 @@ pub enum Error {
     /// A table cannot be read, or has no such column.
     #[error(transparent)]
     Table(#[from] hs_reader::Error),
+    /// No one column is meant.
+    #[error(transparent)]
+    Column(#[from] hs_text::names::Error),
 
     /// No scheme or preset has this name.
     #[error("there is no scheme {}; this build has {}", quoted(name), known.join(", "))]

@@ -1,4 +1,4 @@
-//! How the hs crates print numbers and other people's text.
+//! How the hs crates print numbers and other people's text, and match the names of columns.
 //!
 //! ```
 //! assert_eq!(hs_text::safe("a\u{1b}[2J"), "a\\u{1b}[2J");
@@ -6,6 +6,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+pub mod names;
 pub mod units;
 
 /// Control characters, the invisible ones that reorder or break a line, and those that XML forbids.

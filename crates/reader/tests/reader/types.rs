@@ -33,7 +33,7 @@ fn a_label_may_be_its_columns_name() {
     for text in ["kind\nx\nkind\ny\n", "kind,v\nx,1\nkind,2\ny,5\n", "kind,w\nx,a\nkind,b\ny,c\n"] {
         assert_eq!(read(text, &labels("kind")).values(), [1, 0, 2], "{text}");
     }
-    assert!(matches!(error("a,1\nb,2\nc,5\n", &labels("b")), Error::NoSuchColumn { .. }));
+    assert!(matches!(error("a,1\nb,2\nc,5\n", &labels("b")), Error::Column(_)));
     let joined = "kind,v\nx,1\nkind,v\ny,5\n";
     assert!(matches!(error(joined, &labels("kind")), Error::RepeatedHeader { line: 3 }));
 }

@@ -1,9 +1,58 @@
 //! Finding the column that a user means.
+//!
+//! ```
+//! use hs_text::names::Selector;
+//!
+//! let names = ["id", "Net  pay"];
+//! assert_eq!(Selector::from("net pay").find(&names), Ok(1));
+//! assert_eq!(Selector::from("1").find(&names), Ok(0));
+//! ```
 
-use hs_text::quoted;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::error::Error;
+use crate::{counted, quoted, quoted_list};
+
+/// Why no one column is meant. Columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant and its fields mean")]
+pub enum Error {
+    #[error(
+        "there is no column {wanted}, only {}: {}",
+        counted(names.len(), "column"),
+        quoted_list(names.iter().map(String::as_str))
+    )]
+    NoSuchColumn { wanted: String, names: Vec<String> },
+    #[error(
+        "columns {first} and {second} are both named {}; give the column's number",
+        quoted(name)
+    )]
+    SameName { name: String, first: usize, second: usize },
+    #[error(
+        "{} is the name of column {named} and the number of another; \
+         write number:{named} or number:{number}",
+        quoted(name)
+    )]
+    NameOrNumber { name: String, named: usize, number: usize },
+    #[error("column {} is chosen twice", quoted(name))]
+    ChosenTwice { name: String },
+}
+
+/// A name without its letter case, its spacing or its way of composing accents.
+pub fn folded(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
+}
+
+/// The indices of the names that are spelled as `wanted`, or else of those that fold to it.
+pub fn matching(wanted: &str, names: &[&str]) -> Vec<usize> {
+    let indices = 0..names.len();
+    let exact: Vec<_> = indices.clone().filter(|&index| names[index] == wanted).collect();
+    if !exact.is_empty() {
+        return exact;
+    }
+    let wanted = folded(wanted);
+    indices.filter(|&index| folded(names[index]) == wanted).collect()
+}
 
 /// A column's name or its number from 1. Where a name is itself a number, `name:2` and
 /// `number:2` say which is meant.
@@ -25,26 +74,15 @@ impl From<&str> for Selector {
     }
 }
 
-/// A name without its letter case, its spacing or its way of composing accents.
-fn folded(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
-}
-
 impl Selector {
     /// The column's number, if a table of this width has it.
-    pub(crate) fn number(&self, width: usize) -> Option<usize> {
+    pub fn number(&self, width: usize) -> Option<usize> {
         self.number.filter(|number| (1..=width).contains(number))
     }
 
-    /// The columns with this name: those spelled exactly so, or else those that fold to it.
-    pub(crate) fn matches(&self, names: &[&str]) -> Vec<usize> {
-        let Some(wanted) = &self.name else { return Vec::new() };
-        let find = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
-            (0..names.len()).filter(|&index| same(names[index])).collect()
-        };
-        let exact = find(&|name| name == wanted);
-        let wanted = folded(wanted);
-        if exact.is_empty() { find(&|name| folded(name) == wanted) } else { exact }
+    /// The indices of the columns with this name.
+    pub fn matches(&self, names: &[&str]) -> Vec<usize> {
+        self.name.as_ref().map_or(Vec::new(), |wanted| matching(wanted, names))
     }
 
     /// The index of the one column meant.

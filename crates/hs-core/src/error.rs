@@ -151,6 +151,15 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] std::io::Error),
 
+    /// The variable `HS_CPU` names no [level](crate::cpu::Level).
+    #[error("HS_CPU is {found:?}, but must be one of {}, or unset", known.join(", "))]
+    UnknownCpu {
+        /// What it holds.
+        found: String,
+        /// The names that there are.
+        known: Vec<String>,
+    },
+
     /// No scheme has this name.
     #[error("there is no scheme {found:?}; the schemes are {}", known.join(", "))]
     UnknownScheme {

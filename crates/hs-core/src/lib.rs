@@ -33,6 +33,7 @@
 //! To implement a scheme, see [`Scheme`] and [`implement`].
 #![forbid(unsafe_code)]
 
+pub mod cpu;
 mod dataset;
 mod description;
 pub mod envelope;

@@ -7,13 +7,15 @@ mod decode;
 mod field;
 mod scalars;
 
+use hs_core::cpu::{self, Level};
+
 pub use add::{Scratch, add_chords};
 pub use decode::decode;
 pub use field::LANES;
 pub(crate) use scalars::Scalars;
 
 pub fn is_available() -> bool {
-    is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512ifma")
+    cpu::level() == Level::Avx512 && is_x86_feature_detected!("avx512ifma")
 }
 
 /// Starts loading `value`, of at most 192 bytes, into the cache.

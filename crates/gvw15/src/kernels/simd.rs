@@ -11,13 +11,12 @@ pub(super) enum Level {
     Ifma,
 }
 
-/// The vector levels of this processor, slowest first.
+/// The vector levels that this processor has and `HS_CPU` allows, slowest first.
 #[cfg(target_arch = "x86_64")]
 fn vector_levels() -> impl Iterator<Item = Level> {
-    let avx2 = is_x86_feature_detected!("avx2");
-    let avx512 = is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("avx512bw");
+    use hs_core::cpu;
+    let avx2 = cpu::level() >= cpu::Level::Avx2;
+    let avx512 = cpu::level() >= cpu::Level::Avx512;
     let ifma = avx512 && is_x86_feature_detected!("avx512ifma");
     [(avx2, Level::Avx2), (avx512, Level::Avx512), (ifma, Level::Ifma)]
         .into_iter()

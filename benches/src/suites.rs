@@ -2,7 +2,6 @@
 
 use hs_core::Scheme;
 use hs_harness::measure::Suite::{Default, Scale, Smoke};
-use hs_harness::measure::Workload::{Covariance, ThirdMoment, Variance, WeightedSum};
 use hs_harness::measure::{Benchmark, Entry};
 use hs_query::TableScheme;
 
@@ -31,10 +30,12 @@ fn planned<S: Scheme>(scheme: &S, entry: Entry) -> Entry {
     let preset = scheme.describe().preset;
     let entry = entry.floors(floors::state);
     match S::NAME {
-        "plain" | "sumcheck" => baseline(entry).sizes(Scale, WeightedSum, &[100_000]),
+        "plain" | "sumcheck" => baseline(entry).sizes(Scale, "weighted-sum", &[100_000]),
         "power-sums" => baseline(entry),
-        "cft22" => entry.sizes(Scale, Variance, &[100, 300]).giant(Variance, 1000),
-        "bcfl23" if preset == "powers" => entry.sizes(Scale, Variance, &[100]).giant(Variance, 500),
+        "cft22" => entry.sizes(Scale, "variance", &[100, 300]).giant("variance", 1000),
+        "bcfl23" if preset == "powers" => {
+            entry.sizes(Scale, "variance", &[100]).giant("variance", 500)
+        }
         "gvw15" => gvw15(entry, &preset),
         "bf11" => bf11(entry, &preset),
         _ => entry,
@@ -43,19 +44,19 @@ fn planned<S: Scheme>(scheme: &S, entry: Entry) -> Entry {
 
 fn baseline(entry: Entry) -> Entry {
     let sizes = [100, 1000, 10_000, 100_000];
-    entry.sizes(Smoke, Covariance, &[5]).sizes(Scale, Variance, &sizes)
+    entry.sizes(Smoke, "covariance", &[5]).sizes(Scale, "variance", &sizes)
 }
 
 fn gvw15(entry: Entry, preset: &str) -> Entry {
-    let entry = entry.without(Smoke).sizes(Smoke, Variance, &[5]);
+    let entry = entry.without(Smoke).sizes(Smoke, "variance", &[5]);
     // So that the scheme has a smoke case beside the headline.
-    let entry = entry.sizes(Smoke, WeightedSum, &[2]);
+    let entry = entry.sizes(Smoke, "weighted-sum", &[2]);
     match preset {
         // The variance of 8-bit values would wrap around this modulus.
-        "toy" => entry.value_bits(Variance, 4),
+        "toy" => entry.value_bits("variance", 4),
         // The last is past the limit on a signed dataset, and gives a row that says so.
-        "ring-128" => [100, 400, 1800, 2000].into_iter().fold(entry, |e, n| e.giant(Variance, n)),
-        _ => entry.sizes(Scale, ThirdMoment, &[20]),
+        "ring-128" => [100, 400, 1800, 2000].into_iter().fold(entry, |e, n| e.giant("variance", n)),
+        _ => entry.sizes(Scale, "third-moment", &[20]),
     }
 }
 
@@ -76,7 +77,7 @@ fn bf11(entry: Entry, preset: &str) -> Entry {
         entry = entry.without(Default);
     }
     match degree {
-        512 => entry.giant(WeightedSum, 20).giant(Variance, 20),
-        _ => entry.sizes(Scale, WeightedSum, &[20]).sizes(Scale, Variance, &[20]),
+        512 => entry.giant("weighted-sum", 20).giant("variance", 20),
+        _ => entry.sizes(Scale, "weighted-sum", &[20]).sizes(Scale, "variance", &[20]),
     }
 }

@@ -1,7 +1,7 @@
 //! The floors of `sumcheck` on a program, counted from its equations.
 
 use hs_core::program::Gate;
-use hs_harness::measure::{Case, Floor, Operation, Workload};
+use hs_harness::measure::{Case, Floor, Operation};
 
 use super::pairing::primitives::Counts;
 use super::pairing::primitives::Group::{G1, G2};
@@ -67,7 +67,7 @@ pub(super) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
         }
     }
     // There n is the depth, and nothing is a power of it.
-    if case.workload != Workload::Deep {
+    if case.workload != "deep" {
         floor.grows_as(1.0);
     }
 }

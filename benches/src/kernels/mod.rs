@@ -114,8 +114,9 @@ fn variable(name: &str) -> Option<OsString> {
 }
 
 fn run(filters: Vec<String>) -> Result<(), Box<dyn Error>> {
-    let is_complete =
-        filters.is_empty() && cfg!(feature = "bf11") && variable("HS_BENCH_THREADS").is_none();
+    hs_core::cpu::check()?;
+    let is_changed = variable("HS_BENCH_THREADS").or(variable("HS_CPU")).is_some();
+    let is_complete = filters.is_empty() && cfg!(feature = "bf11") && !is_changed;
     let usual = if is_complete { "results" } else { "target/bench" };
     let folder = crate::root().join(variable("HS_BENCH_OUT").unwrap_or(usual.into()));
     replace_files(&folder, &[])?;

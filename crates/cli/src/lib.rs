@@ -42,7 +42,10 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let _pool = threads::start();
-    match progress::with_bars(|| command.run()) {
+    match hs_core::cpu::check()
+        .map_err(anyhow::Error::from)
+        .and_then(|()| progress::with_bars(|| command.run()))
+    {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::message(format_args!("error: {}", advice::explain(&error)));

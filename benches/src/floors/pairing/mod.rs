@@ -3,7 +3,7 @@
 mod monomials;
 pub(super) mod primitives;
 
-use hs_harness::measure::{Case, Floor, Operation, Workload};
+use hs_harness::measure::{Case, Floor, Operation};
 
 use self::monomials::Part;
 use self::primitives::Counts;
@@ -21,7 +21,7 @@ pub(super) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
         _ => return,
     };
     // There n is the depth, and nothing is a power of it.
-    if case.workload != Workload::Deep {
+    if case.workload != "deep" {
         floor.grows_as(exponent);
     }
 }
@@ -192,12 +192,11 @@ fn bcfl23(
         }
         _ => {
             let g1 = 4.0 + 4.0 * inner + 3.0 * rights;
-            let sums =
-                if case.workload == Workload::ThirdMoment { 2.0 * inner } else { inner + 1.0 };
+            let sums = if case.workload == "third-moment" { 2.0 * inner } else { inner + 1.0 };
             let joined = 3.0 + 3.0 * lefts + sums + 2.0 * inner.min(1.0);
             let terms = 4.0 + 2.0 * lefts + 5.0 * rights + sums + 5.0 * inner;
             counts.joined_check([g1, 1.0 + lefts], 3.0 + joined, [terms, joined]);
-            f64::from(case.workload == Workload::ThirdMoment && case.preset != "square")
+            f64::from(case.workload == "third-moment" && case.preset != "square")
         }
     }
 }
@@ -218,15 +217,15 @@ struct Layers {
 impl Layers {
     fn of(case: &Case, &Data { n, bits }: &Data, width: f64) -> Self {
         let wire = |terms, targets, degree: f64| Wire { terms, targets, value_bits: degree * bits };
-        match case.workload {
-            Workload::Deep => Self {
+        match case.workload.as_str() {
+            "deep" => Self {
                 inner: n - 2.0,
                 wires: (2..=n as u32)
                     .map(|d| wire(1.0, if d == 2 { n * n } else { n }, d.into()))
                     .collect(),
             },
             // The inner wires are each square, and the square of the sum.
-            Workload::ThirdMoment => {
+            "third-moment" => {
                 let mut wires = vec![wire(1.0, n * n, 2.0); n as usize];
                 wires.push(wire(n * (n + 1.0) / 2.0, n * n, 2.0));
                 let used = case.program.outputs().len() as f64;

@@ -15,8 +15,7 @@ use super::selection::{Job, select};
 use super::settings::Settings;
 use super::table_family::TableFamily;
 use super::task::Task;
-use super::workload::Workload;
-use super::{Failure, host, instructions, rounds, say, tally, worker};
+use super::{Failure, host, instructions, rounds, say, standard, tally, worker};
 
 /// The presets to compare.
 #[derive(Debug)]
@@ -32,7 +31,7 @@ impl Benchmark {
     /// to `results` there, and any other run to `target/bench`. A relative `HS_BENCH_OUT` starts
     /// from `root` too.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        let programs = Workload::ALL.map(Family::standard).map(Task::Programs);
+        let programs = standard::families().map(Task::Programs);
         let tables = TableFamily::standard().into_iter().map(Task::Tables);
         let tasks = programs.into_iter().chain(tables).collect();
         Self { root: root.into(), entries: Vec::new(), tasks, has_every_preset: true }
@@ -83,7 +82,7 @@ impl Benchmark {
     fn run(&self) -> Result<(), Failure> {
         let settings = Settings::from_env()?;
         self.check_names()?;
-        self.entries.iter().try_for_each(Entry::check)?;
+        self.entries.iter().try_for_each(|entry| entry.check(&self.tasks))?;
         let jobs = select(&self.entries, &self.tasks, &settings)?;
         let Ok(index) = env::var(WORKER) else { return self.supervise(&jobs, &settings) };
 

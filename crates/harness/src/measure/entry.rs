@@ -12,27 +12,15 @@ use super::floor::{Case, Floor, Operation};
 use super::programs::ProgramCase;
 use super::queries::QueryCase;
 use super::settings::{Suite, VALUE_BITS};
+use super::standard;
 use super::subject::{Stop, Subject};
 use super::table_family::TableInstance;
-use super::workload::Workload;
+use super::task::Task;
 
-const SIZES: [usize; 4] = [5, 10, 20, 40];
-const STANDARD: [(Suite, Workload, &[usize]); 9] = [
-    (Suite::Smoke, Workload::WeightedSum, &[5]),
-    (Suite::Smoke, Workload::Variance, &[5, 10]),
-    (Suite::Default, Workload::WeightedSum, &SIZES),
-    (Suite::Default, Workload::Variance, &SIZES),
-    (Suite::Default, Workload::Covariance, &SIZES),
-    (Suite::Default, Workload::Dense, &[10, 20]),
-    (Suite::Default, Workload::Variance32, &[20]),
-    (Suite::Scale, Workload::ThirdMoment, &[5, 10, 20]),
-    (Suite::Scale, Workload::Deep, &[2, 4, 8]),
-];
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Planned {
     pub suite: Suite,
-    pub workload: Workload,
+    pub workload: String,
     pub n: usize,
     pub giant: bool,
 }
@@ -52,7 +40,7 @@ pub struct Entry {
     pub(super) open_table: Option<Box<OpenTable>>,
     keygen_seeds: Option<u32>,
     build: Option<String>,
-    value_bits: Vec<(Workload, u32)>,
+    value_bits: Vec<(String, u32)>,
 }
 
 impl Entry {
@@ -72,7 +60,7 @@ impl Entry {
             build: None,
             value_bits: Vec::new(),
         };
-        STANDARD
+        standard::CASES
             .into_iter()
             .fold(entry, |entry, (suite, workload, n)| entry.sizes(suite, workload, n))
     }
@@ -86,16 +74,21 @@ impl Entry {
         Self { open_table: Some(open), ..entry }
     }
 
-    /// Replaces the sizes at which `suite` runs `workload`.
-    pub fn sizes(mut self, suite: Suite, workload: Workload, sizes: &[usize]) -> Self {
-        self.plan.retain(|case| (case.suite, case.workload) != (suite, workload));
-        self.plan.extend(sizes.iter().map(|&n| Planned { suite, workload, n, giant: false }));
+    /// Replaces this preset's own sizes at which `suite` runs the workload of this name.
+    pub fn sizes(mut self, suite: Suite, workload: &str, sizes: &[usize]) -> Self {
+        self.plan.retain(|case| (case.suite, &*case.workload) != (suite, workload));
+        self.plan.extend(sizes.iter().map(|&n| Planned {
+            suite,
+            workload: workload.into(),
+            n,
+            giant: false,
+        }));
         self
     }
 
     /// Adds to the scale suite a case so slow that by default it runs only on all cores.
-    pub fn giant(mut self, workload: Workload, n: usize) -> Self {
-        self.plan.push(Planned { suite: Suite::Scale, workload, n, giant: true });
+    pub fn giant(mut self, workload: &str, n: usize) -> Self {
+        self.plan.push(Planned { suite: Suite::Scale, workload: workload.into(), n, giant: true });
         self
     }
 
@@ -107,8 +100,8 @@ impl Entry {
 
     /// Runs `workload` on unsigned values of `bits` bits, from 1 to 63. The report says so.
     /// `HS_BENCH_BITS` takes precedence.
-    pub fn value_bits(mut self, workload: Workload, bits: u32) -> Self {
-        self.value_bits.push((workload, bits));
+    pub fn value_bits(mut self, workload: &str, bits: u32) -> Self {
+        self.value_bits.push((workload.into(), bits));
         self
     }
 
@@ -133,14 +126,20 @@ impl Entry {
         format!("{}/{}", self.scheme, self.description.preset)
     }
 
-    pub(super) fn check(&self) -> Result<(), Failure> {
+    /// Refuses a workload that is none of `tasks`, and a width that no value has.
+    pub(super) fn check(&self, tasks: &[Task]) -> Result<(), Failure> {
+        let (name, known) = (self.name(), Vec::from_iter(tasks.iter().map(Task::name)));
+        let planned = self.plan.iter().map(|case| &case.workload);
+        let mut named = planned.chain(self.value_bits.iter().map(|(workload, _)| workload));
+        if let Some(workload) = named.find(|workload| !known.contains(&workload.as_str())) {
+            let known = known.join(", ");
+            return Err(format!("{name}: {workload:?} is none of the workloads {known}").into());
+        }
         match self.value_bits.iter().find(|(_, bits)| !VALUE_BITS.contains(bits)) {
             Some((workload, bits)) => {
-                let (name, workload) = (self.name(), workload.name());
-                Err(format!(
-                    "{name}: value_bits for {workload} is {bits}, but must be from 1 to 63"
-                )
-                .into())
+                let fault =
+                    format!("value_bits for {workload} is {bits}, but must be from 1 to 63");
+                Err(format!("{name}: {fault}").into())
             }
             None => Ok(()),
         }
@@ -150,12 +149,12 @@ impl Entry {
         (self.open)(instance, self.keygen_seeds)
     }
 
-    pub(super) fn bits(&self, workload: Workload) -> Option<u32> {
+    pub(super) fn bits(&self, workload: &str) -> Option<u32> {
         self.value_bits.iter().rfind(|(changed, _)| *changed == workload).map(|&(_, bits)| bits)
     }
 
     pub(super) fn is_giant(&self, workload: &str, n: usize) -> bool {
-        self.plan.iter().any(|case| case.giant && (case.workload.name(), case.n) == (workload, n))
+        self.plan.iter().any(|case| case.giant && (&*case.workload, case.n) == (workload, n))
     }
 
     /// The description as a results file holds it.

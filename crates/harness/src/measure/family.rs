@@ -7,7 +7,6 @@ use hs_core::{Error, Program};
 
 use super::Failure;
 use super::settings::Suite;
-use super::workload::Workload;
 use crate::data::seeded;
 
 type Values = dyn Fn(usize) -> Vec<i64>;
@@ -29,7 +28,7 @@ pub struct Family {
     pub(super) name: String,
     /// The cases that every preset runs. Those of a standard workload are in each entry.
     pub(super) plan: Vec<(Suite, usize)>,
-    pub(super) standard: Option<Workload>,
+    pub(super) is_standard: bool,
     program: Box<dyn Fn(usize) -> Result<Program, Error>>,
     range: RangeInclusive<i64>,
     /// `None` for the seeded sequence.
@@ -52,7 +51,7 @@ impl Family {
     /// `program` must give the same program for one n every time.
     pub fn new(name: &str, program: impl Fn(usize) -> Result<Program, Error> + 'static) -> Self {
         let (name, program) = (name.into(), Box::new(program));
-        Self { name, plan: Vec::new(), standard: None, program, range: 0..=255, values: None }
+        Self { name, plan: Vec::new(), is_standard: false, program, range: 0..=255, values: None }
             .sizes(Suite::Smoke, &[5])
             .sizes(Suite::Default, &[5, 10, 20])
     }
@@ -73,16 +72,19 @@ impl Family {
         self
     }
 
-    pub(super) fn standard(workload: Workload) -> Self {
-        let family = Self::new(workload.name(), move |n| workload.program(n));
-        Self { plan: Vec::new(), standard: Some(workload), range: workload.range(), ..family }
+    pub(super) fn standard(
+        name: &str,
+        range: RangeInclusive<i64>,
+        program: fn(usize) -> Result<Program, Error>,
+    ) -> Self {
+        Self { plan: Vec::new(), is_standard: true, range, ..Self::new(name, program) }
     }
 
     /// The family at size `n`, with seeded values `bits` wide if that is given.
     pub(super) fn at(&self, n: usize, bits: Option<u32>) -> Result<Instance, Failure> {
         let fault = |why: String| format!("the workload {:?} at n = {n}: {why}", self.name);
-        if n == 0 {
-            return Err(fault("sizes start at 1".into()).into());
+        if !(1..=Program::MAX_SIZE).contains(&n) {
+            return Err(fault(format!("sizes start at 1 and end at {}", Program::MAX_SIZE)).into());
         }
         let program = (self.program)(n).map_err(|error| fault(error.to_string()))?;
         let read = program.slots().last().map_or(0, |last| last.saturating_add(1));
@@ -90,15 +92,15 @@ impl Family {
             return Err(fault(format!("it reads past {} values", Program::MAX_SIZE)).into());
         }
 
-        // A name that states a width keeps it.
-        let is_fixed = self.values.is_some() || self.standard == Some(Workload::Variance32);
-        let range = match bits.filter(|_| !is_fixed) {
+        let range = match bits.filter(|_| self.values.is_none()) {
             Some(bits) => *self.range.start()..=i64::MAX >> (63 - bits),
             None => self.range.clone(),
         };
         let values = match &self.values {
             Some(values) => values(n),
-            None => seeded("values", self.standard.map_or(read, |w| w.values(n)), &range),
+            // A seeded weight of zero may leave the last value unread.
+            None if self.is_standard => seeded("values", read.max(n), &range),
+            None => seeded("values", read, &range),
         };
         if values.len() < read {
             let given = values.len();
@@ -133,16 +135,6 @@ mod tests {
     fn widths_count_the_sign() {
         let ranges = [0..=0, 1..=3, 0..=255, -128..=127, -129..=0, i64::MIN..=i64::MAX];
         assert_eq!(ranges.map(|range| width(&range)), [1, 2, 8, 8, 9, 64]);
-    }
-
-    #[test]
-    fn seeded_values_fill_the_width_asked_for() {
-        for bits in [1, 9, 32, 63] {
-            let instance = Family::standard(Workload::Variance).at(50, Some(bits)).unwrap();
-            assert_eq!(instance.values.iter().max().unwrap().ilog2() + 1, bits);
-        }
-        let fixed = Family::standard(Workload::Variance32).at(5, Some(4)).unwrap();
-        assert_eq!((width(&fixed.range), fixed.note), (32, None));
     }
 
     #[test]

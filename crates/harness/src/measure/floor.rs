@@ -6,8 +6,6 @@ use hs_core::{Limits, Program};
 use hs_report::record::{self, Primitive};
 use serde::{Deserialize, Serialize};
 
-use super::workload::Workload;
-
 /// What is timed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -51,8 +49,8 @@ pub struct Case {
     pub scheme: &'static str,
     /// The preset's name.
     pub preset: String,
-    /// The workload.
-    pub workload: Workload,
+    /// The workload's name.
+    pub workload: String,
     /// The workload's size.
     pub n: usize,
     /// The workload's program at that size.

@@ -3,11 +3,11 @@
 //! This is the whole of a benchmark target with `harness = false`:
 //!
 //! ```no_run
-//! use hs_harness::measure::{Benchmark, Entry, Suite, Workload};
+//! use hs_harness::measure::{Benchmark, Entry, Suite};
 //!
 //! fn run(scheme: impl hs_core::Scheme) -> std::process::ExitCode {
 //!     let mut benchmark = Benchmark::new(env!("CARGO_MANIFEST_DIR"));
-//!     benchmark.add(Entry::new(scheme).sizes(Suite::Scale, Workload::Variance, &[100, 1000]));
+//!     benchmark.add(Entry::new(scheme).sizes(Suite::Scale, "variance", &[100, 1000]));
 //!     benchmark.main()
 //! }
 //! ```
@@ -22,6 +22,7 @@
 //! | `HS_BENCH_BITS` | Bits in each seeded value, from 1 to 63 |
 //! | `HS_BENCH_COUNT` | `1` counts instructions under valgrind, and times nothing |
 //! | `HS_BENCH_OUT` | The output folder |
+//! | `HS_CPU` | The highest [level of kernels](hs_core::cpu) |
 
 mod benchmark;
 mod entry;
@@ -39,13 +40,13 @@ mod rounds;
 mod schedule;
 mod selection;
 mod settings;
+mod standard;
 mod stopwatch;
 mod subject;
 mod table_family;
 mod tally;
 mod task;
 mod worker;
-mod workload;
 
 use std::io::{self, Write};
 
@@ -57,7 +58,6 @@ pub use host::{blank_results, is_cargo_bench};
 pub use settings::Suite;
 pub use stopwatch::time_each;
 pub use table_family::TableFamily;
-pub use workload::Workload;
 
 /// Why a run stopped, in words for the person who started it.
 type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -8,9 +8,9 @@ use super::family::{Family, Instance};
 use super::host;
 use super::pattern::Pattern;
 use super::settings::{Settings, Suite};
+use super::standard::VARIANCE;
 use super::subject::{Stop, Subject};
 use super::task::Task;
-use super::workload::Workload;
 
 /// The size of the variance that the report opens with.
 const HEADLINE_N: usize = 20;
@@ -30,12 +30,11 @@ impl Job<'_> {
     }
 
     pub fn is_headline(&self) -> bool {
-        (self.task.standard(), self.n) == (Some(Workload::Variance), HEADLINE_N)
+        (self.task.name(), self.n) == (VARIANCE, HEADLINE_N)
     }
 
     pub fn instance(&self, family: &Family, settings: &Settings) -> Result<Instance, Failure> {
-        let own = family.standard.and_then(|workload| self.entry.bits(workload));
-        family.at(self.n, settings.bits.or(own))
+        family.at(self.n, settings.bits.or(self.entry.bits(&family.name)))
     }
 
     /// Refuses a workload that cannot be built at this size.
@@ -129,7 +128,7 @@ fn planned<'a>(entries: &'a [Entry], tasks: &'a [Task], suite: Option<Suite>) ->
     let mut jobs = Vec::new();
     for entry in entries {
         for task in served(entry, tasks) {
-            let own = entry.plan.iter().filter(|case| case.workload.name() == task.name());
+            let own = entry.plan.iter().filter(|case| case.workload == task.name());
             let cases = own.map(|case| (case.suite, case.n)).chain(task.plan().iter().copied());
             let sizes = cases.filter(|&(planned, _)| is_wanted(planned));
             jobs.extend(sizes.map(|(_, n)| Job { entry, task, n }));
@@ -140,7 +139,7 @@ fn planned<'a>(entries: &'a [Entry], tasks: &'a [Task], suite: Option<Suite>) ->
 
 /// The first variance of each scheme, or its first case if it has none.
 fn one_of_each_scheme(mut jobs: Vec<Job>) -> Vec<Job> {
-    jobs.sort_by_key(|job| (job.entry.scheme, job.task.standard() != Some(Workload::Variance)));
+    jobs.sort_by_key(|job| (job.entry.scheme, job.task.name() != VARIANCE));
     jobs.dedup_by_key(|job| job.entry.scheme);
     jobs
 }

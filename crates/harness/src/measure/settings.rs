@@ -1,4 +1,4 @@
-//! The `HS_BENCH_*` variables.
+//! The variables `HS_BENCH_*` and `HS_CPU`.
 
 use std::env::{self, VarError};
 use std::ops::RangeInclusive;
@@ -51,6 +51,7 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn from_env() -> Result<Self, Failure> {
+        hs_core::cpu::check()?;
         let suites = [Suite::Smoke, Suite::Default, Suite::Scale];
         Ok(Self {
             suite: variable("HS_BENCH_SUITE", "smoke, default or scale", |text| {
@@ -88,7 +89,8 @@ impl Settings {
     /// Whether the run times all of one suite, as the suite defines it.
     pub fn is_complete(&self) -> bool {
         let is_changed = self.rounds.is_some() || self.bits.is_some() || self.count;
-        self.only.is_none() && self.threads.is_none() && !is_changed
+        let is_capped = env::var_os("HS_CPU").is_some_and(|cap| !cap.is_empty());
+        self.only.is_none() && self.threads.is_none() && !is_changed && !is_capped
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use hs_report::record::{self, Details, Size, Skipped, Time};
 use hs_report::{Results, median, units};
 
+use super::family::Family;
 use super::floor::{Case, Floor, Operation};
 use super::rounds::{Row, Sampled};
 use super::selection::Job;
@@ -96,14 +97,14 @@ fn floors(
     settings: &Settings,
     prices: &mut HashMap<String, f64>,
 ) -> Result<Vec<record::Floor>, Failure> {
-    let (Task::Programs(family), Some(workload)) = (job.task, job.task.standard()) else {
+    let Task::Programs(family @ Family { is_standard: true, .. }) = job.task else {
         return Ok(Vec::new());
     };
     let (name, instance, state) = (job.case(), job.instance(family, settings)?, job.entry.floors);
     let case = Case {
         scheme: job.entry.scheme,
         preset: name.preset.clone(),
-        workload,
+        workload: family.name.clone(),
         n: job.n,
         program: instance.program,
         values: instance.values,

@@ -3,7 +3,6 @@
 use super::family::Family;
 use super::settings::Suite;
 use super::table_family::TableFamily;
-use super::workload::Workload;
 
 #[derive(Debug)]
 pub(super) enum Task {
@@ -24,14 +23,6 @@ impl Task {
         match self {
             Self::Programs(family) => &family.plan,
             Self::Tables(family) => &family.plan,
-        }
-    }
-
-    /// The standard family of programs that it is, if it is one.
-    pub fn standard(&self) -> Option<Workload> {
-        match self {
-            Self::Programs(family) => family.standard,
-            Self::Tables(_) => None,
         }
     }
 }

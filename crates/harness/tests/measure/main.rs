@@ -11,7 +11,7 @@ use echo::{Echo, NAP};
 use hs_baselines::Plain;
 use hs_core::Program;
 use hs_harness::measure::{
-    Benchmark, Entry, Family, Operation, Suite, TableFamily, Workload, is_cargo_bench,
+    Benchmark, Entry, Family, Operation, Suite, TableFamily, is_cargo_bench,
 };
 use hs_query::{Column, Function, Kind, Query, Select, Table};
 use hs_report::Results;
@@ -53,10 +53,10 @@ fn benchmark() -> Benchmark {
     let bare = |preset| suites.into_iter().fold(Entry::new(Echo(preset)), Entry::without);
     let mut benchmark = Benchmark::new(env::current_dir().unwrap());
     let honest = bare("honest")
-        .sizes(Suite::Smoke, Workload::Variance, &[2])
-        .sizes(Suite::Default, Workload::Variance, &[5, 50])
-        .giant(Workload::Variance, 30)
-        .value_bits(Workload::Variance, 4)
+        .sizes(Suite::Smoke, "variance", &[2])
+        .sizes(Suite::Default, "variance", &[5, 50])
+        .giant("variance", 30)
+        .value_bits("variance", 4)
         .keygen_seeds(30)
         .floors(|case, operation, floor| {
             if operation == Operation::Sign {
@@ -71,7 +71,7 @@ fn benchmark() -> Benchmark {
     {
         benchmark.add(bare(preset));
     }
-    benchmark.add(bare("wide").value_bits(Workload::Variance, 32));
+    benchmark.add(bare("wide").value_bits("variance", 32));
     let own = |name| {
         suites.into_iter().fold(Family::new(name, Program::variance), |f, s| f.sizes(s, &[]))
     };
@@ -91,7 +91,8 @@ fn benchmark() -> Benchmark {
         Ok("data") => {
             benchmark.add_family(own("short").data(0..=9, |_| vec![1]).sizes(Suite::Default, &[2]))
         }
-        Ok("bits") => benchmark.add(bare("wide").value_bits(Workload::Variance, 64)),
+        Ok("typo") => benchmark.add(bare("wide").sizes(Suite::Smoke, "varience", &[2])),
+        Ok("bits") => benchmark.add(bare("wide").value_bits("variance", 64)),
         _ => {}
     }
     benchmark
@@ -106,17 +107,21 @@ fn median_of(column: usize) -> TableFamily {
     TableFamily::new("middle", table, move |schema| Query::compile(schema, &select))
 }
 
-/// Runs the benchmark in `root` with `HS_BENCH_*` variables. An error is what it printed.
+/// Runs the benchmark in `root` with `HS_CPU` and `HS_BENCH_*` variables. An error is what it printed.
 fn run(root: &Path, variables: &[(&str, &str)]) -> Result<(), String> {
     let mut command = Command::new(env::current_exe().unwrap());
     command.arg("--bench").current_dir(root);
-    let unset = ["SUITE", "ONLY", "THREADS", "OUT", "MIN_TIME", "ROUNDS", "BITS", "COUNT"]
+    let unset = ["SUITE", "ONLY", "THREADS", "OUT", "MIN_TIME", "ROUNDS", "BITS", "COUNT", "CPU"]
         .map(|name| (name, ""));
     for (name, value) in unset.iter().chain(variables) {
-        command.env(format!("HS_BENCH_{name}"), value);
+        command.env(variable(name), value);
     }
     let output = command.output().unwrap();
     if output.status.success() { Ok(()) } else { Err(String::from_utf8(output.stderr).unwrap()) }
+}
+
+fn variable(name: &str) -> String {
+    if name == "CPU" { "HS_CPU".into() } else { format!("HS_BENCH_{name}") }
 }
 
 fn read(root: &Path, folder: &str) -> Results {
@@ -133,6 +138,7 @@ fn complete_suites_are_published(root: &Path) {
         ("ONLY", "*/honest/*/5"),
         ("BITS", "9"),
         ("ROUNDS", "2"),
+        ("CPU", "portable"),
         ("OUT", "o"),
     ] {
         run(root, &[partial]).unwrap();
@@ -228,6 +234,7 @@ fn a_bad_workload_is_named(root: &Path) {
         ("data", "\"short\" at n = 2: it reads 2 values"),
         ("query", "\"middle\" at n = 1000: the table has no column number 7"),
         ("bits", "echo/wide: value_bits for variance is 64"),
+        ("typo", "echo/wide: \"varience\" is none of the workloads weighted-sum, variance,"),
     ];
     for (fault, message) in faults {
         let error = run(root, &[("VARIANT", fault)]).unwrap_err();
@@ -258,12 +265,13 @@ fn bad_variables_are_named(root: &Path) {
         ("BITS", "64"),
         ("ROUNDS", "1"),
         ("COUNT", "yes"),
+        ("CPU", "neon"),
         ("MIN_TIME", "-1"),
         ("MIN_TIME", "NaN"),
     ];
     for (name, value) in bad {
         let error = run(root, &[(name, value)]).unwrap_err();
-        assert!(error.contains(&format!("HS_BENCH_{name}")) && error.contains(value), "{error}");
+        assert!(error.contains(&variable(name)) && error.contains(value), "{error}");
     }
     fs::write(root.join("file"), "").unwrap();
     assert!(run(root, &[("OUT", "file/o")]).unwrap_err().contains("cannot write"));

@@ -19,7 +19,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use hs_harness::measure::{blank_results, is_cargo_bench, time_each};
-use hs_report::{Results, replace_files, units};
+use hs_report::{Results, replace_files};
+use hs_text::units;
 use serde::Serialize;
 
 /// One way of doing a job.

@@ -1,9 +1,10 @@
 //! Answers "which scheme should I use?" from the measurements, with reasons and conditions.
 
+use hs_text::units;
+
 use crate::estimate::Estimate;
 use crate::record::{Case, Preset};
 use crate::table::{Cell, Facets, Table};
-use crate::units;
 use crate::view::{View, reference_n};
 
 const ONE_PASS: [&str; 4] = ["keygen", "sign", "eval", "verify"];

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::record::Level;
 use crate::text::printable;
 
 /// The format of results that this version writes, and the newest that it reads.
@@ -59,6 +60,17 @@ pub enum Error {
     /// Two runs have no measurement in common.
     #[error("the two runs have no measurement in common, so there is nothing to compare")]
     NothingInCommon,
+    /// Two runs used different kernels, so their times and counts say nothing of each other.
+    #[error(
+        "the old run has HS_CPU={old} and the new one HS_CPU={new}, so they are not compared; \
+         measure both with HS_CPU={}", old.min(new)
+    )]
+    OtherLevel {
+        /// The level of the old run.
+        old: Level,
+        /// The level of the new run.
+        new: Level,
+    },
     /// A README lacks the comments between which the headline stands.
     #[error("the README needs a line `<!-- headline:start -->` and then `<!-- headline:end -->`")]
     NoHeadlineBlock,

@@ -1,12 +1,14 @@
 //! The plots of times and sizes, each computed from a [`View`].
 
+use hs_text::units;
+
 use crate::estimate::Estimate;
 use crate::plot::{Figure, Horizontal, Line, Panel, Style, Unit};
 use crate::record::Case;
 use crate::table::{Facets, Note};
 use crate::text::slug;
 use crate::view::View;
-use crate::{units, words};
+use crate::words;
 
 /// What a panel shows of each case.
 #[derive(Clone, Copy)]

@@ -46,7 +46,6 @@ mod table;
 mod tables;
 mod tex;
 mod text;
-pub mod units;
 mod view;
 mod whole;
 mod words;

@@ -1,5 +1,6 @@
 //! The verifier's whole cost: its time, and its downloads over a link.
 
+use hs_text::units;
 use serde::Serialize;
 
 use crate::estimate::Estimate;
@@ -8,7 +9,6 @@ use crate::plot::{Figure, Line, Panel, Style, Unit};
 use crate::record::{Case, Preset};
 use crate::table::{Facets, Note};
 use crate::text::slug;
-use crate::units;
 use crate::view::View;
 
 /// The link and the number of queries under one key, where the reader cannot set them.

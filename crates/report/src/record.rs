@@ -6,6 +6,34 @@ use serde::{Deserialize, Serialize};
 
 use crate::whole::{whole_each, whole_if_exact, whole_if_some};
 
+/// The value of `HS_CPU`: the widest kernels that a run could use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Level {
+    /// No vector extension.
+    Portable,
+    /// AVX2.
+    Avx2,
+    /// AVX-512, with IFMA where the processor has it.
+    Avx512,
+}
+
+impl Level {
+    pub(crate) const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// Whether both are known, and are not the same.
+    pub(crate) fn differ(a: Option<Self>, b: Option<Self>) -> bool {
+        a.zip(b).is_some_and(|(a, b)| a != b)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// The computer that a run measured.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -16,19 +44,23 @@ pub struct Machine {
     pub cores: u32,
     /// The compiler's version.
     pub rustc: String,
+    /// The level that the run used, which may be below what the processor has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
 }
 
 impl Machine {
     /// Describes a computer.
     pub fn new(cpu: &str, cores: u32, rustc: &str) -> Self {
-        Self { cpu: cpu.into(), cores, rustc: rustc.into() }
+        Self { cpu: cpu.into(), cores, rustc: rustc.into(), level: None }
     }
 }
 
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.cores == 1 { "" } else { "s" };
-        write!(f, "{}, {} core{plural}, {}", self.cpu, self.cores, self.rustc)
+        write!(f, "{}, {} core{plural}, {}", self.cpu, self.cores, self.rustc)?;
+        self.level.map_or(Ok(()), |level| write!(f, ", HS_CPU={level}"))
     }
 }
 

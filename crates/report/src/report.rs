@@ -1,9 +1,10 @@
 //! From results files to a folder of tables and plots.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::merge::Overlap;
+use crate::merge::{Arranged, Overlap};
 use crate::output::{remove_stale, replace_files};
+use crate::record::Level;
 use crate::view::View;
 use crate::{
     Error, Results, figures, markdown, merge, page, payoff, plot, spreadsheet, tex, words,
@@ -19,11 +20,14 @@ const HEADLINE_END: &str = "<!-- headline:end -->";
 ///
 /// Runs of one commit are merged, and the rounds of those from one machine are pooled. Runs of
 /// several commits are plotted over time, and the newest is drawn in full. Beside it are drawn the
-/// newest run of the `scale` suite, and that of any other project.
+/// newest run of the `scale` suite, and that of any other project. Runs at different
+/// [levels](Level) are never merged: one level is drawn in full, and of the others the headline.
 #[derive(Clone, Debug)]
 pub struct Report {
     /// One run for each commit, oldest first; never empty.
     history: Vec<Results>,
+    /// The newest run at each other level.
+    other_levels: Vec<Results>,
     scale: Option<Results>,
     /// The newest run and `scale`, merged.
     all: Results,
@@ -38,7 +42,9 @@ impl Report {
     ///
     /// There are no runs, or one contradicts itself.
     pub fn new(runs: Vec<Results>) -> Result<Self, Error> {
-        Self::arrange(runs, |runs| Ok(merge::with_guests(runs)))
+        Self::arrange(runs, |runs| {
+            merge::newest(runs).ok_or(Error::Invalid("there are none".into()))
+        })
     }
 
     /// Draws the runs of `commit` in full, whatever their dates. All others are its history.
@@ -47,28 +53,46 @@ impl Report {
     ///
     /// As [`Report::new`], or no run's commit starts with `commit`.
     pub fn of_commit(runs: Vec<Results>, commit: &str) -> Result<Self, Error> {
-        Self::arrange(runs, |mut runs| {
-            let named = runs.iter().rposition(|run| run.commit.starts_with(commit));
-            let named = named.ok_or_else(|| Error::NoSuchCommit(commit.into()))?;
-            runs[named..].rotate_left(1);
-            Ok(runs)
-        })
+        Self::arrange(runs, |runs| merge::of_commit(runs, commit))
     }
 
-    /// `order` takes one run for each commit, oldest first, and puts the one to draw last.
+    /// The report that `folder` should hold once a complete suite has been measured as `run`.
+    ///
+    /// It keeps the folder's other suite, and its headlines at other levels. A file that cannot be
+    /// read is passed to `warn` and left out, so that it does not cost the run.
+    ///
+    /// # Errors
+    ///
+    /// As [`Report::new`].
+    pub fn updated(folder: &Path, run: Results, warn: impl Fn(Error)) -> Result<Self, Error> {
+        let main = folder.join("results.json");
+        let read = |path: PathBuf| Results::read(path).map_err(&warn).ok();
+        let earlier = main.exists().then(|| read(main.clone())).flatten();
+        let mut kept: Vec<_> = companions(&main).filter_map(read).collect();
+        if let Some(earlier) = earlier {
+            kept.retain(|companion| !is_superseded(companion, &earlier));
+            kept.push(earlier);
+        }
+        kept.retain(|earlier| !is_superseded(earlier, &run));
+        if !is_scale(&run) {
+            kept.iter_mut().filter(|earlier| !is_scale(earlier)).for_each(Results::cut_to_headline);
+        }
+        kept.push(run);
+        Self::new(kept)
+    }
+
     fn arrange(
         runs: Vec<Results>,
-        order: impl FnOnce(Vec<Results>) -> Result<Vec<Results>, Error>,
+        choose: impl FnOnce(Vec<Results>) -> Result<Arranged, Error>,
     ) -> Result<Self, Error> {
         runs.iter().try_for_each(Results::check).map_err(Error::Invalid)?;
-        let (mut scale, mut main): (Vec<_>, Vec<_>) =
-            runs.into_iter().partition(|run| run.suite == SCALE_SUITE);
+        let (mut scale, mut main): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_scale);
         if main.is_empty() {
             main = std::mem::take(&mut scale);
         }
-        let history = order(merge::by_commit(main))?;
-        let scale = merge::with_guests(merge::by_commit(scale)).pop();
-        let newest = history.last().ok_or_else(|| Error::Invalid("there are none".into()))?;
+        let Arranged { history, other_levels } = choose(main)?;
+        let scale = merge::newest(scale).and_then(|mut scale| scale.history.pop());
+        let newest = &history[history.len() - 1];
         let mut all = newest.clone();
         if let Some(scale) = &scale {
             merge::absorb(&mut all, scale.clone(), Overlap::Replace);
@@ -77,10 +101,11 @@ impl Report {
         }
         // Files within the limits can exceed them together.
         all.check().map_err(Error::Invalid)?;
-        Ok(Self { history, scale, all, has_secrecy: false })
+        Ok(Self { history, other_levels, scale, all, has_secrecy: false })
     }
 
-    /// Reads results files, and with each the `scale/results.json` beside it, if there is one.
+    /// Reads results files, and with each `results.json` the `scale/results.json` and the
+    /// `levels/LEVEL.json` of other levels beside it.
     /// A `secrecy.json` beside them makes [`files`](Self::files) link to `secrecy.html`.
     ///
     /// # Errors
@@ -99,11 +124,14 @@ impl Report {
     pub fn read_runs(paths: &[impl AsRef<Path>]) -> Result<Vec<Results>, Error> {
         let mut runs = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            runs.push(Results::read(path)?);
-            let scale = path.with_file_name(SCALE_FILE);
-            if path.ends_with("results.json") && scale.exists() {
-                runs.push(Results::read(scale)?);
+            let run = Results::read(path)?;
+            for companion in companions(path) {
+                let companion = Results::read(companion)?;
+                if !is_superseded(&companion, &run) {
+                    runs.push(companion);
+                }
             }
+            runs.push(run);
         }
         Ok(runs)
     }
@@ -141,6 +169,9 @@ impl Report {
             files.push(("scale/results.csv".into(), spreadsheet::csv(&View::new(scale), &[scale])));
             files.push((SCALE_FILE.into(), scale.to_json()));
         }
+        for run in &self.other_levels {
+            files.extend(run.level().map(|level| (level_file(level), run.to_json())));
+        }
         files.push(("results.json".into(), main.results.to_json()));
         files
     }
@@ -176,4 +207,25 @@ impl Report {
         let (summary, image) = (markdown::summary(&main), image.unwrap_or_default());
         Ok(format!("{before}{HEADLINE_START}\n\n{summary}{image}\n{HEADLINE_END}{after}"))
     }
+}
+
+fn is_scale(run: &Results) -> bool {
+    run.suite == SCALE_SUITE
+}
+
+/// Whether a folder has one place for both: it keeps one `scale` run, and one other for each level.
+fn is_superseded(earlier: &Results, run: &Results) -> bool {
+    is_scale(earlier) == is_scale(run)
+        && (is_scale(run) || !Level::differ(earlier.level(), run.level()))
+}
+
+fn level_file(level: Level) -> String {
+    format!("levels/{level}.json")
+}
+
+/// The files of the `scale` suite and of other levels that lie beside a `results.json`.
+fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let names = Level::ALL.map(level_file).into_iter().chain([SCALE_FILE.into()]);
+    let beside = names.map(|name| path.with_file_name(name));
+    beside.filter(|companion| path.ends_with("results.json") && companion.exists())
 }

@@ -1,11 +1,12 @@
 //! A table that does not know whether it will be Markdown, HTML or LaTeX.
 
+use hs_text::units;
 use serde::Serialize;
 
 use crate::estimate::{Estimate, tie_letters};
 use crate::record::{Preset, Time};
 use crate::view::Setting;
-use crate::{units, words};
+use crate::words;
 
 /// Beyond this margin, in percent, an interval is too lopsided to be written with ±.
 const WIDEST_MARGIN: f64 = 50.0;

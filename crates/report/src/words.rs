@@ -1,6 +1,8 @@
 //! The prose that the page, the Markdown and the LaTeX share.
 
-use crate::{Results, units};
+use hs_text::units;
+
+use crate::Results;
 
 pub(crate) const TITLE: &str = "Homomorphic signatures compared";
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use hs_report::units;
+use hs_text::units;
 
 use super::entry::Entry;
 use super::family::Family;

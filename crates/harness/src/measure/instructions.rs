@@ -6,8 +6,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use hs_report::Results;
 use hs_report::record::Count;
-use hs_report::{Results, units};
+use hs_text::units;
 
 use super::meter::COUNTED;
 use super::process::Process;

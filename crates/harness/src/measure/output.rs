@@ -36,13 +36,13 @@ impl<'a> Output<'a> {
 
     /// Writes the report, and returns the path of its page.
     pub fn write(&self, results: Results) -> Result<PathBuf, Failure> {
-        let (other_suite, folder_if_alone) = match self.published {
-            Some(Suite::Scale) => (self.earlier("results.json"), self.folder.join("scale")),
-            Some(_) => (self.earlier("scale/results.json"), self.folder.clone()),
-            None => (None, self.folder.clone()),
-        };
-        let folder = if other_suite.is_some() { &self.folder } else { &folder_if_alone };
-        let report = Report::new([results].into_iter().chain(other_suite).collect())?;
+        let is_scale_alone =
+            self.published == Some(Suite::Scale) && !self.folder.join("results.json").exists();
+        let folder = &if is_scale_alone { self.folder.join("scale") } else { self.folder.clone() };
+        let report = match self.published {
+            Some(_) => Report::updated(folder, results, |e| eprintln!("warning: not drawn: {e}")),
+            None => Report::new(vec![results]),
+        }?;
         report.write(folder)?;
 
         if self.published == Some(Suite::Default) {
@@ -59,11 +59,5 @@ impl<'a> Output<'a> {
     pub fn write_counts(&self, results: &Results) -> Result<PathBuf, Failure> {
         replace_files(&self.folder, &[(COUNTS.into(), results.to_json())])?;
         Ok(self.folder.join(COUNTS))
-    }
-
-    /// The other suite's results. A damaged file must not cost the run that has just ended.
-    fn earlier(&self, name: &str) -> Option<Results> {
-        let path = Some(self.folder.join(name)).filter(|path| path.exists())?;
-        Results::read(path).inspect_err(|error| eprintln!("warning: not drawn: {error}")).ok()
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use hs_report::record::{self, Details, Size, Skipped, Time};
-use hs_report::{Results, median, units};
+use hs_report::{Results, median};
+use hs_text::units;
 
 use super::family::Family;
 use super::floor::{Case, Floor, Operation};

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use hs_text::units;
+
 use super::bursts::{self, Noise, Pair};
-use crate::record::{Case, Time};
+use crate::record::{Case, Level, Machine, Time};
 use crate::table::{Cell, Facets, Table};
-use crate::units;
 use crate::view::View;
 
 /// The least rise in an instruction count that is a regression. Two runs of one build differ by far
@@ -25,6 +26,8 @@ pub(super) struct Changes<'a> {
     pub counts: usize,
     /// The noise by which times without an interval were judged, if there were any.
     pub noise: Option<Noise>,
+    /// The old and the new level of each time or count that was left out because they differ.
+    pub across_levels: Vec<(Level, Level)>,
 }
 
 impl<'a> Changes<'a> {
@@ -43,6 +46,7 @@ impl<'a> Changes<'a> {
             sizes: 0,
             counts: 0,
             noise: None,
+            across_levels: Vec::new(),
         };
         changes.compare_counts();
         changes.compare_times();
@@ -55,7 +59,7 @@ impl<'a> Changes<'a> {
     fn compare_counts(&mut self) {
         let new = &self.new.results.instructions;
         let counted: BTreeSet<_> = new.iter().map(|row| &row.case).collect();
-        let after: BTreeMap<_, _> = new.iter().map(|row| (row.key(), row.instructions)).collect();
+        let after: BTreeMap<_, _> = new.iter().map(|row| (row.key(), row)).collect();
         for row in &self.old.results.instructions {
             if !counted.contains(&row.case) || self.other_data.contains(&row.case) {
                 continue;
@@ -65,6 +69,10 @@ impl<'a> Changes<'a> {
                 self.push(true, &row.case, &measure, ["counted", "lost", ""].map(Cell::text));
                 continue;
             };
+            if self.crosses_levels(&row.machine, &after.machine) {
+                continue;
+            }
+            let after = after.instructions;
             self.counts += 1;
             let ratio = after as f64 / row.instructions as f64;
             if ratio.max(ratio.recip()) > INSTRUCTION_TOLERANCE {
@@ -82,6 +90,9 @@ impl<'a> Changes<'a> {
             let Some(before) = before.filter(|_| !self.other_data.contains(&after.case)) else {
                 continue;
             };
+            if self.crosses_levels(&before.machine, &after.machine) {
+                continue;
+            }
             self.times += 1;
             match (in_pairings(self.old, before), in_pairings(self.new, after)) {
                 (Some(old), Some(new)) if rose(old, new) || rose(new, old) => {
@@ -98,6 +109,15 @@ impl<'a> Changes<'a> {
             }
             self.noise = Some(noise);
         }
+    }
+
+    /// Whether rows from these machines ran at different levels. If so, it notes that.
+    fn crosses_levels(&mut self, old: &Option<Machine>, new: &Option<Machine>) -> bool {
+        let old = self.old.results.machine_of(old).level;
+        let new = self.new.results.machine_of(new).level;
+        let crossing = old.zip(new).filter(|(old, new)| old != new);
+        self.across_levels.extend(crossing);
+        crossing.is_some()
     }
 
     fn compare_sizes(&mut self) {

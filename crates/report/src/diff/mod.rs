@@ -6,9 +6,11 @@ mod conditions;
 
 use std::fmt;
 
+use hs_text::units;
+
 use crate::text::markdown as escaped;
 use crate::view::View;
-use crate::{Error, Results, markdown, units};
+use crate::{Error, Results, markdown};
 use changes::Changes;
 
 /// What changed between two runs. `Display` prints it as Markdown that is safe on a terminal.
@@ -21,7 +23,8 @@ use changes::Changes;
 /// - any growth in bytes;
 /// - a case that was measured and is now refused, or that has lost its timings.
 ///
-/// Other rows that only one run has are counted and not judged.
+/// Other rows that only one run has are counted and not judged, and so are times and counts
+/// at different [levels](crate::record::Level).
 #[derive(Clone, Debug)]
 pub struct Diff {
     regressions: usize,
@@ -33,12 +36,16 @@ impl Diff {
     ///
     /// # Errors
     ///
-    /// The runs have no measurement in common, or one contradicts itself.
+    /// The runs have no measurement in common, all their times and counts are at different levels,
+    /// or one contradicts itself.
     pub fn between(old: &Results, new: &Results) -> Result<Self, Error> {
         old.check().and(new.check()).map_err(Error::Invalid)?;
         let (old_view, new_view) = (View::new(old), View::new(new));
-        let Changes { worse, better, times, sizes, counts, noise, .. } =
+        let Changes { worse, better, times, sizes, counts, noise, across_levels, .. } =
             Changes::between(&old_view, &new_view);
+        if let (0, Some(&(old, new))) = (times + counts, across_levels.first()) {
+            return Err(Error::OtherLevel { old, new });
+        }
         let (regressions, compared) = (worse.rows.len(), times + sizes + counts);
         if compared == 0 && regressions == 0 {
             return Err(Error::NothingInCommon);
@@ -56,6 +63,10 @@ impl Diff {
         let mut notes = vec![format!("{verdict} in {compared} measurements, from {from} to {to}.")];
         notes.push(format!("Compared: {counts} instruction counts, {times} times, {sizes} sizes."));
         notes.extend(conditions::differences(old, new));
+        if !across_levels.is_empty() {
+            let count = across_levels.len();
+            notes.push(format!("Measurements not compared, as their HS_CPU differs: {count}."));
+        }
         if let Some(noise) = noise {
             let [alone, eight] = [1, 8].map(|rows| (noise.threshold(rows) - 1.0) * 100.0);
             notes.push(format!(
@@ -64,7 +75,9 @@ impl Diff {
             ));
         }
         for (name, run) in [("old", old), ("new", new)] {
-            let unmatched = run.times.len() + run.sizes.len() + run.instructions.len() - compared;
+            let unmatched = run.times.len() + run.sizes.len() + run.instructions.len()
+                - compared
+                - across_levels.len();
             if unmatched > 0 {
                 notes.push(format!("Measurements that only the {name} run has: {unmatched}."));
             }

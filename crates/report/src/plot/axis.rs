@@ -1,9 +1,9 @@
 //! Where values fall along an axis, and where its ticks go.
 
+use hs_text::units;
 use serde::Serialize;
 
 use crate::text::clipped;
-use crate::units;
 
 /// The width of one character of a tick label, in pixels, with some room.
 const CHARACTER_WIDTH: f64 = 7.0;

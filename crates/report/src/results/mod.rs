@@ -1,6 +1,7 @@
 //! One results file: reading it and writing it.
 
 mod check;
+mod v1;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -11,8 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::error::FORMAT;
-use crate::record::{Case, Count, Details, Floor, Machine, Preset, Size, Skipped, Time};
+use crate::record::{Case, Count, Details, Floor, Level, Machine, Preset, Size, Skipped, Time};
 use crate::rounds::{Scatter, summarise};
+use crate::view::View;
 use crate::whole::whole_if_exact;
 
 /// A complete run writes about 1 MB.
@@ -116,7 +118,8 @@ impl Results {
         if format > FORMAT {
             return Err(Error::Newer { path: path.into(), format });
         }
-        let results: Self = serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))?;
+        let mut results: Self = serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))?;
+        v1::infer_levels(&mut results);
         if results.cases().next().is_none() {
             return Err(Error::Empty { path: path.into() });
         }
@@ -135,6 +138,19 @@ impl Results {
         text + "\n"
     }
 
+    /// Keeps only the rows of the reference case.
+    pub(crate) fn cut_to_headline(&mut self) {
+        let Some(setting) = View::new(self).reference() else { return };
+        let (workload, n, threads) = (setting.workload.to_owned(), setting.n, setting.threads);
+        let is_headline = |case: &Case| case.workload == workload && case.n == n;
+        self.times.retain(|row| is_headline(&row.case) && row.threads == threads);
+        self.sizes.retain(|row| is_headline(&row.case));
+        self.skipped.retain(|row| is_headline(&row.case));
+        self.details.retain(|row| is_headline(&row.case));
+        self.floors.clear();
+        self.instructions.clear();
+    }
+
     /// The case of every time, size, count and refusal, with repeats.
     pub(crate) fn cases(&self) -> impl Iterator<Item = &Case> {
         let times = self.times.iter().map(|row| &row.case);
@@ -147,12 +163,22 @@ impl Results {
         std::iter::once(&self.machine).chain(&self.other_machines)
     }
 
+    /// The machine of a row that names `own`.
+    pub(crate) fn machine_of<'a>(&'a self, own: &'a Option<Machine>) -> &'a Machine {
+        own.as_ref().unwrap_or(&self.machine)
+    }
+
+    /// The level of the times. Instruction counts and sizes can join a run at any level.
+    pub(crate) fn level(&self) -> Option<Level> {
+        self.machine_of(&self.times.first()?.machine).level
+    }
+
     /// Where each time and each count was taken. Counts have no number of threads.
     pub(crate) fn machine_of_each_row(&self) -> BTreeMap<(&Case, Option<u32>, &str), &Machine> {
         let times = self.times.iter().map(|r| (&r.case, Some(r.threads), &r.operation, &r.machine));
         let counts = self.instructions.iter().map(|r| (&r.case, None, &r.operation, &r.machine));
         let rows = times.chain(counts).map(|(case, threads, operation, own)| {
-            ((case, threads, operation.as_str()), own.as_ref().unwrap_or(&self.machine))
+            ((case, threads, operation.as_str()), self.machine_of(own))
         });
         rows.collect()
     }

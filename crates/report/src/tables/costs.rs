@@ -1,9 +1,10 @@
 //! Tables with a row for each preset, in one setting.
 
+use hs_text::units;
+
 use crate::estimate::Estimate;
 use crate::record::{Case, Preset};
 use crate::table::{Cell, Facets, Note, Table};
-use crate::units;
 use crate::view::{Setting, View};
 
 /// It is about `verify` less `verify_prepared`, so it is left to the plots.

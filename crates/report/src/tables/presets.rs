@@ -1,8 +1,9 @@
 //! Tables of what presets can and cannot do.
 
+use hs_text::units;
+
 use crate::record::Case;
 use crate::table::{Cell, Facets, Note, Table};
-use crate::units;
 use crate::view::View;
 
 pub(crate) fn features(view: &View) -> Table {

@@ -1,10 +1,10 @@
 //! Timings that others have published, from `published.json`, beside ours.
 
+use hs_text::units;
 use serde::Deserialize;
 
 use crate::record::Case;
 use crate::table::{Cell, Facets, Note, Table};
-use crate::units;
 use crate::view::View;
 
 /// The units of published figures, in the units of ours.

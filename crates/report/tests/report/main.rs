@@ -4,6 +4,7 @@ mod advice;
 mod content;
 mod diff;
 mod files;
+mod levels;
 mod merging;
 mod names;
 mod rounds;

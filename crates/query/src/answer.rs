@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Query, Value,
-    compile::quotient::{Quantity, Quotient},
+    compile::quotient::Quotient,
     limits,
     query::{Compiled, Source},
 };
@@ -121,15 +121,6 @@ impl Query {
 }
 
 impl Compiled {
-    /// The value of every wire of the group circuit, given the sum of every term.
-    pub(crate) fn wires(&self, sums: &[BigInt]) -> Vec<BigInt> {
-        self.groups.evaluate(|input, earlier| match *input {
-            Quantity::One => 1.into(),
-            Quantity::Sum(term) => sums[term].clone(),
-            Quantity::Outcome(test, wire) => test.holds(&earlier[wire]).into(),
-        })
-    }
-
     /// The sum of each term, if it is public.
     pub(crate) fn known_sums<'a>(
         &'a self,
@@ -143,7 +134,7 @@ impl Compiled {
         let kind = |column: usize| &self.rows.schema.columns()[column].kind;
         // No value below reads a hidden sum, so 0 may stand in for it.
         let sums: Vec<_> = self.known_sums(group).map(|s| s.cloned().unwrap_or_default()).collect();
-        let wires = self.wires(&sums);
+        let wires = self.groups.on_sums(&sums);
         let (claims, zeros) = group.facts.split_at(self.facts.len() - self.null_tests.len());
         let is_zero = |guard: &usize| match self.null_tests.iter().position(|test| test == guard) {
             Some(test) => zeros[test] != Some(false),

@@ -119,19 +119,6 @@ impl<I> Circuit<I> {
         (kept, moved)
     }
 
-    /// The value of every wire. `input` also sees the values so far.
-    pub(crate) fn evaluate(&self, mut input: impl FnMut(&I, &[BigInt]) -> BigInt) -> Vec<BigInt> {
-        let mut values: Vec<BigInt> = Vec::with_capacity(self.gates.len());
-        for gate in &self.gates {
-            values.push(match gate {
-                Gate::Input(from) => input(from, &values),
-                Gate::Linear(terms) => terms.iter().map(|(c, term)| c * &values[*term]).sum(),
-                Gate::Product(left, right) => &values[*left] * &values[*right],
-            });
-        }
-        values
-    }
-
     pub(crate) fn digest(&self) -> [u8; 32]
     where
         I: Serialize,

@@ -38,11 +38,13 @@ mod evaluate;
 pub mod implement;
 pub mod limits;
 mod lower;
+mod number;
 mod query;
 mod schema;
 mod scheme;
 mod select;
 mod signed;
+mod statistic;
 mod strand;
 mod table;
 mod value;
@@ -52,6 +54,7 @@ pub use argument::{Argument, Check, Step};
 pub use circuit::{Bounds, Circuit, Gate, Wire};
 pub use error::Error;
 pub use num_rational::BigRational;
+pub use number::Number;
 pub use query::Query;
 pub use schema::{Column, Kind, Schema};
 pub use scheme::TableScheme;
@@ -60,5 +63,6 @@ pub use select::{
     Statistic, Value,
 };
 pub use signed::{SignedTable, TableId, TableProof, kind};
+pub use statistic::Sums;
 pub use strand::{Input, LIVE, MISSING};
 pub use table::{Cells, Table};

@@ -9,7 +9,7 @@ use num_traits::{One, Zero};
 use serde::Serialize;
 
 use crate::{
-    Bounds, Circuit, Gate, Schema, Value, Wire,
+    Bounds, Circuit, Gate, Number, Schema, Value, Wire,
     circuit::ONE,
     compile::{
         filter::Rows,
@@ -176,6 +176,11 @@ impl Query {
         }
     }
 
+    /// Whether an aggregate's value is a square root.
+    pub fn is_root(&self, aggregate: usize) -> bool {
+        matches!(self.0.sources[aggregate], Source::Sums(Quotient { root: true, .. }))
+    }
+
     /// In words, what a proof of a hiding scheme shows besides the groups' keys, the claims, and
     /// the values of the aggregates with the indices `shown`.
     pub fn revealed(&self, shown: &[usize]) -> Vec<String> {
@@ -189,9 +194,7 @@ impl Query {
             match source {
                 Source::Sums(quotient) if quotient.bottom == ONE => {
                     // A sum in thirds is printed rounded, and the proof has it exactly.
-                    let denominator = quotient.unit.denom();
-                    let power_of_ten = BigInt::from(10).pow(denominator.bits() as u32);
-                    let is_exact = (power_of_ten % denominator).is_zero();
+                    let is_exact = !Number::from(quotient.unit.clone()).is_rounded();
                     plain_terms.extend(term_of(quotient.top).filter(|_| is_exact));
                     plain_guards.extend(quotient.guards.iter().copied());
                 }

@@ -1,11 +1,16 @@
 //! A query as its asker states it. Columns are indices into the [`Schema`](crate::Schema).
+//!
+//! These types serialise so that a proof can be bound to them. The names of their fields and
+//! variants are thus part of the format of proofs.
 
 use std::cmp::Ordering;
 
+use hs_core::wire::Integer;
 use num_rational::BigRational;
+use serde::{Serialize, Serializer};
 
 /// An aggregate query, with SQL's rules for NULL.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Select {
     /// The rows that count.
     pub filter: Option<Predicate>,
@@ -20,7 +25,7 @@ pub struct Select {
 }
 
 /// How two values are compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Comparison {
     /// `=`
     Equal,
@@ -63,14 +68,14 @@ impl Comparison {
 }
 
 /// A constant, or the value of a key or an aggregate.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Value {
     /// SQL's NULL.
     Null,
     /// An exact number.
-    Number(BigRational),
+    Number(#[serde(serialize_with = "fraction")] BigRational),
     /// The square root of this number's magnitude, with its sign. No column is compared with one.
-    Root(BigRational),
+    Root(#[serde(serialize_with = "fraction")] BigRational),
     /// A label, which is compared by code point.
     Label(String),
     /// Days since 1970-01-01.
@@ -80,7 +85,7 @@ pub enum Value {
 }
 
 /// A test of one row, which is true, false or NULL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Predicate {
     /// A column against a constant of its type.
     Compare(usize, Comparison, Value),
@@ -95,12 +100,12 @@ pub enum Predicate {
 }
 
 /// A number computed from one row.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Expression {
     /// SQL's NULL.
     Null,
     /// An exact constant.
-    Constant(BigRational),
+    Constant(#[serde(serialize_with = "fraction")] BigRational),
     /// A column of numbers, or any column that is only counted.
     Column(usize),
     /// The sum, or NULL if any part is.
@@ -112,7 +117,7 @@ pub enum Expression {
 }
 
 /// A function of the rows of a group.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Aggregate {
     /// What it computes.
     pub function: Function,
@@ -127,7 +132,7 @@ impl From<Function> for Aggregate {
 }
 
 /// What an [`Aggregate`] computes. It skips rows on which an argument is NULL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Function {
     /// `count(*)`
     CountRows,
@@ -137,13 +142,13 @@ pub enum Function {
     OfPairs(PairStatistic, Expression, Expression),
     /// The least cell of a column that this share of them, from 0 to 1, does not exceed. The
     /// share 0 gives `min`, and 1 gives `max`.
-    Quantile(usize, BigRational),
+    Quantile(usize, #[serde(serialize_with = "fraction")] BigRational),
     /// The mean of a column's two middle cells, or the lower of two labels.
     Median(usize),
 }
 
 /// A statistic of one number, named as in SQL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[allow(missing_docs)]
 pub enum Statistic {
     Count,
@@ -156,7 +161,7 @@ pub enum Statistic {
 }
 
 /// A statistic of pairs `(y, x)`, named as in SQL.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[allow(missing_docs)]
 pub enum PairStatistic {
     CovarSamp,
@@ -168,7 +173,7 @@ pub enum PairStatistic {
 }
 
 /// One side of a [`Claim`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Formula {
     /// A constant. Only an order statistic is compared with one that is not a number.
     Constant(Value),
@@ -183,7 +188,7 @@ pub enum Formula {
 }
 
 /// A comparison of aggregates that reveals only whether it is true, false or NULL.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Claim {
     /// The left side.
     pub left: Formula,
@@ -191,4 +196,8 @@ pub struct Claim {
     pub comparison: Comparison,
     /// The right side.
     pub right: Formula,
+}
+
+fn fraction<S: Serializer>(number: &BigRational, serializer: S) -> Result<S::Ok, S::Error> {
+    (Integer(number.numer().clone()), Integer(number.denom().clone())).serialize(serializer)
 }

@@ -1,21 +1,17 @@
 //! Values of cells, and how they are written.
 
-use std::fmt;
+use std::{cmp::Ordering, fmt};
 
 use jiff::{SignedDuration, civil::DateTime};
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
 
-use crate::{Kind, Value};
+use crate::{Kind, Number, Value};
 
 /// In one second.
 pub(crate) const MICROSECONDS: i64 = 1_000_000;
 /// In seconds.
 pub(crate) const DAY: i64 = 86_400;
-
-/// Significant digits of a number whose decimal expansion does not end sooner.
-const DIGITS: u32 = 20;
 
 impl Kind {
     /// The value of a cell that a column of this kind admits.
@@ -44,6 +40,29 @@ impl Kind {
 }
 
 impl Value {
+    /// The number that it is, if it is one.
+    pub fn number(&self) -> Option<Number> {
+        match self {
+            Self::Number(fraction) => Some(fraction.clone().into()),
+            Self::Root(square) => Some(Number::root(square.clone())),
+            _ => None,
+        }
+    }
+
+    /// The order of two values of one type. There is none if either is NULL.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        let instant = |value: &Self| match *value {
+            Self::Date(days) => Some(i128::from(days) * i128::from(DAY * MICROSECONDS)),
+            Self::Timestamp(time) => Some(time.into()),
+            _ => None,
+        };
+        match (self, other) {
+            (Self::Label(left), Self::Label(right)) => Some(left.cmp(right)),
+            (Self::Date(_) | Self::Timestamp(_), _) => Some(instant(self)?.cmp(&instant(other)?)),
+            _ => Some(self.number()?.cmp(&other.number()?)),
+        }
+    }
+
     /// Its type in a plural noun, for messages.
     pub fn noun(&self) -> &'static str {
         match self {
@@ -56,14 +75,14 @@ impl Value {
     }
 }
 
-/// A number is exact if its decimal expansion ends, and otherwise correctly rounded to at least 20
-/// significant digits. Dates are in ISO 8601. **A label is written as it is**, unescaped.
+/// A number prints as a [`Number`] does, and a date in ISO 8601. **A label is written as it is**,
+/// unescaped.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let since_1970 = match self {
             Self::Null => return f.write_str("NULL"),
-            Self::Number(number) => return f.write_str(&decimal(&(number * number.abs()))),
-            Self::Root(square) => return f.write_str(&decimal(square)),
+            Self::Number(number) => return Number::from(number.clone()).fmt(f),
+            Self::Root(square) => return Number::root(square.clone()).fmt(f),
             Self::Label(label) => return f.write_str(label),
             Self::Date(days) => SignedDuration::from_secs(days.saturating_mul(DAY)),
             Self::Timestamp(time) => SignedDuration::from_micros(*time),
@@ -76,33 +95,6 @@ impl fmt::Display for Value {
     }
 }
 
-fn ten_to(exponent: u32) -> BigInt {
+pub(crate) fn ten_to(exponent: u32) -> BigInt {
     BigInt::from(10).pow(exponent)
-}
-
-/// The digits of the number that has the sign of `square`, and its magnitude for a square.
-fn decimal(square: &BigRational) -> String {
-    let (top, bottom) = (square.numer().abs(), square.denom());
-    let rounded_down = |places: u32| (&top * ten_to(2 * places) / bottom).sqrt();
-    let length = |n: BigInt| if n.is_zero() { 0 } else { n.to_string().len() as u32 };
-
-    // If the expansion ends, then `bottom` is a square of twos and fives, so it does by here.
-    let ends_by = (bottom.bits() / 2) as u32;
-    let whole = rounded_down(ends_by);
-    let exact = whole.pow(2) * bottom == &top * ten_to(2 * ends_by);
-    let (digits, places) = if exact {
-        (whole, ends_by)
-    } else {
-        let mut places = 0;
-        while let missing @ 1.. = DIGITS.saturating_sub(length(rounded_down(places))) {
-            places += missing;
-        }
-        ((rounded_down(places + 1) + 5) / 10, places)
-    };
-
-    let digits = format!("{digits:0>width$}", width = places as usize + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - places as usize);
-    let fraction = if exact { fraction.trim_end_matches('0') } else { fraction };
-    let sign = if square.is_negative() { "-" } else { "" };
-    format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
 }

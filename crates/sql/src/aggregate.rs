@@ -7,7 +7,7 @@ use sqlparser::ast::{
     FunctionArguments,
 };
 
-use crate::{Error, node::Node, parse::absent, rows::Source};
+use crate::{Error, node::Node, parse::absent, rows::Scope};
 
 /// What a function's name stands for.
 enum Named {
@@ -41,7 +41,7 @@ fn named(name: &str) -> Option<Named> {
     })
 }
 
-impl Source<'_> {
+impl Scope<'_> {
     pub fn aggregate(&self, source: &Expr, call: &ast::Function) -> Result<Aggregate, Error> {
         let ast::Function {
             name,

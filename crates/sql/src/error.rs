@@ -41,14 +41,18 @@ pub enum Cause {
         fault: &'static str,
     },
 
-    /// `FROM` names something else than `t` or the dataset.
-    #[error("there is no table {}, only t, which is {}", quoted(name), quoted(dataset))]
+    /// `FROM` names none of the sources.
+    #[error("there is no table {}, {}", quoted(name), only(tables))]
     NoTable {
         /// The name in the query.
         name: String,
-        /// The dataset's name.
-        dataset: String,
+        /// The names of the sources.
+        tables: Vec<String>,
     },
+
+    /// A keyword stands where a name without `AS` could.
+    #[error("{0} is a keyword: to use it as a name, write AS \"{0}\"")]
+    Keyword(String),
 
     /// No signed column has this name.
     #[error("there is no column {}, only {}", quoted(name), quoted_list(columns.iter().map(String::as_str)))]
@@ -62,6 +66,14 @@ pub enum Cause {
     /// The query does not fit the table's schema, or passes a limit.
     #[error(transparent)]
     Query(#[from] hs_query::Error),
+}
+
+fn only(tables: &[String]) -> String {
+    match tables {
+        [] => "nor any other".into(),
+        [dataset] => format!("only t, which is {}", quoted(dataset)),
+        _ => format!("only {}", quoted_list(tables.iter().map(String::as_str))),
+    }
 }
 
 impl fmt::Display for Error {

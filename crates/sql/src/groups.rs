@@ -2,7 +2,9 @@
 
 use std::cell::Cell;
 
-use hs_query::{Aggregate, Claim, Comparison, Formula, Function, Select, Value};
+use hs_query::{
+    Aggregate, Claim, Comparison, Expression, Formula, Function, Select, Statistic, Value,
+};
 use sqlparser::ast::{self, Ident};
 
 use crate::{
@@ -11,7 +13,7 @@ use crate::{
     limits,
     node::{Form, Node},
     output::Output,
-    rows::{Source, find},
+    rows::{SEVERAL_COLUMNS, Scope, find},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +35,7 @@ pub(crate) struct Typed(pub Output, pub Type);
 
 #[derive(Debug)]
 pub(crate) struct Groups<'a> {
-    pub source: Source<'a>,
+    pub scope: Scope<'a>,
     pub select: Select,
     /// The outputs that have a name. `HAVING` and `ORDER BY` may use it.
     pub aliases: Vec<(&'a str, Typed)>,
@@ -47,17 +49,45 @@ impl Groups<'_> {
         match &*node.form {
             Form::Compare(left, comparison, right) => {
                 let claim = self.claim(left, *comparison, right)?;
-                Ok(Typed(Output::Claim(index_in(&mut self.select.claims, claim)?), Type::Truth))
+                Ok(Typed(self.claimed(claim)?, Type::Truth))
             }
-            Form::IsNull(_) | Form::Not(_) | Form::All(_) | Form::Any(_) => {
+            Form::IsNull(inner) => Ok(Typed(self.is_null(inner)?, Type::Truth)),
+            Form::Not(test) if let Form::IsNull(inner) = &*test.form => {
+                Ok(Typed(Output::Not(self.is_null(inner)?.into()), Type::Truth))
+            }
+            Form::Not(_) | Form::All(_) | Form::Any(_) => {
                 Err(Error::not_served("a claim that is not a single comparison", node.source))
             }
             _ => self.output(node),
         }
     }
 
+    fn claimed(&mut self, claim: Claim) -> Result<Output, Error> {
+        index_in(&mut self.select.claims, claim).map(Output::Claim)
+    }
+
+    /// Whether `node` is NULL, as a claim that shows nothing more about it.
+    fn is_null(&mut self, node: &Node<'_>) -> Result<Output, Error> {
+        let comparison = Comparison::Equal;
+        if let Form::Name(..) = &*node.form {
+            return Ok(Output::IsNull(self.name(node)?.0.into()));
+        }
+        if let Form::Call(call) = &*node.form
+            && let aggregate = self.aggregate(node, call)?
+            && let Some(column) = ranked_column(&aggregate)
+        {
+            // An order statistic is NULL just where it has no cells.
+            let function = Function::Of(Statistic::Count, Expression::Column(column));
+            let left = Formula::Aggregate(Aggregate { function, ..aggregate }.into());
+            return self.claimed(Claim { left, comparison, right: Formula::Sum(vec![]) });
+        }
+        // `x = x` is true unless it is NULL.
+        let claim = self.claim(node, comparison, node)?;
+        Ok(Output::IsNull(self.claimed(claim)?.into()))
+    }
+
     pub fn alias(&self, name: &Ident) -> Result<Option<Typed>, Error> {
-        let found = find(name, self.aliases.iter().map(|alias| alias.0).enumerate())?;
+        let found = find(name, self.aliases.iter().map(|alias| alias.0), SEVERAL_COLUMNS)?;
         let found = found.map(|index| &self.aliases[index].1);
         self.charge(found.map_or(0, |typed| PART_BYTES * typed.0.size()))?;
         Ok(found.cloned())
@@ -74,7 +104,7 @@ impl Groups<'_> {
 
     fn aggregate(&self, node: &Node<'_>, call: &ast::Function) -> Result<Aggregate, Error> {
         self.charge(call.to_string().len())?;
-        self.source.aggregate(node.source, call)
+        self.scope.aggregate(node.source, call)
     }
 
     /// An output of this type, or NULL.
@@ -125,12 +155,12 @@ impl Groups<'_> {
     }
 
     fn type_of(&self, column: usize) -> Type {
-        Type::Of(self.source.description(column).kind.noun())
+        Type::Of(self.scope.description(column).kind.noun())
     }
 
     /// A key, or else an alias.
     fn name(&self, node: &Node<'_>) -> Result<Typed, Error> {
-        let column = self.source.column(node);
+        let column = self.scope.column(node);
         if let Ok(Some(column)) = column
             && let Some(key) = self.select.group_by.iter().position(|&key| key == column)
         {
@@ -167,7 +197,7 @@ impl Groups<'_> {
             if let (Some(constant), Some(column)) =
                 (node.constant(), self.column_behind(&sides[other].0))
             {
-                let constant = self.source.beside(column, constant, node.source)?;
+                let constant = self.scope.beside(column, constant, node.source)?;
                 sides[side] = Typed(Output::Constant(constant), sides[other].1);
             }
         }
@@ -204,8 +234,7 @@ impl Groups<'_> {
                 && let aggregate = self.aggregate(one, call)?
                 && let Function::Quantile(column, _) = aggregate.function
             {
-                let right =
-                    Formula::Constant(self.source.beside(column, constant, other.source)?);
+                let right = Formula::Constant(self.scope.beside(column, constant, other.source)?);
                 return Ok(Claim { left: Formula::Aggregate(aggregate.into()), comparison, right });
             }
         }
@@ -240,7 +269,7 @@ impl Groups<'_> {
                 }
             }
             _ => self
-                .source
+                .scope
                 .column(node)
                 .and(refuse("in a claim, anything but arithmetic on aggregates")),
         }

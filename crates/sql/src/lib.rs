@@ -1,8 +1,9 @@
 //! SQL for signed tables.
 //!
 //! [`Statement::compile`] turns one `SELECT` into an [`hs_query::Query`], which any
-//! [`TableScheme`](hs_query::TableScheme) proves. [`Statement::rows`] turns the verified answer
-//! into the rows that DuckDB would give, but exactly. What is not served is refused by name.
+//! [`TableScheme`](hs_query::TableScheme) proves. [`Statement::bind`] does so among several named
+//! tables. [`Statement::rows`] turns the verified answer into the rows that DuckDB would give, but
+//! exactly. What is not served is refused by name.
 //!
 //! ```
 //! use hs_query::{Cells, Column, Kind, Table};
@@ -24,6 +25,7 @@
 #![forbid(unsafe_code)]
 
 mod aggregate;
+mod cell;
 mod constant;
 mod error;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -32,18 +34,26 @@ pub mod fuzzing;
 mod groups;
 pub mod limits;
 mod node;
-mod number;
 mod output;
 mod parse;
+mod plan;
 mod rows;
+mod size;
 mod statement;
+mod tokens;
+pub mod v1;
 
+pub use cell::Cell;
 pub use error::{Cause, Error};
-pub use output::Cell;
-pub use statement::Statement;
+pub use statement::{Source, Statement};
 
-/// Refuses what is wrong with `sql` before any table is known: its syntax, its size, or a whole
-/// clause that is not served. [`Statement::compile`] may still refuse an expression.
-pub fn check(sql: &str) -> Result<(), Error> {
-    parse::parse(sql).map(drop)
+/// The text of a query on one line, without comments. It is the same query, so a line end inside
+/// quotes stays.
+///
+/// This refuses what is wrong with `sql` before any table is known: its syntax, its size, or a
+/// whole clause that is not served. [`Statement::bind`] may still refuse an expression.
+pub fn one_line(sql: &str) -> Result<String, Error> {
+    let tokens = tokens::Tokens::of(sql)?;
+    parse::parse(&tokens)?.check_aliases(&tokens)?;
+    Ok(tokens.line)
 }

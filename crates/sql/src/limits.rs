@@ -14,3 +14,6 @@ pub const OUTPUTS: usize = 512;
 pub const WRITTEN_OUT: usize = 1 << 20;
 /// Bits in the numbers that one output adds or multiplies, taken together.
 pub const OUTPUT_BITS: usize = 32_768;
+/// Terms in one output with its sums of square roots multiplied out. A quotient of two such sums
+/// counts as their product.
+pub const ROOT_TERMS: usize = 64;

@@ -8,7 +8,7 @@ use sqlparser::ast::{
     self, BinaryOperator as Op, CaseWhen, Expr, Ident, InTarget, Spanned, UnaryOperator,
 };
 
-use crate::{Error, constant, error::over_limit, limits, parse::too_deep};
+use crate::{Error, constant, error::over_limit, limits, tokens::too_deep};
 
 /// An expression, and the part of the query that it came from.
 #[derive(Clone, Debug)]

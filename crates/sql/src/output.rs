@@ -1,13 +1,12 @@
 //! What the verifier computes from a proved group: outputs, `HAVING` and the keys of `ORDER BY`.
 
-use std::{cmp::Ordering, fmt};
+use std::cmp::Ordering;
 
-use hs_query::{Comparison, Query, Row, Value};
-
-use crate::number::{Number, compare};
+use hs_query::{Comparison, Number, Row, Value};
+use serde::Serialize;
 
 /// An expression in a group's keys, aggregates and claims, whose types have been checked.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) enum Output {
     Constant(Value),
     Key(usize),
@@ -35,7 +34,7 @@ pub(crate) enum Datum {
 
 impl Output {
     /// The expressions that it is made of.
-    fn parts(&self) -> Vec<&Self> {
+    pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Constant(_) | Self::Key(_) | Self::Aggregate(_) | Self::Claim(_) => Vec::new(),
             Self::Sum(all) | Self::Product(all) | Self::All(all) | Self::Any(all) => {
@@ -49,18 +48,6 @@ impl Output {
     /// The number of expressions in it.
     pub fn size(&self) -> usize {
         1 + self.parts().into_iter().map(Self::size).sum::<usize>()
-    }
-
-    /// About the bits of the longest fraction that evaluating it can meet.
-    pub fn bits(&self, query: &Query) -> u64 {
-        let parts = self.parts().into_iter().map(|part| part.bits(query));
-        match self {
-            Self::Constant(Value::Number(number)) => number.numer().bits() + number.denom().bits(),
-            Self::Key(_) => 256,
-            Self::Aggregate(index) => query.value_bits(*index),
-            Self::Sum(_) | Self::Product(_) => parts.sum(),
-            _ => parts.max().unwrap_or(0),
-        }
     }
 
     pub fn evaluate(&self, row: &Row) -> Datum {
@@ -84,8 +71,8 @@ impl Output {
             Self::Constant(value) => return value.into(),
             Self::Key(index) => return (&row.key[*index]).into(),
             Self::Aggregate(index) => return (&row.aggregates[*index]).into(),
-            Self::Sum(parts) => return fold(parts, Number::plus),
-            Self::Product(parts) => return fold(parts, Number::times),
+            Self::Sum(parts) => return fold(parts, |a, b| a + b),
+            Self::Product(parts) => return fold(parts, |a, b| a * b),
             Self::Reciprocal(inner) => {
                 return number(inner)
                     .and_then(|n| n.reciprocal())
@@ -113,7 +100,7 @@ impl From<&Value> for Datum {
     fn from(value: &Value) -> Self {
         match value {
             Value::Null => Self::Null,
-            _ => Number::of(value).map_or_else(|| Self::Other(value.clone()), Self::Number),
+            _ => value.number().map_or_else(|| Self::Other(value.clone()), Self::Number),
         }
     }
 }
@@ -123,46 +110,9 @@ impl Datum {
     pub fn compare(&self, other: &Self) -> Option<Ordering> {
         match (self, other) {
             (Self::Truth(a), Self::Truth(b)) => Some(a.cmp(b)),
-            (Self::Number(a), Self::Number(b)) => Some(a.compare(b)),
-            (Self::Other(a), Self::Other(b)) => compare(a, b),
+            (Self::Number(a), Self::Number(b)) => Some(a.cmp(b)),
+            (Self::Other(a), Self::Other(b)) => a.compare(b),
             _ => None,
-        }
-    }
-}
-
-/// One cell of a query's result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Cell {
-    /// SQL's NULL.
-    Null,
-    /// The outcome of a claim.
-    Bool(bool),
-    /// Decimal digits: exact, or rounded to at least 20 significant ones.
-    Number(String),
-    /// A label **as it was signed**. Escape it for wherever it is printed.
-    Label(String),
-    /// A date, or a date and a time, in ISO 8601.
-    Date(String),
-}
-
-impl From<Datum> for Cell {
-    fn from(datum: Datum) -> Self {
-        match datum {
-            Datum::Null => Self::Null,
-            Datum::Truth(truth) => Self::Bool(truth),
-            Datum::Number(number) => Self::Number(number.value().to_string()),
-            Datum::Other(Value::Label(label)) => Self::Label(label),
-            Datum::Other(date) => Self::Date(date.to_string()),
-        }
-    }
-}
-
-impl fmt::Display for Cell {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Null => f.pad("NULL"),
-            Self::Bool(truth) => truth.fmt(f),
-            Self::Number(text) | Self::Label(text) | Self::Date(text) => f.pad(text),
         }
     }
 }

@@ -1,8 +1,9 @@
-//! From text to the clauses of one `SELECT`.
+//! From tokens to the clauses of one `SELECT`.
 //!
 //! Every structure of the parser is taken apart field by field, with no `..`, so that a clause
 //! that a later version adds stops the build and is never ignored.
 
+use serde::Serialize;
 use sqlparser::{
     ast::{
         self, Expr, GroupByExpr, Ident, LimitClause, OrderBy, OrderByExpr, OrderByKind,
@@ -10,12 +11,14 @@ use sqlparser::{
         TableWithJoins,
     },
     dialect::DuckDbDialect,
-    keywords::Keyword,
     parser::{Parser, ParserError},
-    tokenizer::{Token, TokenWithSpan, Tokenizer},
+    tokenizer::Token,
 };
 
-use crate::{Cause, Error, error::over_limit, limits};
+use crate::{
+    Cause, Error, limits,
+    tokens::{Tokens, too_deep},
+};
 
 /// The clauses that are served.
 #[derive(Debug)]
@@ -29,22 +32,18 @@ pub(crate) struct Clauses {
     pub order_by: Vec<(Expr, Direction)>,
     pub limit: Option<Expr>,
     pub offset: Option<Expr>,
-    /// The tokens, without spacing, comments or the case of bare words. A proof is bound to them.
-    pub canonical: Vec<u8>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Direction {
     pub descending: bool,
     pub nulls_first: bool,
 }
 
-pub(crate) fn parse(sql: &str) -> Result<Clauses, Error> {
-    let tokens = tokens(sql)?;
-    let canonical = canonical(&tokens);
+pub(crate) fn parse(tokens: &Tokens) -> Result<Clauses, Error> {
     // The parser spends a level on each operator of a higher precedence too.
     let parser = Parser::new(&DuckDbDialect).with_recursion_limit(2 * limits::NESTING + 8);
-    let mut parser = parser.with_tokens_with_locations(tokens);
+    let mut parser = parser.with_tokens_with_locations(tokens.list.clone());
     let query = parser.parse_query().map_err(|error| match error {
         ParserError::RecursionLimitExceeded => too_deep().into(),
         ParserError::ParserError(reason) | ParserError::TokenizerError(reason) => {
@@ -56,77 +55,26 @@ pub(crate) fn parse(sql: &str) -> Result<Clauses, Error> {
         let reason = format!("{} cannot stand here", hs_text::quoted(&next.to_string()));
         return Err(Error::at(next.span.start, Cause::Syntax(reason)));
     }
-    clauses(*query, canonical)
+    clauses(*query)
 }
 
-pub(crate) fn too_deep() -> hs_query::Error {
-    over_limit("levels of nesting", limits::NESTING)
+impl Clauses {
+    /// Refuses a keyword that the parser took for a name without `AS`. DuckDB gives it another
+    /// meaning, or none.
+    pub fn check_aliases(&self, tokens: &Tokens) -> Result<(), Error> {
+        let aliases = self.outputs.iter().map(|output| &output.1).chain([&self.alias]).flatten();
+        for Ident { value, span, .. } in aliases.filter(|alias| alias.quote_style.is_none()) {
+            if is_keyword(value) && !tokens.follows_as(span.start) {
+                return Err(Error::at(span.start, Cause::Keyword(value.clone())));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// The tokens that mean something. What could make the parser slow or deep is refused here.
-fn tokens(sql: &str) -> Result<Vec<TokenWithSpan>, Error> {
-    if sql.len() > limits::BYTES {
-        return Err(over_limit("bytes", limits::BYTES).into());
-    }
-    let text = sql.strip_prefix('\u{feff}').unwrap_or(sql);
-    let tokens = Tokenizer::new(&DuckDbDialect, text).tokenize_with_location();
-    let mut tokens =
-        tokens.map_err(|error| Error::at(error.location, Cause::Syntax(error.message)))?;
-    tokens.retain(|token| !matches!(token.token, Token::Whitespace(_)));
-    while tokens.pop_if(|token| token.token == Token::SemiColon).is_some() {}
-    if tokens.is_empty() {
-        return Err(Error { cause: Cause::Syntax("it is empty".into()), place: None });
-    }
-
-    // For each open bracket: the chain that it interrupted, and the longest one before that.
-    let (mut open, mut chain, mut longest) = (Vec::new(), 0, 0);
-    for (index, TokenWithSpan { token, span }) in tokens.iter().enumerate() {
-        let refuse = |what| Err(Error::at(span.start, Cause::NotServed { what, part: None }));
-        let keyword = if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword };
-        match (token, keyword) {
-            (_, Keyword::SELECT) if index == 0 => {}
-            (_, Keyword::WITH) if index == 0 => return refuse("WITH"),
-            _ if index == 0 => return refuse("a statement that does not start with SELECT"),
-            (Token::SemiColon, _) => return refuse("a second statement"),
-            (_, Keyword::SELECT) => return refuse("a subquery"),
-            (_, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT) => {
-                return refuse("a set operation, such as UNION,");
-            }
-            (Token::LBracket | Token::LBrace, _) => return refuse("a list or a structure"),
-            (Token::LParen, _) | (_, Keyword::CASE) => {
-                open.push((chain + 1, longest));
-                (chain, longest) = (0, 0);
-            }
-            (Token::RParen, _) | (_, Keyword::END) => {
-                let (interrupted, before) = open.pop().unwrap_or_default();
-                (chain, longest) = (interrupted + longest.max(chain), before);
-            }
-            (Token::Comma, _) => (chain, longest) = (0, longest.max(chain)),
-            (Token::Number(..) | Token::SingleQuotedString(_), _) => {}
-            _ => chain += 1,
-        }
-        if open.len() > limits::NESTING {
-            return Err(Error::at(span.start, too_deep()));
-        }
-        if chain > limits::CHAIN {
-            let what = "words and operators in one expression";
-            return Err(Error::at(span.start, over_limit(what, limits::CHAIN)));
-        }
-    }
-    Ok(tokens)
-}
-
-fn canonical(tokens: &[TokenWithSpan]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for token in tokens {
-        let text = match &token.token {
-            Token::Word(word) if word.quote_style.is_none() => word.value.to_ascii_lowercase(),
-            other => other.to_string(),
-        };
-        bytes.extend((text.len() as u32).to_le_bytes());
-        bytes.extend(text.bytes());
-    }
-    bytes
+/// Whether DuckDB's `duckdb_keywords()` lists the word.
+fn is_keyword(word: &str) -> bool {
+    include_str!("keywords.txt").split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Refuses the first of these clauses that is present.
@@ -136,7 +84,7 @@ pub(crate) fn absent<const N: usize>(
     clauses.into_iter().find(|clause| clause.0).map_or(Ok(()), |clause| Err(clause.1))
 }
 
-fn clauses(query: ast::Query, canonical: Vec<u8>) -> Result<Clauses, Error> {
+fn clauses(query: ast::Query) -> Result<Clauses, Error> {
     let ast::Query {
         with,
         body,
@@ -220,18 +168,7 @@ fn clauses(query: ast::Query, canonical: Vec<u8>) -> Result<Clauses, Error> {
     let outputs = projection.into_iter().map(output).collect::<Result<_, _>>()?;
     let order_by = order_by.map_or(Ok(vec![]), order)?;
     let filter = selection;
-    Ok(Clauses {
-        outputs,
-        table,
-        alias,
-        filter,
-        group_by,
-        having,
-        order_by,
-        limit,
-        offset,
-        canonical,
-    })
+    Ok(Clauses { outputs, table, alias, filter, group_by, having, order_by, limit, offset })
 }
 
 fn output(item: SelectItem) -> Result<(Expr, Option<Ident>), Error> {

@@ -1,55 +1,50 @@
 //! The parts of a query that speak of one row: columns, tests, and the arguments of aggregates.
 
 use hs_query::{Column, Expression, Kind, Predicate, Schema, Value};
+use hs_text::names::{folded, matching};
 use sqlparser::ast::{Expr, Ident, Spanned};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::{
-    Cause, Error, constant,
+    Cause, Error, Source, constant,
     node::{Form, Node, POWER},
-    number::compare,
     parse::Clauses,
 };
 
-/// The table that `FROM` names.
+/// The table that `FROM` names, in which the names of columns are looked up.
 #[derive(Debug)]
-pub(crate) struct Source<'a> {
+pub(crate) struct Scope<'a> {
+    /// Its place among the sources.
+    pub source: usize,
     pub schema: &'a Schema,
     /// What may stand before a column's name.
     qualifier: &'a Ident,
 }
 
-/// A name without its letter case, its spacing or its way of composing accents.
-fn folded(name: &str) -> String {
-    name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase().nfc().collect()
-}
-
-/// The one of `names` that is spelled as `wanted`, or else the one that folds to it.
+/// The index of the one of `names` that `wanted` means. Matching several is the fault `if_several`.
 pub(crate) fn find<'n>(
     wanted: &Ident,
-    names: impl Iterator<Item = (usize, &'n str)> + Clone,
+    names: impl Iterator<Item = &'n str>,
+    if_several: &'static str,
 ) -> Result<Option<usize>, Error> {
-    let mut found: Vec<_> = names.clone().filter(|(_, name)| *name == wanted.value).collect();
-    if found.is_empty() {
-        let wanted = folded(&wanted.value);
-        found = names.filter(|(_, name)| folded(name) == wanted).collect();
-    }
+    let found = matching(&wanted.value, &Vec::from_iter(names));
     if found.len() > 1 {
-        let cause =
-            Cause::Misused { part: wanted.value.clone(), fault: "names more than one column" };
+        let cause = Cause::Misused { part: wanted.value.clone(), fault: if_several };
         return Err(Error::at(wanted.span.start, cause));
     }
-    Ok(found.first().map(|found| found.0))
+    Ok(found.first().copied())
 }
 
-impl<'a> Source<'a> {
-    pub fn new(clauses: &'a Clauses, dataset: &str, schema: &'a Schema) -> Result<Self, Error> {
-        let table = &clauses.table;
-        if !["t", &folded(dataset)].contains(&folded(&table.value).as_str()) {
-            let cause = Cause::NoTable { name: table.value.clone(), dataset: dataset.into() };
+impl<'a> Scope<'a> {
+    pub fn new(clauses: &'a Clauses, sources: &[Source<'a>]) -> Result<Self, Error> {
+        let (table, names) = (&clauses.table, sources.iter().map(|source| source.name));
+        let only = (sources.len() == 1 && folded(&table.value) == "t").then_some(0);
+        let Some(source) = find(table, names.clone(), "names more than one table")?.or(only) else {
+            let tables = names.map(String::from).collect();
+            let cause = Cause::NoTable { name: table.value.clone(), tables };
             return Err(Error::at(table.span.start, cause));
-        }
-        Ok(Self { schema, qualifier: clauses.alias.as_ref().unwrap_or(table) })
+        };
+        let qualifier = clauses.alias.as_ref().unwrap_or(table);
+        Ok(Self { source, schema: sources[source].schema, qualifier })
     }
 
     pub fn description(&self, column: usize) -> &Column {
@@ -63,7 +58,7 @@ impl<'a> Source<'a> {
             return Err(Error::misused(node.source, "is not in the table that FROM names"));
         }
         let names = self.schema.columns().iter().map(|column| column.name.as_str());
-        find(name, names.clone().enumerate())?.map(Some).ok_or_else(|| {
+        find(name, names.clone(), SEVERAL_COLUMNS)?.map(Some).ok_or_else(|| {
             let columns = names.map(String::from).collect();
             Error::at(name.span.start, Cause::NoColumn { name: name.value.clone(), columns })
         })
@@ -118,7 +113,7 @@ impl<'a> Source<'a> {
                     (None, Some(column)) => (column, comparison.mirrored(), left),
                     (None, None) => {
                         let constants = left.constant().zip(right.constant());
-                        let order = constants.and_then(|(left, right)| compare(left, right));
+                        let order = constants.and_then(|(left, right)| left.compare(right));
                         return order.map_or_else(
                             || refuse(OTHER_TEST),
                             |o| Ok(truth(comparison.holds(o))),
@@ -170,3 +165,4 @@ impl<'a> Source<'a> {
 }
 
 const OTHER_TEST: &str = "a test of a row that is not of a column against constants";
+pub(crate) const SEVERAL_COLUMNS: &str = "names more than one column";

@@ -44,7 +44,7 @@ impl Question {
 
     /// A query, whose `FROM` names `t` or the dataset.
     pub fn query(sql: &str) -> Result<Question> {
-        hs_sql::check(sql)?;
+        hs_sql::one_line(sql)?;
         Ok(Question::Query(sql.to_owned()))
     }
 

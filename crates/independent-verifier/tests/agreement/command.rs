@@ -6,7 +6,7 @@ use ciborium::Value;
 use hs_core::envelope::Header;
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_command};
 use hs_query::{Answer, Schema};
-use hs_sql::Statement;
+use hs_sql::{Source, v1};
 
 use crate::restate;
 
@@ -29,7 +29,7 @@ fn verdict(dataset: &str, change: impl FnOnce(&mut Vec<Value>)) -> Checked {
     let answer: Answer = body[1].as_map().unwrap()[0].1.deserialized().unwrap();
 
     let sql = String::from_utf8(fixture("staff.sql")).unwrap();
-    let statement = Statement::compile(&sql, dataset, &schema).unwrap();
+    let statement = v1::bind(&sql, &sql, &[Source { name: dataset, schema: &schema }]).unwrap();
     let question =
         Question::Query(restate::argument(&statement.query().argument(&answer).unwrap()));
     let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };

@@ -1,4 +1,4 @@
-//! Each aggregate as a quotient of polynomials in sums of terms.
+//! Each aggregate as sums of terms, or as an order statistic.
 
 use std::collections::BTreeSet;
 
@@ -7,14 +7,15 @@ use num_traits::{One, Signed, Zero};
 
 use super::{
     Compiler,
-    quotient::{Quantity, Quotient, Sign},
+    quotient::{Quantity, Quotient},
     term::RowValue,
     words,
 };
 use crate::{
     Aggregate, Bounds, Error, Expression, Function, PairStatistic, Predicate, Statistic, Wire,
-    circuit::{ONE, ZERO, small},
+    circuit::{Builder, ONE, ZERO, small},
     query::{Position, Rank, Source, Term},
+    statistic::{Moments, Variable},
 };
 
 /// The rows that an aggregate takes.
@@ -130,56 +131,15 @@ impl Compiler {
         Ok(Operand { value, words: words::expression(&self.rows.schema, expression) })
     }
 
-    /// `Σx` over the scope, in the unit of `x`.
-    fn sum(&mut self, x: &Operand, scope: &Scope) -> Wire {
-        let term = self.rows.masked(&x.value, &scope.needs);
-        self.total(term, format!("the sum of {}{}", x.words, scope.words))
-    }
-
-    /// `n·Σxy − Σx·Σy`, which is `n²` times the covariance, in the product of their units.
-    fn comoment(&mut self, x: &Operand, y: &Operand, scope: &Scope) -> Result<Wire, Error> {
-        let (sum_x, sum_y) = (self.sum(x, scope), self.sum(y, scope));
-        let value = self.rows.times(&x.value, &y.value)?;
-        let sum_xy =
-            self.sum(&Operand { value, words: format!("{} * {}", x.words, y.words) }, scope);
-        let (left, right) = (self.groups.mul(scope.count, sum_xy), self.groups.mul(sum_x, sum_y));
-        Ok(self.groups.sub(left, right))
-    }
-
-    /// `n²` times the variance, which is never negative.
-    fn moment(&mut self, x: &Operand, scope: &Scope) -> Result<Wire, Error> {
-        let moment = self.comoment(x, x, scope)?;
-        Ok(self.groups.natural(moment))
-    }
-
-    /// A comoment over `n·(n − 1)` for a sample, or over `n²` for a population.
-    fn covariance(&mut self, comoment: Wire, unit: BigRational, n: Wire, sample: bool) -> Quotient {
-        let freedom = if sample { self.groups.sub(n, ONE) } else { n };
-        let bottom = self.groups.mul(n, freedom);
-        Quotient::new(unit, comoment, self.groups.natural(bottom), &[n, freedom])
-    }
-
     fn statistic(
         &mut self,
         statistic: Statistic,
         x: &Expression,
         filter: Option<&Predicate>,
     ) -> Result<Quotient, Error> {
-        use Statistic::*;
         let x = self.operand(x)?;
         let scope = self.scope(x.value.needs.clone(), &x.words, filter)?;
-        let (n, unit) = (scope.count, x.value.unit.clone());
-        Ok(match statistic {
-            Count => Quotient::new(One::one(), n, ONE, &[]),
-            Sum => Quotient::new(unit, self.sum(&x, &scope), ONE, &[n]),
-            Avg => Quotient::new(unit, self.sum(&x, &scope), n, &[n]),
-            VarSamp | VarPop | StddevSamp | StddevPop => {
-                let (moment, sample) =
-                    (self.moment(&x, &scope)?, matches!(statistic, VarSamp | StddevSamp));
-                let variance = self.covariance(moment, unit.pow(2), n, sample);
-                if matches!(statistic, VarSamp | VarPop) { variance } else { variance.rooted() }
-            }
-        })
+        Summed { compiler: self, scope, operands: &[x] }.statistic(statistic)
     }
 
     fn pair_statistic(
@@ -195,40 +155,49 @@ impl Compiler {
         if y.value.needs != x.value.needs {
             scope.words = format!(" on rows that have {names}{}", scope.words);
         }
-        let (n, unit_y, unit_x) = (scope.count, &y.value.unit, &x.value.unit);
-        let xy = self.comoment(&y, &x, &scope)?;
+        Summed { compiler: self, scope, operands: &[x, y] }.pair_statistic(statistic)
+    }
+}
 
-        // Where a guard is a moment, no row at all makes it 0 too.
-        Ok(match statistic {
-            PairStatistic::CovarSamp => self.covariance(xy, unit_y * unit_x, n, true),
-            PairStatistic::CovarPop => self.covariance(xy, unit_y * unit_x, n, false),
-            PairStatistic::Corr => {
-                let (yy, xx) = (self.moment(&y, &scope)?, self.moment(&x, &scope)?);
-                let (top, bottom) = (self.groups.signed_square(xy), self.groups.mul(yy, xx));
-                Quotient::new((unit_y * unit_x).signum(), top, bottom, &[yy, xx]).rooted()
-            }
-            PairStatistic::RegrSlope => {
-                let xx = self.moment(&x, &scope)?;
-                Quotient::new(unit_y / unit_x, xy, xx, &[xx])
-            }
-            PairStatistic::RegrIntercept => {
-                // (Σy − slope·Σx) / n
-                let xx = self.moment(&x, &scope)?;
-                let (sum_y, sum_x) = (self.sum(&y, &scope), self.sum(&x, &scope));
-                let (left, right) = (self.groups.mul(sum_y, xx), self.groups.mul(xy, sum_x));
-                let (top, bottom) = (self.groups.sub(left, right), self.groups.mul(n, xx));
-                Quotient::new(unit_y.clone(), top, bottom, &[xx])
-            }
-            PairStatistic::RegrR2 => {
-                // A constant y is fitted perfectly. Then `xy` and `yy` are 0, and this is `xx/xx`.
-                let (yy, xx) = (self.moment(&y, &scope)?, self.moment(&x, &scope)?);
-                let gates = &mut self.groups;
-                let flat = gates.outcome(Sign::Zero, yy);
-                let top = [gates.mul(xy, xy), gates.mul(flat, xx)];
-                let (top, spread) = (gates.sum(top), gates.sum([yy, flat]));
-                Quotient::new(One::one(), top, gates.mul(spread, xx), &[xx])
-            }
-        })
+/// The arguments of one aggregate. Each sum that a formula asks for becomes a term.
+struct Summed<'a> {
+    compiler: &'a mut Compiler,
+    scope: Scope,
+    /// `x`, and then `y` if there is one.
+    operands: &'a [Operand],
+}
+
+impl Summed<'_> {
+    fn total(&mut self, value: &RowValue, words: &str) -> Wire {
+        let term = self.compiler.rows.masked(value, &self.scope.needs);
+        self.compiler.total(term, format!("the sum of {words}{}", self.scope.words))
+    }
+}
+
+impl Moments for Summed<'_> {
+    type Error = Error;
+
+    fn gates(&mut self) -> &mut Builder<Quantity> {
+        &mut self.compiler.groups
+    }
+
+    fn count(&self) -> Wire {
+        self.scope.count
+    }
+
+    fn unit(&self, of: Variable) -> BigRational {
+        self.operands[of as usize].value.unit.clone()
+    }
+
+    fn sum(&mut self, of: Variable) -> Wire {
+        let Operand { value, words } = &self.operands[of as usize];
+        self.total(value, words)
+    }
+
+    fn sum_of_products(&mut self, a: Variable, b: Variable) -> Result<Wire, Error> {
+        let (a, b) = (&self.operands[a as usize], &self.operands[b as usize]);
+        let product = self.compiler.rows.times(&a.value, &b.value)?;
+        Ok(self.total(&product, &format!("{} * {}", a.words, b.words)))
     }
 }
 

@@ -8,7 +8,7 @@ use num_traits::{One, Signed, Zero};
 use serde::Serialize;
 
 use crate::{
-    Bounds, Error, Wire,
+    Bounds, Circuit, Error, Gate, Wire,
     circuit::{Builder, ONE, ZERO, small},
 };
 
@@ -32,7 +32,7 @@ pub(crate) enum Sign {
 }
 
 impl Sign {
-    pub fn holds(self, value: &BigInt) -> bool {
+    pub fn holds(self, value: &impl Signed) -> bool {
         match self {
             Self::Zero => value.is_zero(),
             Self::NotNegative => !value.is_negative(),
@@ -79,13 +79,36 @@ impl Quotient {
     }
 }
 
+impl Circuit<Quantity> {
+    /// The value of every wire of a group circuit, given the sum of every term.
+    pub(crate) fn on_sums<T: Signed + Clone + From<BigInt>>(&self, sums: &[T]) -> Vec<T> {
+        let mut wires: Vec<T> = Vec::with_capacity(self.gates().len());
+        for gate in self.gates() {
+            let value = |wire: &Wire| wires[*wire].clone();
+            wires.push(match gate {
+                Gate::Input(Quantity::One) => T::one(),
+                Gate::Input(Quantity::Sum(term)) => sums[*term].clone(),
+                Gate::Input(Quantity::Outcome(test, subject)) => {
+                    BigInt::from(test.holds(&wires[*subject])).into()
+                }
+                Gate::Linear(terms) => {
+                    let parts = terms.iter().map(|(c, wire)| T::from(c.clone()) * value(wire));
+                    parts.fold(T::zero(), |sum, part| sum + part)
+                }
+                Gate::Product(left, right) => value(left) * value(right),
+            });
+        }
+        wires
+    }
+}
+
 impl Builder<Quantity> {
-    pub(super) fn outcome(&mut self, test: Sign, wire: Wire) -> Wire {
+    pub(crate) fn outcome(&mut self, test: Sign, wire: Wire) -> Wire {
         self.input(Quantity::Outcome(test, wire), Bounds::new(0, 1))
     }
 
     /// `wire·|wire|`, which grows with `wire`.
-    pub(super) fn signed_square(&mut self, wire: Wire) -> Wire {
+    pub(crate) fn signed_square(&mut self, wire: Wire) -> Wire {
         let square = self.mul(wire, wire);
         let bounds = self.circuit.bounds(wire);
         let sign = if !bounds.lo.is_negative() {

@@ -53,7 +53,7 @@ impl Query {
 
 impl Compiled {
     fn group(&self, key: Key, mut totals: Totals, pools: &[(usize, usize)]) -> Group {
-        let wires = if self.facts.is_empty() { vec![] } else { self.wires(&totals.sums) };
+        let wires = if self.facts.is_empty() { vec![] } else { self.groups.on_sums(&totals.sums) };
         let outcome = |fact: &Fact| {
             let defined = fact.guards.iter().all(|&guard| !wires[guard].is_zero());
             defined.then(|| fact.test.holds(&wires[fact.subject]) != fact.negated)

@@ -1,6 +1,6 @@
 //! Answers that are worked out by hand, and what their proofs would reveal.
 
-use hs_query::{Cells, Column, Kind, Table};
+use hs_query::{Answer, Cells, Column, Kind, Table};
 use hs_sql::Statement;
 
 pub fn table() -> Table {
@@ -18,13 +18,17 @@ pub fn table() -> Table {
     Table::new(described.into()).unwrap()
 }
 
-fn compiled(sql: &str) -> Statement {
+pub fn compiled(sql: &str) -> Statement {
     Statement::compile(sql, "payroll", table().schema()).unwrap()
 }
 
-fn rows(sql: &str) -> String {
+pub fn rows(sql: &str) -> String {
     let statement = compiled(sql);
-    let rows = statement.rows(&statement.query().evaluate(&table()).unwrap()).unwrap();
+    printed(&statement, &statement.query().evaluate(&table()).unwrap())
+}
+
+pub fn printed(statement: &Statement, answer: &Answer) -> String {
+    let rows = statement.rows(answer).unwrap();
     let line = |row: &Vec<_>| Vec::from_iter(row.iter().map(ToString::to_string)).join(" ");
     Vec::from_iter(rows.iter().map(line)).join("; ")
 }
@@ -36,6 +40,33 @@ fn numbers_are_exact_or_have_twenty_digits() {
     assert_eq!(rows("SELECT stddev_samp(hours) FROM t"), "1.5275252316519466689");
     assert_eq!(rows("SELECT stddev_pop(hours) * stddev_pop(hours) * 9 FROM t"), "14");
     assert_eq!(rows("SELECT sum(hours) / 0, sum(hours) / 2 FROM t"), "NULL 3.5");
+}
+
+#[test]
+fn sums_of_roots_are_printed_and_compared_exactly() {
+    assert_eq!(rows("SELECT stddev_samp(hours) + 1e300 - 1e300 FROM t"), "1.5275252316519466689");
+    let whole = "SELECT (stddev_pop(hours) + 1) * (stddev_pop(hours) - 1) * 9 FROM t";
+    assert_eq!(rows(whole), "5");
+    let by_zero =
+        "SELECT 1 / (stddev_pop(2 * hours) - stddev_pop(hours) - stddev_pop(-hours)) FROM t";
+    assert_eq!(rows(by_zero), "NULL");
+
+    let (teams, shifted) = ("SELECT team FROM t GROUP BY team", "stddev_pop(hours) + 1e400");
+    let root = "stddev_samp(\"net pay\") + 1e400";
+    assert_eq!(rows(&format!("{teams} HAVING {root} > {shifted}")), "west");
+    // Only west has two rows, and its standard deviation is √(9/2).
+    let sql = "SELECT stddev_samp(hours) + 1e400 AS s FROM t WHERE team = 'west' HAVING s - 1e400";
+    assert_eq!(rows(&format!("{sql} > 2.12132034355964257321")), "");
+    assert!(rows(&format!("{sql} > 2.12132034355964257320")).ends_with("002"));
+}
+
+#[test]
+fn a_cell_is_whole_in_json_and_short_in_a_table() {
+    let statement = compiled("SELECT avg(hours), min(team), min(day), count(*) > 1, NULL FROM t");
+    let row = &statement.rows(&statement.query().evaluate(&table()).unwrap()).unwrap()[0];
+    let json = r#"["2.3333333333333333333","east","2024-02-29",true,null]"#;
+    assert_eq!(serde_json::to_string(row).unwrap(), json);
+    assert_eq!([row[0].short(), row[1].short()], ["≈2.33333", "east"]);
 }
 
 #[test]

@@ -31,9 +31,9 @@ fn duckdb(table: &Table, queries: &[String]) -> Vec<Vec<Vec<String>>> {
         "SET ieee_floating_point_ops = false;
         CREATE TABLE t AS FROM read_csv('t.csv', auto_detect = false, header = false,
             nullstr = 'NULL', columns = {{{}}});
-        {}; SELECT 'end';",
+        {}; SELECT 'the end';",
         declared.collect::<Vec<_>>().join(", "),
-        queries.join("; SELECT 'end';\n"),
+        queries.join("; SELECT 'the end';\n"),
     );
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("t.csv"), rows).unwrap();
@@ -43,16 +43,17 @@ fn duckdb(table: &Table, queries: &[String]) -> Vec<Vec<Vec<String>>> {
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
     let cells = |line: &str| line.split('|').map(String::from).collect();
     let text = String::from_utf8(run.stdout).unwrap();
-    text.split_terminator("end\n").map(|result| result.lines().map(cells).collect()).collect()
+    text.split_terminator("the end\n").map(|result| result.lines().map(cells).collect()).collect()
 }
 
 /// DuckDB has floating point where we are exact, and NaN for a correlation that does not exist.
 fn agree(ours: &Cell, theirs: &str) -> bool {
     match ours {
         Cell::Null => ["NULL", "nan", "-nan"].contains(&theirs),
-        Cell::Number(ours) if theirs.parse::<i128>().is_ok() => ours == theirs,
+        Cell::Number(ours) if theirs.parse::<i128>().is_ok() => ours.to_string() == theirs,
         Cell::Number(ours) => theirs.parse::<f64>().is_ok_and(|theirs| {
-            (ours.parse::<f64>().unwrap() - theirs).abs() <= 1e-9 * theirs.abs().max(1.0)
+            (ours.to_string().parse::<f64>().unwrap() - theirs).abs()
+                <= 1e-9 * theirs.abs().max(1.0)
         }),
         Cell::Date(ours) => ours.replace('T', " ") == theirs,
         _ => ours.to_string() == theirs,
@@ -108,4 +109,16 @@ fn row_counts_around_a_block() {
 fn tpch_queries_1_and_6() {
     let queries = [TableWorkload::TpchQ1, TableWorkload::TpchQ6].map(|it| it.sql().to_owned());
     assert_eq!(check(&TableWorkload::TpchQ1.table(20_000).unwrap(), &queries), 0);
+}
+
+#[test]
+#[ignore = "needs duckdb"]
+fn no_keyword_of_duckdb_is_taken_for_an_alias() {
+    let list = "SELECT keyword_name FROM duckdb_keywords()".to_owned();
+    let keywords = duckdb(&Random::new(1).table(1, 1), &[list]).concat().concat();
+    assert!(keywords.len() > 400);
+    for word in keywords.iter().filter(|word| !["isnull", "notnull"].contains(&word.as_str())) {
+        let sql = format!("SELECT count(*) {word} FROM t");
+        assert!(hs_sql::one_line(&sql).is_err(), "{sql}");
+    }
 }

@@ -4,3 +4,5 @@ mod answers;
 mod duckdb;
 mod random;
 mod refusals;
+mod text;
+mod v1;

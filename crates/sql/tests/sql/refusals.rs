@@ -5,7 +5,7 @@ use hs_sql::{Statement, limits};
 use crate::answers::table;
 
 #[track_caller]
-fn refusal(sql: &str) -> String {
+pub fn refusal(sql: &str) -> String {
     Statement::compile(sql, "payroll", table().schema()).expect_err(sql).to_string()
 }
 
@@ -66,6 +66,7 @@ fn a_short_query_cannot_ask_for_endless_work() {
     for (sql, words) in [
         (format!("SELECT sum(hours){} FROM t", "*1e499".repeat(100)), "bits"),
         (format!("SELECT sum(hours*1e499) AS a FROM t HAVING {} > 0", ["a"; 99].join("*")), "bits"),
+        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1)"; 7].join("*")), "square roots"),
         (format!("SELECT {alias} AS a FROM t HAVING a IN {list}"), "written out"),
         (
             format!("SELECT 1 FROM t HAVING count(*) FILTER (WHERE hours IN {list}) IN {list}"),

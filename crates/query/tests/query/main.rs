@@ -1,0 +1,3 @@
+//! `hs-query`, with no cryptography.
+
+mod number;

@@ -1,0 +1,176 @@
+//! From clauses to a plan, in which every name has been looked up.
+//!
+//! 1. `FROM` picks a source. `WHERE` and `GROUP BY` are typed against its columns.
+//! 2. The outputs, then `HAVING`, then `ORDER BY` gather the aggregates and claims to prove, each
+//!    once. An alias stands for the output that it names.
+//! 3. What is left of those clauses is the verifier's to work out, from the proved groups.
+
+use hs_core::envelope;
+use hs_query::{Schema, Select, Value};
+use num_traits::Signed;
+use serde::Serialize;
+use sqlparser::ast::{Expr, Ident};
+
+use crate::{
+    Error, Source,
+    error::over_limit,
+    groups::{Groups, Type, Typed},
+    limits,
+    node::{Form, Node},
+    output::Output,
+    parse::{Clauses, Direction, parse},
+    rows::{SEVERAL_COLUMNS, Scope, find},
+    tokens::Tokens,
+};
+
+pub(crate) struct Plan<'a> {
+    pub text: String,
+    pub source: usize,
+    pub schema: &'a Schema,
+    pub header: Vec<String>,
+    pub select: Select,
+    pub finish: Finish,
+}
+
+/// The way from the proved groups to the rows of the result.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Finish {
+    pub outputs: Vec<Output>,
+    pub having: Option<Output>,
+    pub order_by: Vec<(Output, Direction)>,
+    pub offset: Option<u64>,
+    pub limit: Option<u64>,
+}
+
+impl Finish {
+    /// Every expression that the verifier works out.
+    pub fn computed(&self) -> impl Iterator<Item = &Output> {
+        self.outputs.iter().chain(&self.having).chain(self.order_by.iter().map(|key| &key.0))
+    }
+}
+
+impl<'a> Plan<'a> {
+    /// The plan of a query in which no keyword is an alias.
+    pub fn checked(tokens: &Tokens, sources: &[Source<'a>]) -> Result<Self, Error> {
+        let clauses = parse(tokens)?;
+        clauses.check_aliases(tokens)?;
+        Self::new(tokens, &clauses, sources)
+    }
+
+    pub fn new(tokens: &Tokens, clauses: &Clauses, sources: &[Source<'a>]) -> Result<Self, Error> {
+        if clauses.outputs.len().max(clauses.order_by.len()) > limits::OUTPUTS {
+            return Err(over_limit("outputs or keys to order by", limits::OUTPUTS).into());
+        }
+
+        // Step 1.
+        let scope = Scope::new(clauses, sources)?;
+        let (source, schema) = (scope.source, sources[scope.source].schema);
+        let filter = clauses.filter.as_ref().map(|test| scope.predicate(&Node::of(test)?));
+        let (filter, group_by) = (filter.transpose()?, keys(clauses, &scope)?);
+        let select = Select { filter, group_by, ..Select::default() };
+
+        // Step 2.
+        let mut groups = Groups { scope, select, aliases: Vec::new(), written_out: 0.into() };
+        let (mut header, mut outputs, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
+        for (expr, alias) in &clauses.outputs {
+            let typed = groups.selected(&Node::of(expr)?)?;
+            header.push(match (alias, &typed.0) {
+                (Some(alias), _) => alias.value.clone(),
+                (None, Output::Key(key)) => {
+                    schema.columns()[groups.select.group_by[*key]].name.clone()
+                }
+                (None, _) => expr.to_string(),
+            });
+            aliases.extend(alias.as_ref().map(|alias| (alias.value.as_str(), typed.clone())));
+            outputs.push(typed.0);
+        }
+        groups.aliases = aliases;
+        let having =
+            clauses.having.as_ref().map(|test| groups.typed(&Node::of(test)?, Type::Truth));
+        let having = having.transpose()?;
+        let mut order_by = Vec::new();
+        for (expr, direction) in &clauses.order_by {
+            order_by.push((sort_key(expr, &mut groups, &outputs)?, *direction));
+        }
+        let select = groups.select;
+        if select.aggregates.is_empty() && select.claims.is_empty() && select.group_by.is_empty() {
+            return Err(Error::clause("a query with no aggregate and no GROUP BY"));
+        }
+
+        // Step 3.
+        let offset = clauses.offset.as_ref().map(count).transpose()?;
+        let limit = clauses.limit.as_ref().map(count).transpose()?;
+        let finish = Finish { outputs, having, order_by, offset, limit };
+        Ok(Self { text: tokens.line.clone(), source, schema, header, select, finish })
+    }
+
+    /// A digest of what the query means. No name is in it: a proof's certificate binds the table's.
+    pub fn digest(&self) -> [u8; 32] {
+        envelope::digest(&("hs 2 plan", &self.select, &self.finish))
+    }
+}
+
+/// A constant that counts something.
+fn count(expr: &Expr) -> Result<u64, Error> {
+    match Node::of(expr)?.constant() {
+        Some(Value::Number(n)) if n.is_integer() && !n.is_negative() => {
+            Ok(n.numer().try_into().unwrap_or(u64::MAX))
+        }
+        _ => Err(Error::misused(expr, "is not a whole number from 0 up")),
+    }
+}
+
+/// The index of the output that a constant stands for in `GROUP BY` or `ORDER BY`.
+fn ordinal(node: &Node<'_>, outputs: usize) -> Result<Option<usize>, Error> {
+    match (node.constant(), node.source) {
+        (None, _) => Ok(None),
+        (_, Expr::Value(_))
+            if let Ok(number @ 1..) = count(node.source)
+                && number <= outputs as u64 =>
+        {
+            Ok(Some(number as usize - 1))
+        }
+        _ => Err(Error::misused(node.source, "is not the number of an output")),
+    }
+}
+
+/// The columns of `GROUP BY`, each given by its name, or by the number or alias of an output.
+fn keys<'a>(clauses: &'a Clauses, scope: &Scope<'_>) -> Result<Vec<usize>, Error> {
+    let aliased = |(expr, alias): &'a (Expr, Option<Ident>)| Some((expr, &*alias.as_ref()?.value));
+    let aliased: Vec<_> = clauses.outputs.iter().filter_map(aliased).collect();
+    let mut keys = Vec::new();
+    for expr in &clauses.group_by {
+        let mut node = Node::of(expr)?;
+        let output = match &*node.form {
+            Form::Name(None, name) if scope.column(&node).is_err() => {
+                let found = find(name, aliased.iter().map(|output| output.1), SEVERAL_COLUMNS)?;
+                found.map(|index| aliased[index].0)
+            }
+            _ => ordinal(&node, clauses.outputs.len())?.map(|index| &clauses.outputs[index].0),
+        };
+        if let Some(output) = output {
+            node = Node::of(output)?;
+        }
+        let Some(column) = scope.column(&node)? else {
+            return Err(Error::not_served("grouping by anything but a column", node.source));
+        };
+        if !keys.contains(&column) {
+            keys.push(scope.stepped(column, node.source)?);
+        }
+    }
+    Ok(keys)
+}
+
+/// A key of `ORDER BY`, where a name on its own is an alias before it is a column.
+fn sort_key(expr: &Expr, groups: &mut Groups<'_>, outputs: &[Output]) -> Result<Output, Error> {
+    let node = Node::of(expr)?;
+    if let Some(index) = ordinal(&node, outputs.len())? {
+        return Ok(outputs[index].clone());
+    }
+    if let Form::Name(None, name) = &*node.form
+        && let Some(Typed(output, _)) = groups.alias(name)?
+    {
+        return Ok(output);
+    }
+    Ok(groups.output(&node)?.0)
+}

@@ -55,9 +55,7 @@
 //! layer spills into the next. [`Preset::Powers`] is our own.
 #![forbid(unsafe_code)]
 
-mod circuit;
 mod keys;
-mod layering;
 mod open;
 mod parameters;
 mod plan;
@@ -65,7 +63,7 @@ mod verify;
 
 use std::{fmt, str::FromStr};
 
-use hs_core::implement::{Saved, find_preset};
+use hs_core::implement::find_preset;
 use hs_core::{Description, Error, FunctionClass, Limits, Program, Security, rng::Seed};
 use hs_curve::{G1Projective, PairingCheck, SECURITY_BITS, Scalar};
 use hs_fc::{Commitment, FcScheme, Opening, Setup};
@@ -169,25 +167,21 @@ impl Commitment for Preset {
     }
 
     fn shape(plan: &Self::Plan) -> [usize; 3] {
-        let shape = plan.shape();
-        [1, shape.g1().iter().sum(), shape.lefts.len()]
+        let shape = plan.layers.shape();
+        [1, verify::lengths(&shape).iter().sum(), shape.lefts.len()]
     }
 
-    fn require_opens(
+    fn add_equations(
         plan: &Self::Plan,
         commitment: &[G1Projective],
         opening: &Opening,
         result: &[Scalar],
         check: &mut PairingCheck,
     ) {
-        verify::require_opens(plan, commitment[0], opening, result, check);
+        verify::add_equations(plan, commitment[0], opening, result, check);
     }
 
-    fn save_plan(plan: &Self::Plan) -> Option<Saved> {
-        Some(Saved::new(plan))
-    }
-
-    fn load_plan(saved: &Saved) -> Result<Self::Plan, Error> {
-        saved.open::<Self::Plan>()?.validated()
+    fn check_plan(plan: &Self::Plan) -> Result<(), Error> {
+        plan.layers.check()
     }
 }

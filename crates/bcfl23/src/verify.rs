@@ -6,13 +6,18 @@
 
 use std::collections::BTreeMap;
 
-use hs_curve::{G1Projective, G2Affine, PairingCheck, Scalar, Weight, msm_vartime, traits::*};
-use hs_fc::Opening;
-
-use crate::{
-    circuit::{Shape, Source},
-    plan::Plan,
+use hs_curve::{G1Projective, G2Affine, PairingCheck, Scalar, traits::*};
+use hs_fc::{
+    Opening,
+    circuit::{Shape, commit_to_result},
 };
+
+use crate::plan::Plan;
+
+/// The lengths of an opening's four lists in G1.
+pub(crate) fn lengths(shape: &Shape) -> [usize; 4] {
+    [3 * (shape.layers - 1), 2 * shape.rights.len(), shape.pairs.len(), shape.layers]
+}
 
 /// The points of an opening, by name.
 struct Points<'a> {
@@ -49,7 +54,7 @@ struct RightFactor {
 impl<'a> Points<'a> {
     /// `opening` has the lengths that `shape` calls for.
     fn new(shape: &Shape, opening: &'a Opening) -> Self {
-        let [inner_len, rights_len, products_len, _] = shape.g1();
+        let [inner_len, rights_len, products_len, _] = lengths(shape);
         let (inner, rest) = opening.g1.split_at(inner_len);
         let (rights, rest) = rest.split_at(rights_len);
         let (products, layer_cross_terms) = rest.split_at(products_len);
@@ -72,7 +77,7 @@ impl<'a> Points<'a> {
 }
 
 /// Adds the equations that hold if `commitment`, which is `X₀`, opens to `result`.
-pub(crate) fn require_opens(
+pub(crate) fn add_equations(
     plan: &Plan,
     commitment: G1Projective,
     opening: &Opening,
@@ -81,7 +86,7 @@ pub(crate) fn require_opens(
 ) {
     let (g1, g2) = (G1Projective::generator(), G2Affine::generator());
     let Points { inner, twins, rights, products, layer_cross_terms } =
-        Points::new(&plan.shape(), opening);
+        Points::new(&plan.layers.shape(), opening);
     // `X₀, X₁, …`, by layer.
     let inputs: Vec<_> = [commitment].into_iter().chain(inner.iter().map(|h| h.input)).collect();
 
@@ -106,15 +111,11 @@ pub(crate) fn require_opens(
 
     // Step 4: `Y_h` holds the layer's polynomials on those wires and products. The last `Y` is made
     // here from the result, which is what ties the proof to it.
-    let (bases, values): (Vec<_>, Vec<_>) =
-        plan.output_bases.iter().zip(result).map(|(base, &y)| (base.0, Weight::from(y))).unzip();
-    let outputs = inner.iter().map(|layer| layer.output).chain([msm_vartime(&bases, &values)]);
+    let last = commit_to_result(&plan.output_bases, result);
+    let outputs = inner.iter().map(|layer| layer.output).chain([last]);
     for ((layer, &cross_terms), output) in plan.layers.iter().zip(layer_cross_terms).zip(outputs) {
-        let evaluated = layer.coefficients.iter().map(|&(source, sum)| match source {
-            Source::Linear(g) => (inputs[g], sum.0),
-            Source::Quadratic(g, h) => (products[&(g, h)], sum.0),
-        });
-        let claimed = output - layer.constants.0;
+        let evaluated = layer.evaluated(&inputs, &products);
+        let claimed = output - layer.constants();
         check.equation(evaluated.chain([(-claimed, plan.eta_gamma.0), (-cross_terms, g2)]));
     }
 

@@ -1,8 +1,8 @@
 //! The commitment's key. Tables count positions from 0, so index `q` is position `p = q + 1`.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed};
-use hs_curve::{FixedBase, G1Affine, G2Affine, Point, Scalar, SecretScalar, Table, traits::*};
-use hs_fc::Setup;
+use hs_curve::{FixedBase, G1Affine, G2Affine, Scalar, SecretScalar, Table, traits::*};
+use hs_fc::{Setup, geometric_runs as runs};
 use serde::{Deserialize, Serialize};
 
 use crate::{Preset, parameters::Parameters};
@@ -57,24 +57,6 @@ pub(crate) fn setup(limits: &Limits, seed: &Seed) -> Result<Setup<Preset>, Error
 
     let opening = OpeningKey { powers, twins, cross };
     Ok(Setup { bases, opening, checking: CheckingKey { monomials, claims, top } })
-}
-
-/// A table of `count` geometric sequences of `len` terms each. `from(run, i)` gives term `i` of a
-/// sequence and its ratio.
-fn runs<P: Point>(
-    base: &FixedBase<P>,
-    count: usize,
-    len: usize,
-    from: impl Fn(usize, usize) -> (Scalar, Scalar) + Sync,
-) -> Table<P> {
-    base.table_vartime(count * len, |start| {
-        let from = &from;
-        (start / len..count).flat_map(move |run| {
-            let skipped = start.saturating_sub(run * len);
-            let (first, ratio) = from(run, skipped);
-            std::iter::successors(Some(first), move |term| Some(term * ratio)).take(len - skipped)
-        })
-    })
 }
 
 #[cfg(test)]

@@ -53,7 +53,7 @@ mod verify;
 
 use std::{fmt, str::FromStr};
 
-use hs_core::implement::{Saved, find_preset};
+use hs_core::implement::find_preset;
 use hs_core::{Description, Error, FunctionClass, Limits, Program, Security, rng::Seed};
 use hs_curve::{G1Projective, PairingCheck, SECURITY_BITS, Scalar};
 use hs_fc::{Commitment, FcScheme, Opening, Setup};
@@ -135,21 +135,17 @@ impl Commitment for Preset {
         plan.shape()
     }
 
-    fn require_opens(
+    fn add_equations(
         plan: &Self::Plan,
         commitment: &[G1Projective],
         opening: &Opening,
         result: &[Scalar],
         check: &mut PairingCheck,
     ) {
-        plan.require_opens(commitment, opening, result, check);
+        plan.add_equations(commitment, opening, result, check);
     }
 
-    fn save_plan(plan: &Self::Plan) -> Option<Saved> {
-        Some(Saved::new(plan))
-    }
-
-    fn load_plan(saved: &Saved) -> Result<Self::Plan, Error> {
-        saved.open::<Self::Plan>()?.validated()
+    fn check_plan(plan: &Self::Plan) -> Result<(), Error> {
+        plan.check()
     }
 }

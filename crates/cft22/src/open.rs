@@ -2,7 +2,7 @@
 
 use hs_core::{Error, Limits, Program};
 use hs_curve::{G1Projective, Scalar, Weight, traits::*};
-use hs_fc::{Coefficients, Opening};
+use hs_fc::{Coefficients, Opening, commit};
 use rayon::prelude::*;
 
 use crate::{expand::expand, keys::OpeningKey, parameters::Parameters};
@@ -27,7 +27,7 @@ pub(crate) fn open(
         let start = l * parameters.slots;
         let twin = key.twins.combine_vartime(x, |i, &x| (start + i, Weight::from(x)))?;
         opening.g2.push(twin.to_affine());
-        opening.g1.push(key.powers.combine_vartime(tensor, |q, &z| (q, Weight::from(z)))?);
+        opening.g1.push(commit(&key.powers, tensor)?);
     }
 
     // Entry `N − 1 − p + p'` of `sums` multiplies `β_k·α^(N+1−p+p')`.

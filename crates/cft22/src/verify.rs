@@ -53,11 +53,11 @@ impl Plan {
     }
 
     /// Refuses a saved plan whose degrees would index outside a proof of its own shape.
-    pub(crate) fn validated(self) -> Result<Self, Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         if !(1..=self.key_degree).contains(&self.degree()) {
             return Err(Error::Malformed("the saved program's degree does not fit its key".into()));
         }
-        Ok(self)
+        Ok(())
     }
 
     /// The program's degree `D`.
@@ -69,7 +69,7 @@ impl Plan {
         [self.key_degree, self.degree(), self.degree() - 1]
     }
 
-    pub(crate) fn require_opens(
+    pub(crate) fn add_equations(
         &self,
         commitment: &[G1Projective],
         opening: &Opening,

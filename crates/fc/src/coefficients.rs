@@ -51,7 +51,8 @@ impl Coefficients {
         let first = f.iter().next().map_or(last, |(p, _)| p);
         if f.iter().nth(FEW * (1 + (last - first) / z.len().max(1))).is_none() {
             for (p, c) in f.iter() {
-                z.iter().enumerate().for_each(|(q, z)| self.add(centre - p + q, c * z));
+                let non_zero = z.iter().enumerate().filter(|(_, z)| **z != Scalar::ZERO);
+                non_zero.for_each(|(q, z)| self.add(centre - p + q, c * z));
             }
             return;
         }

@@ -2,11 +2,7 @@
 
 use std::fmt::Debug;
 
-use hs_core::{
-    Description, Error, Limit, Limits, Program,
-    implement::{Part, Saved},
-    rng::Seed,
-};
+use hs_core::{Description, Error, Limit, Limits, Program, implement::Part, rng::Seed};
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Scalar, Table};
 
 /// An additive functional commitment whose commitments are `Σ xᵢ·B_{l,i}` in G1.
@@ -21,8 +17,8 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
     type OpeningKey: Part;
     /// What the verifier needs to check an opening.
     type CheckingKey: Part;
-    /// The verifier's precomputation for one program.
-    type Plan: Send + Sync + 'static;
+    /// The verifier's precomputation for one program, which it can save.
+    type Plan: Part;
 
     /// The preset, its function class and its assumption.
     fn describe(&self) -> Description;
@@ -31,9 +27,7 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error>;
 
     /// Makes the refusals of [`setup`](Self::setup), without its work.
-    fn check_parameters(&self, _limits: &Limits) -> Result<(), Error> {
-        Ok(())
-    }
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error>;
 
     /// Opens the commitment to `x`, which ends at the last slot that `program` reads.
     fn open(
@@ -53,9 +47,10 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
     /// The number of points in a commitment, and in the G1 and the G2 part of an opening.
     fn shape(plan: &Self::Plan) -> [usize; 3];
 
-    /// Adds the equations that hold if `commitment` opens to `result`. The points have the plan's
-    /// [`shape`](Self::shape) and are in their subgroups, and `result` has a number per output.
-    fn require_opens(
+    /// Adds to `check` the equations that hold if `commitment` opens to `result`. It checks nothing
+    /// itself: the points must have the plan's [`shape`](Self::shape) and be in their subgroups,
+    /// and `result` must have a number per output.
+    fn add_equations(
         plan: &Self::Plan,
         commitment: &[G1Projective],
         opening: &Opening,
@@ -63,15 +58,8 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
         check: &mut PairingCheck,
     );
 
-    /// The plan as a verifier saves it. With `None`, the verifier saves the key and the program.
-    fn save_plan(_plan: &Self::Plan) -> Option<Saved> {
-        None
-    }
-
-    /// Reads what [`save_plan`](Self::save_plan) wrote, and refuses a plan that contradicts itself.
-    fn load_plan(_saved: &Saved) -> Result<Self::Plan, Error> {
-        Err(Error::Unsupported { scheme: Self::NAME, reason: "it saves no plans".into() })
-    }
+    /// Refuses a saved plan that contradicts itself.
+    fn check_plan(plan: &Self::Plan) -> Result<(), Error>;
 }
 
 /// A commitment's key.

@@ -10,8 +10,9 @@
 //! - **Verify**: the LHS with weight 1 on exactly those slots, and the opening. The slots and the
 //!   shape of the proof come from the program, never from the proof.
 //!
-//! [`FcScheme`] is that construction for any [`Commitment`]. Both commitments in this project open
-//! by a correlation of the program's coefficients with products of the values:
+//! [`FcScheme`] is that construction for any [`Commitment`]. The rest of this crate is what the
+//! commitments share: the layers of a [`circuit`], and the correlation of a program's coefficients
+//! with products of the values, which gives an opening its scalars:
 //!
 //! ```
 //! use hs_curve::signed;
@@ -25,13 +26,16 @@
 //! ```
 #![forbid(unsafe_code)]
 
+pub mod circuit;
 mod coefficients;
 mod commitment;
 mod convolution;
 mod keys;
 mod ntt;
 mod scheme;
+mod tables;
 
 pub use coefficients::Coefficients;
 pub use commitment::{Commitment, Opening, Setup, check_key_size};
 pub use scheme::FcScheme;
+pub use tables::{commit, geometric_runs, in_subgroup};

@@ -172,12 +172,14 @@ impl<C: Commitment> Scheme for FcScheme<C> {
     }
 
     fn save_precomputed(Precomputed { lhs, label, plan }: &Self::Precomputed) -> Option<Saved> {
-        Some(Saved::new(&(lhs, Checked(label.to_affine()), C::save_plan(plan)?)))
+        Some(Saved::new(&(lhs, Checked(label.to_affine()), Saved::new(plan))))
     }
 
     fn load_precomputed(saved: &Saved) -> Result<Self::Precomputed, Error> {
         let (lhs, Checked(label), plan): (_, Checked<G1Affine>, Saved) = saved.open()?;
-        Ok(Precomputed { lhs, label: label.into(), plan: C::load_plan(&plan)? })
+        let plan = plan.open()?;
+        C::check_plan(&plan)?;
+        Ok(Precomputed { lhs, label: label.into(), plan })
     }
 
     /// The steps are those of "From a commitment to a signature" in `docs/schemes/pairing.md`.
@@ -205,7 +207,7 @@ impl<C: Commitment> Scheme for FcScheme<C> {
             // Step 2: the signer's tags add up to a signature on this commitment.
             lhs.require_signed(check, tag, *label, &commitment)?;
             // Step 3: the commitment opens to the result.
-            C::require_opens(plan, &commitment, &opening, &result, check);
+            C::add_equations(plan, &commitment, &opening, &result, check);
             Ok(())
         })
     }

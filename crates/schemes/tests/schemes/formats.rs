@@ -1,38 +1,95 @@
-//! Files of format version 1 open and verify in every release.
+//! Files of every format version open, verify and still work.
 //!
-//! Never change the files in `fixtures/v1`. A new preset or kind of file adds its own, which the
-//! ignored test `write_missing_fixtures` writes. `fixtures/seeded` has the digests of what a seed
-//! yields today. They may change with a release, and must be the same on every machine.
+//! `fixtures/v<N>` has the files of version N, and those of a released version never change.
+//! `cargo test -p hs-schemes write_missing_fixtures -- --ignored` writes what the newest version
+//! lacks, and replaces nothing. `fixtures/seeded` has the digests of what a seed yields today. They
+//! may change with a release, and must be the same on every machine.
 
 use std::{
     fs,
+    ops::RangeInclusive,
     path::{Path, PathBuf},
 };
 
 use hs_core::{
     DatasetId, Encoding, EvaluationKey, FunctionClass, Prepared, Program, Proof, Scheme,
     SignedDataset, SignedValue, SigningKey, VerifyingKey,
+    envelope::{FORMAT_VERSION, Header},
     program::Builder,
     rng::{Rng, seeded},
 };
 use hs_schemes::Visitor;
 
+pub const VERSIONS: RangeInclusive<u64> = 1..=FORMAT_VERSION;
+
 const FILES: [&str; 5] =
     ["signing.key", "evaluation.key", "verifying.key", "data.signed", "result.proof"];
 const SAVED: &str = "verifier.prepared";
-/// A preset whose files are larger together keeps only their digests.
-const SMALL: usize = 1_000_000;
 
-/// The folder, the values and the program of a preset's fixture.
-fn case<S: Scheme>(scheme: &S) -> Option<(PathBuf, &'static [i64], Program)> {
+/// The presets that have files of version 1. Those of the others take over a megabyte.
+const IN_VERSION_1: [&str; 11] = [
+    "plain-default",
+    "power-sums-default",
+    "cft22-default",
+    "bcfl23-default",
+    "bcfl23-square",
+    "bcfl23-powers",
+    "gvw15-ring-128",
+    "gvw15-ring-128-amortised",
+    "sumcheck-default",
+    "bf11-n16",
+    "bf11-n64",
+];
+
+/// Whether a preset must have files of this version. The lattice schemes' parts are the same in
+/// every version, and are large or need FLINT, so they are kept once.
+fn has_files(preset: &str, version: u64) -> bool {
+    match version {
+        1 => IN_VERSION_1.contains(&preset),
+        _ => !preset.starts_with("gvw15") && !preset.starts_with("bf11"),
+    }
+}
+
+pub fn fixtures(version: u64) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/v{version}"))
+}
+
+pub fn newest() -> PathBuf {
+    fixtures(FORMAT_VERSION)
+}
+
+fn seeded_digests(preset: &str) -> PathBuf {
+    newest().with_file_name("seeded").join(format!("{preset}.b3"))
+}
+
+/// Reads a file, writes it as this release would, and reads that.
+pub fn read<T: Encoding>(folder: &Path, name: &str) -> T {
+    let path = folder.join(name);
+    let bytes = fs::read(&path).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+    let object = T::from_bytes(&bytes).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+    let written = object.to_bytes();
+    let [before, after] = [&bytes, &written].map(|file| Header::read(&file[..]).unwrap());
+    assert_eq!(before.key, after.key, "{path:?}");
+    assert!(!path.starts_with(newest()) || written == bytes, "{path:?}");
+    T::from_bytes(&written).unwrap()
+}
+
+pub fn write_new(path: &Path, bytes: &[u8]) {
+    if !path.exists() {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+/// The name, the values and the program of a preset's fixture.
+fn case<S: Scheme>(scheme: &S) -> Option<(String, &'static [i64], Program)> {
     let description = scheme.describe();
     if S::NAME == "bf11" && description.preset != "n16" && description.preset != "n64" {
         return None;
     }
-    let folder = format!("tests/fixtures/v1/{}-{}", S::NAME, description.preset);
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
+    let preset = format!("{}-{}", S::NAME, description.preset);
     if S::NAME == "gvw15" {
-        return Some((folder, &[-2], Program::variance(1).unwrap()));
+        return Some((preset, &[-2], Program::variance(1).unwrap()));
     }
     // Enough to fix the order of layers, pairs and weight vectors.
     let mut b = Builder::new();
@@ -43,7 +100,7 @@ fn case<S: Scheme>(scheme: &S) -> Option<(PathBuf, &'static [i64], Program)> {
     if description.class == FunctionClass::Circuits {
         outputs[1] = b.mul(outputs[0], outputs[1]);
     }
-    Some((folder, &[2, -3, 1], b.build(outputs).unwrap()))
+    Some((preset, &[2, -3, 1], b.build(outputs).unwrap()))
 }
 
 fn seeded_files<S: Scheme>(
@@ -68,95 +125,86 @@ fn seeded_files<S: Scheme>(
     files
 }
 
-/// A file of `fixtures/<kind>` that belongs to the preset whose own folder this is.
-fn beside(folder: &Path, kind: &str, extension: &str) -> PathBuf {
-    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    fixtures.join(kind).join(folder.file_name().unwrap()).with_extension(extension)
-}
-
 fn digests(files: &[(&str, Vec<u8>)]) -> String {
     files.iter().map(|(name, bytes)| format!("{}  {name}\n", blake3::hash(bytes))).collect()
 }
 
-fn read<T: Encoding>(folder: &Path, name: &str) -> T {
-    let bytes = fs::read(folder.join(name)).unwrap();
-    let object = T::from_bytes(&bytes).unwrap_or_else(|error| panic!("{folder:?} {name}: {error}"));
-    assert_eq!(object.to_bytes(), bytes);
-    object
+fn check_files<S: Scheme>(scheme: &S, version: u64) {
+    let Some((preset, values, program)) = case(scheme) else { return };
+    if !has_files(&preset, version) {
+        return;
+    }
+    let folder = fixtures(version).join(&preset);
+    let signing: SigningKey<S> = read(&folder, FILES[0]);
+    let evaluation: EvaluationKey<S> = read(&folder, FILES[1]);
+    let key: VerifyingKey<S> = read(&folder, FILES[2]);
+    let (old, proof): (SignedDataset<S>, Proof<S>) =
+        (read(&folder, FILES[3]), read(&folder, FILES[4]));
+    let (id, result) = (DatasetId::new("fixture", values.len()), program.evaluate(values).unwrap());
+    scheme.verify(&key, &id, &program, &result, &proof).unwrap();
+
+    // What was saved still verifies, and holds what this release would save.
+    let prepared: Prepared<S> =
+        read(&fixtures(version).join("prepared"), &format!("{preset}.prepared"));
+    scheme.verify_prepared(&prepared, &id, &result, &proof).unwrap();
+    assert_eq!(scheme.prepare(&key, &program).unwrap().to_bytes(), prepared.to_bytes());
+
+    // A stored key signs as it did, from the bytes that followed those of key generation.
+    let rng = &mut seeded(1);
+    rng.fill_bytes(&mut [0; 32]);
+    let again = scheme.sign(&signing, b"fixture", values, rng).unwrap();
+    assert_eq!(again.to_bytes(), old.to_bytes());
+
+    for signed in [old, scheme.sign(&signing, b"fixture", values, &mut seeded(2)).unwrap()] {
+        scheme.check_dataset(&key, &id, &signed).unwrap();
+        let (_, proof) = scheme.eval(&evaluation, &signed, &program).unwrap();
+        scheme.verify(&key, &id, &program, &result, &proof).unwrap();
+    }
+    if scheme.describe().open_ended {
+        let mut open: SignedDataset<S> = read(&folder, "open.signed");
+        open.push(read::<SignedValue<S>>(&folder, "open.value")).unwrap();
+        scheme.check_dataset(&key, &DatasetId::open_ended("open"), &open).unwrap();
+    }
 }
 
 #[test]
 fn committed_files_open_verify_and_still_work() {
-    struct Check(Vec<&'static str>);
+    struct Check(Vec<String>);
     impl Visitor for Check {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            let Some((folder, values, program)) = case(&scheme) else { return };
-            if !folder.join(FILES[0]).exists() {
-                return;
-            }
-            let signing: SigningKey<S> = read(&folder, FILES[0]);
-            let evaluation: EvaluationKey<S> = read(&folder, FILES[1]);
-            let key: VerifyingKey<S> = read(&folder, FILES[2]);
-            let (old, proof): (SignedDataset<S>, Proof<S>) =
-                (read(&folder, FILES[3]), read(&folder, FILES[4]));
-            let (id, result) =
-                (DatasetId::new("fixture", values.len()), program.evaluate(values).unwrap());
-            scheme.verify(&key, &id, &program, &result, &proof).unwrap();
-
-            // What an earlier release saved still verifies, and is what this one would save.
-            let saved = fs::read(beside(&folder, "v1/prepared", "prepared")).unwrap();
-            let prepared = Prepared::from_bytes(&saved).unwrap();
-            scheme.verify_prepared(&prepared, &id, &result, &proof).unwrap();
-            assert_eq!(scheme.prepare(&key, &program).unwrap().to_bytes(), saved);
-
-            // A stored key signs as it did, from the bytes that followed those of key generation.
-            let rng = &mut seeded(1);
-            rng.fill_bytes(&mut [0; 32]);
-            let again = scheme.sign(&signing, b"fixture", values, rng).unwrap();
-            assert_eq!(again.to_bytes(), old.to_bytes());
-
-            for signed in [old, scheme.sign(&signing, b"fixture", values, &mut seeded(2)).unwrap()]
-            {
-                scheme.check_dataset(&key, &id, &signed).unwrap();
-                let (_, proof) = scheme.eval(&evaluation, &signed, &program).unwrap();
-                scheme.verify(&key, &id, &program, &result, &proof).unwrap();
-            }
-            if scheme.describe().open_ended {
-                let mut open: SignedDataset<S> = read(&folder, "open.signed");
-                open.push(read::<SignedValue<S>>(&folder, "open.value")).unwrap();
-                scheme.check_dataset(&key, &DatasetId::open_ended("open"), &open).unwrap();
-            }
-            self.0.push(S::NAME);
+            VERSIONS.for_each(|version| check_files(&scheme, version));
+            self.0.push(format!("{}-{}", S::NAME, scheme.describe().preset));
         }
     }
     let mut check = Check(Vec::new());
     hs_schemes::for_each(&mut check);
-    check.0.dedup();
-    assert_eq!(check.0.len(), 6 + usize::from(cfg!(feature = "bf11")), "{:?}", check.0);
+    for preset in IN_VERSION_1 {
+        let is_built = cfg!(feature = "bf11") || !preset.starts_with("bf11");
+        assert_eq!(check.0.iter().any(|visited| visited == preset), is_built, "{preset}");
+    }
 }
 
 #[test]
-fn committed_files_match_the_digests_beside_them() {
-    let mut checked = 0;
-    for folder in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1")).unwrap() {
-        let folder = folder.unwrap().path();
-        let listed = fs::read_to_string(folder.join("digests.b3")).unwrap_or_default();
-        for (digest, name) in listed.lines().filter_map(|line| line.split_once("  ")) {
-            let Ok(bytes) = fs::read(folder.join(name)) else { continue };
-            assert_eq!(blake3::hash(&bytes).to_string(), digest, "{folder:?} {name}");
-            checked += 1;
+fn files_of_version_1_match_the_digests_beside_them() {
+    for preset in IN_VERSION_1 {
+        let folder = fixtures(1).join(preset);
+        let listed = fs::read_to_string(folder.join("digests.b3")).unwrap();
+        assert!(listed.lines().count() >= FILES.len(), "{preset}");
+        for (digest, name) in listed.lines().map(|line| line.split_once("  ").unwrap()) {
+            let bytes = fs::read(folder.join(name)).unwrap();
+            assert_eq!(blake3::hash(&bytes).to_string(), digest, "{preset} {name}");
         }
     }
-    assert!(checked >= 60, "{checked}");
 }
 
 #[test]
 fn a_committed_program_and_result_open() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/keyless");
-    let (program, result): (Program, Vec<hs_core::BigInt>) =
-        (read(&folder, "variance.program"), read(&folder, "variance.result"));
-    assert_eq!(program, Program::variance(3).unwrap());
-    assert_eq!(result, [14.into(), 0.into()]);
+    for folder in VERSIONS.map(|version| fixtures(version).join("keyless")) {
+        let (program, result): (Program, Vec<hs_core::BigInt>) =
+            (read(&folder, "variance.program"), read(&folder, "variance.result"));
+        assert_eq!(program, Program::variance(3).unwrap());
+        assert_eq!(result, [14.into(), 0.into()]);
+    }
 }
 
 #[test]
@@ -164,47 +212,35 @@ fn seeded_outputs_match_their_digests() {
     struct Compare;
     impl Visitor for Compare {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            let Some((folder, values, program)) = case(&scheme) else { return };
-            let expected = fs::read_to_string(beside(&folder, "seeded", "b3")).unwrap();
-            assert_eq!(digests(&seeded_files(&scheme, values, &program)), expected, "{folder:?}");
+            let Some((preset, values, program)) = case(&scheme) else { return };
+            let expected = fs::read_to_string(seeded_digests(&preset)).unwrap();
+            assert_eq!(digests(&seeded_files(&scheme, values, &program)), expected, "{preset}");
         }
     }
     hs_schemes::for_each(&mut Compare);
 }
 
-/// Never replaces a file. To renew the seeded digests, delete them first.
 #[test]
 #[ignore = "writes to the source tree"]
 fn write_missing_fixtures() {
-    fn write_new(path: &Path, bytes: &[u8]) {
-        if !path.exists() {
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-    }
     struct Write;
     impl Visitor for Write {
         fn visit<S: Scheme>(&mut self, scheme: S) {
-            let Some((folder, values, program)) = case(&scheme) else { return };
-            let mut files = seeded_files(&scheme, values, &program);
-            write_new(&beside(&folder, "seeded", "b3"), digests(&files).as_bytes());
-
-            files.retain(|(name, _)| *name != SAVED);
-            let size: usize = files.iter().map(|(_, bytes)| bytes.len()).sum();
-            if !folder.exists() && size <= SMALL {
-                write_new(&folder.join("digests.b3"), digests(&files).as_bytes());
-                files.iter().for_each(|(name, bytes)| write_new(&folder.join(name), bytes));
-            }
-            if folder.join(FILES[2]).exists() {
-                let prepared = scheme.prepare(&read(&folder, FILES[2]), &program).unwrap();
-                write_new(&beside(&folder, "v1/prepared", "prepared"), &prepared.to_bytes());
+            let Some((preset, values, program)) = case(&scheme) else { return };
+            let files = seeded_files(&scheme, values, &program);
+            write_new(&seeded_digests(&preset), digests(&files).as_bytes());
+            for (name, bytes) in files.iter().filter(|_| has_files(&preset, FORMAT_VERSION)) {
+                let path = match *name {
+                    SAVED => format!("prepared/{preset}.prepared"),
+                    _ => format!("{preset}/{name}"),
+                };
+                write_new(&newest().join(path), bytes);
             }
         }
     }
     hs_schemes::for_each(&mut Write);
 
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1/keyless");
-    let program = Program::variance(3).unwrap();
+    let (folder, program) = (newest().join("keyless"), Program::variance(3).unwrap());
     write_new(&folder.join("variance.program"), &program.to_bytes());
     write_new(&folder.join("variance.result"), &program.evaluate(&[2, -3, 1]).unwrap().to_bytes());
 }

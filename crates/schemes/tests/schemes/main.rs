@@ -6,3 +6,4 @@ mod formats;
 mod keys;
 mod presets;
 mod saved;
+mod table_formats;

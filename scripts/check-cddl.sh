@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the committed version 1 files against docs/cddl with an outside tool, and checks that the
+# Checks the committed files of every version against docs/cddl with an outside tool, and checks that the
 # tool refuses files of the wrong shape. It needs Python 3.9 with venv, and installs the tool itself.
 set -euo pipefail
 shopt -s failglob
@@ -36,7 +36,7 @@ refuses() {
 }
 
 count=0
-for file in crates/{schemes,cli}/tests/fixtures/v1/*/*; do
+for file in crates/{schemes,cli}/tests/fixtures/v[0-9]*/*/*; do
     [[ $file == */digests.b3 ]] && continue
     matches "$file" || fail "$file does not match docs/cddl"
     count=$((count + 1))
@@ -44,7 +44,7 @@ done
 
 # The version, the kind, and names deep in the body. Each change keeps every length.
 tables=crates/cli/tests/fixtures/v1
-refuses $tables/plain-mean/result.proof 's/hs\x01/hs\x02/'
+refuses $tables/plain-mean/result.proof 's/hs\x01/hs\x03/'
 refuses $tables/plain-mean/result.proof 's/table-proof/table-prove/'
 refuses $tables/plain-mean/verifying.key 's/max-values/min-values/'
 refuses $tables/cft22-covariance/verifying.key 's/monomials/binomials/'
@@ -53,5 +53,8 @@ refuses $tables/cft22-covariance/result.proof 's/commitment/complement/'
 refuses crates/schemes/tests/fixtures/v1/cft22-default/result.proof 's/commitment/complement/'
 refuses $tables/sumcheck-query/result.proof 's/quotients/remainder/'
 refuses $tables/sumcheck-query/table.signed 's/nullable/optional/'
+# An evaluation key has another shape in each version.
+refuses $tables/sumcheck-query/evaluation.key 's/hs\x01/hs\x02/'
+refuses crates/schemes/tests/fixtures/v2/sumcheck-table/evaluation.key 's/hs\x02/hs\x01/'
 
 echo "$count files match docs/cddl, and files of the wrong shape are refused."

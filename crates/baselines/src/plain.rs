@@ -4,7 +4,7 @@ use ed25519_dalek::{self as ed25519, Signer};
 use hs_core::{
     DatasetId, Description, Error, EvaluationKey, Fingerprint, FunctionClass, Limits, Program,
     Proof, Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, envelope,
-    implement::{KeyMaterial, Signing, Statement},
+    implement::{Abilities, Admitted, Certifying, KeyMaterial, Signing, Statement},
     rng::{Seed, hash},
     wire::ByteArray,
 };
@@ -33,6 +33,7 @@ const SECURITY: Security = Security::Bits(128);
 
 impl Scheme for Plain {
     const NAME: &'static str = "plain";
+    const ABILITIES: Abilities<Self> = Abilities::NONE.certifying();
 
     type Signing = Secret;
     type Evaluation = ();
@@ -40,7 +41,7 @@ impl Scheme for Plain {
     type Certificate = Certificate;
     type Signature = ();
     type Witness = Vec<i64>;
-    type Precomputed = ed25519::VerifyingKey;
+    type Precomputed = (ed25519::VerifyingKey, Program);
 
     fn describe(&self) -> Description {
         let assumption = "discrete logarithms on Curve25519; a random oracle";
@@ -49,6 +50,10 @@ impl Scheme for Plain {
             Description::new("default", FunctionClass::Any, SECURITY, assumption, notion);
         description.succinct = false;
         description
+    }
+
+    fn check_parameters(&self, _: &Limits) -> Result<(), Error> {
+        Ok(())
     }
 
     fn generate(&self, _limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
@@ -76,8 +81,15 @@ impl Scheme for Plain {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
-        check(key, &public_key(key)?, signed.id(), signed.certificate(), signed.values())
+        check(
+            key.fingerprint(),
+            &public_key(key)?,
+            signed.id(),
+            signed.certificate(),
+            signed.values(),
+        )
     }
 
     fn prove(
@@ -92,28 +104,30 @@ impl Scheme for Plain {
     fn precompute(
         &self,
         key: &VerifyingKey<Self>,
-        _: &Program,
+        program: &Program,
     ) -> Result<Self::Precomputed, Error> {
-        public_key(key)
+        Ok((public_key(key)?, program.clone()))
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        public: &ed25519::VerifyingKey,
+        statement: &Statement<'_>,
+        (public, program): &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
         check(statement.key, public, statement.dataset, proof.certificate(), proof.witness())?;
-        Rejection::Equation.unless(statement.program.evaluate(proof.witness())? == statement.result)
+        Rejection::Equation.unless(program.evaluate(proof.witness())? == statement.result)
     }
+}
 
+impl Certifying for Plain {
     fn check_certificate(
-        &self,
         key: &VerifyingKey<Self>,
         dataset: &DatasetId,
         proof: &Proof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
-        check(key, &public_key(key)?, dataset, proof.certificate(), proof.witness())
+        check(key.fingerprint(), &public_key(key)?, dataset, proof.certificate(), proof.witness())
     }
 }
 
@@ -132,13 +146,13 @@ pub(crate) fn public_key(key: &VerifyingKey<Plain>) -> Result<ed25519::Verifying
 }
 
 fn check(
-    key: &VerifyingKey<Plain>,
+    key: Fingerprint,
     public: &ed25519::VerifyingKey,
     dataset: &DatasetId,
     Certificate { salt, signature }: &Certificate,
     values: &[i64],
 ) -> Result<(), Error> {
-    let message = message(key.fingerprint(), dataset, salt, values);
+    let message = message(key, dataset, salt, values);
     let signature = ed25519::Signature::from_bytes(&signature.0);
     Rejection::Certificate.unless(public.verify_strict(&message, &signature).is_ok())
 }

@@ -6,8 +6,8 @@ use hs_core::{
     wire::ByteArray,
 };
 use hs_query::{
-    SignedTable, Table, TableId, TableProof, TableScheme,
-    implement::{Claimed, Proving, TableSigning, TableStatement},
+    SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
+    implement::{Admitted, Claimed, Proving, TableSigning, TableStatement},
 };
 
 use crate::{
@@ -16,11 +16,7 @@ use crate::{
 };
 
 impl TableScheme for Plain {
-    const HIDING: bool = false;
-
-    type TableCertificate = Certificate;
     type TableState = ();
-    type TableWitness = Table;
 
     fn certify_table(
         &self,
@@ -37,6 +33,7 @@ impl TableScheme for Plain {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedTable<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         check(key, signed.id(), signed.certificate(), signed.table())
     }
@@ -49,6 +46,11 @@ impl TableScheme for Plain {
     ) -> Result<Table, Error> {
         Ok(signed.table().clone())
     }
+}
+
+impl TableVerifier for Plain {
+    type TableCertificate = Certificate;
+    type TableWitness = Table;
 
     fn check_table_proof(
         &self,
@@ -69,6 +71,7 @@ impl TableScheme for Plain {
         key: &VerifyingKey<Self>,
         table: &TableId,
         proof: &TableProof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         check(key, table, proof.certificate(), proof.witness())
     }

@@ -137,7 +137,8 @@ impl Commitment for Preset {
             assumption,
             "adaptive unforgeability",
         );
-        description.caveat = (*self == Self::Powers).then(|| "our own unreviewed variant".into());
+        description.unreviewed = *self == Self::Powers;
+        description.caveat = description.unreviewed.then(|| "our own unreviewed variant".into());
         description
     }
 

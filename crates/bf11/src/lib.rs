@@ -60,7 +60,7 @@ mod witness;
 use hs_core::{
     Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program, Proof, Scheme,
     Security, SignedDataset, SigningKey, VerifyingKey,
-    implement::{KeyMaterial, Signing, Statement},
+    implement::{Admitted, KeyMaterial, Signing, Statement},
     rng::Seed,
 };
 pub use params::Preset;
@@ -99,7 +99,7 @@ impl Scheme for Bf11 {
     type Certificate = Salt;
     type Signature = Signature;
     type Witness = Witness;
-    type Precomputed = NormBounds;
+    type Precomputed = (VerifyingKey<Self>, Program, NormBounds);
 
     fn describe(&self) -> Description {
         Description::new(
@@ -144,6 +144,7 @@ impl Scheme for Bf11 {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         verify::check_signatures(key, signed)
     }
@@ -157,17 +158,22 @@ impl Scheme for Bf11 {
         eval::prove(key, signed, program)
     }
 
-    fn precompute(&self, key: &VerifyingKey<Self>, program: &Program) -> Result<NormBounds, Error> {
+    fn precompute(
+        &self,
+        key: &VerifyingKey<Self>,
+        program: &Program,
+    ) -> Result<Self::Precomputed, Error> {
         key.material().check_modulus(key.info())?;
-        NormBounds::new(key.material().ring, key.info().limits(), program)
+        let bounds = NormBounds::new(key.material().ring, key.info().limits(), program)?;
+        Ok((key.clone(), program.clone(), bounds))
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        bounds: &NormBounds,
+        statement: &Statement<'_>,
+        precomputed: &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        verify::check_proof(statement, bounds, proof)
+        verify::check_proof(statement, precomputed, proof)
     }
 }

@@ -1,7 +1,8 @@
 //! Verification: the norm, the value and the label. The steps are those of `docs/schemes/bf11.md`.
 
 use hs_core::{
-    Error, Proof, Rejection, SignedDataset, VerifyingKey, implement::Statement, progress::Stage,
+    Error, Program, Proof, Rejection, SignedDataset, VerifyingKey, implement::Statement,
+    progress::Stage,
 };
 use rayon::prelude::*;
 
@@ -28,11 +29,11 @@ impl Ideals {
 }
 
 pub(crate) fn check_proof(
-    statement: &Statement<'_, Bf11>,
-    NormBounds(bounds): &NormBounds,
+    statement: &Statement<'_>,
+    (key, program, NormBounds(bounds)): &(VerifyingKey<Bf11>, Program, NormBounds),
     proof: &Proof<Bf11>,
 ) -> Result<(), Error> {
-    let &Statement { key, dataset, program, result, .. } = statement;
+    let &Statement { dataset, result, .. } = statement;
     let (ideals, Witness(signatures)) = (key.material(), proof.witness());
     Rejection::Shape.unless(signatures.len() == result.len())?;
     let labels = Labels::new(ideals, key.fingerprint(), dataset, proof.certificate());

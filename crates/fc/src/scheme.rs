@@ -3,7 +3,9 @@
 use hs_core::{
     DatasetId, Description, Error, EvaluationKey, Limits, Program, Proof, Rejection, Scheme,
     SignedDataset, SigningKey, VerifyingKey,
-    implement::{Claim, KeyMaterial, Saved, Signing, Statement},
+    implement::{
+        Abilities, Admitted, Certifying, Compact, KeyMaterial, OpenEnded, Saved, Signing, Statement,
+    },
     progress::Stage,
     rng::Seed,
 };
@@ -56,6 +58,7 @@ pub struct Precomputed<P> {
 
 impl<C: Commitment> Scheme for FcScheme<C> {
     const NAME: &'static str = C::NAME;
+    const ABILITIES: Abilities<Self> = Abilities::NONE.open_ended().compact().certifying();
 
     type Signing = Signer;
     type Evaluation = Server<C::OpeningKey>;
@@ -102,20 +105,11 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         Ok((certificate, normalize(&tags?).into_iter().map(Tag).collect()))
     }
 
-    fn sign_slot(
-        &self,
-        key: &SigningKey<Self>,
-        signing: &Signing,
-        slot: usize,
-        value: i64,
-    ) -> Result<Tag, Error> {
-        Ok(Tag(tag(key.material(), &dataset_key(signing.seed()), slot, value)?.to_affine()))
-    }
-
     fn check_signatures(
         &self,
         key: &VerifyingKey<Self>,
         dataset: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         let (key, batch) = (key.material(), Batch::new(dataset));
         let label = key.labels.combine_vartime(batch.weights(), |slot, &weight| (slot, weight))?;
@@ -162,30 +156,10 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         Ok(Precomputed { lhs: verifier.lhs.clone(), label, plan })
     }
 
+    /// The steps are those of "From a commitment to a signature" in `docs/schemes/pairing.md`.
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        precomputed: &Self::Precomputed,
-        proof: &Proof<Self>,
-    ) -> Result<(), Error> {
-        self.check_claim(&statement.claim(), precomputed, proof)
-    }
-
-    fn save_precomputed(Precomputed { lhs, label, plan }: &Self::Precomputed) -> Option<Saved> {
-        Some(Saved::new(&(lhs, Checked(label.to_affine()), Saved::new(plan))))
-    }
-
-    fn load_precomputed(saved: &Saved) -> Result<Self::Precomputed, Error> {
-        let (lhs, Checked(label), plan): (_, Checked<G1Affine>, Saved) = saved.open()?;
-        let plan = plan.open()?;
-        C::check_plan(&plan)?;
-        Ok(Precomputed { lhs, label: label.into(), plan })
-    }
-
-    /// The steps are those of "From a commitment to a signature" in `docs/schemes/pairing.md`.
-    fn check_claim(
-        &self,
-        claim: &Claim<'_>,
+        statement: &Statement<'_>,
         Precomputed { lhs, label, plan }: &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
@@ -202,8 +176,8 @@ impl<C: Commitment> Scheme for FcScheme<C> {
             g1: decode(&witness.g1, G1Projective::from)?,
             g2: decode(&witness.g2, G2Affine::from)?,
         };
-        let result: Vec<_> = claim.result.iter().map(reduce).collect();
-        lhs.verify_claim(claim, proof, |check| {
+        let result: Vec<_> = statement.result.iter().map(reduce).collect();
+        lhs.verify(statement, proof, |check| {
             // Step 2: the signer's tags add up to a signature on this commitment.
             lhs.require_signed(check, tag, *label, &commitment)?;
             // Step 3: the commitment opens to the result.
@@ -211,14 +185,41 @@ impl<C: Commitment> Scheme for FcScheme<C> {
             Ok(())
         })
     }
+}
 
+impl<C: Commitment> OpenEnded for FcScheme<C> {
+    fn sign_slot(
+        key: &SigningKey<Self>,
+        signing: &Signing,
+        slot: usize,
+        value: i64,
+    ) -> Result<Tag, Error> {
+        Ok(Tag(tag(key.material(), &dataset_key(signing.seed()), slot, value)?.to_affine()))
+    }
+}
+
+impl<C: Commitment> Compact for FcScheme<C> {
+    fn save(Precomputed { lhs, label, plan }: &Self::Precomputed) -> Option<Saved> {
+        Some(Saved::new(&(lhs, Checked(label.to_affine()), Saved::new(plan))))
+    }
+
+    fn load(saved: &Saved) -> Result<Self::Precomputed, Error> {
+        let (lhs, Checked(label), plan): (_, Checked<G1Affine>, Saved) = saved.open()?;
+        let plan = plan.open()?;
+        C::check_plan(&plan)?;
+        Ok(Precomputed { lhs, label: label.into(), plan })
+    }
+}
+
+impl<C: Commitment> Certifying for FcScheme<C> {
     fn check_certificate(
-        &self,
         key: &VerifyingKey<Self>,
         dataset: &DatasetId,
         proof: &Proof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
-        key.material().lhs.authenticate(key, dataset, proof)
+        let dataset = dataset.digest(Self::NAME, key.fingerprint());
+        key.material().lhs.for_dataset(proof.certificate())?.check_certificate(&dataset)
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Precomputed {
 #[derive(Debug)]
 pub(crate) enum Mode {
     /// Each signing has its own labels, so the program runs on them at every verification.
-    Salted(Plan),
+    Salted { key: VerifyingKey<Gvw15>, plan: Plan },
     /// The labels are fixed, and the program has run on them. This needs no more of the key.
     Amortised { certifier: CertifierKey, targets: Vec<Matrix> },
 }
@@ -35,7 +35,7 @@ impl Precomputed {
         let plan = admit(&parameters, key.info(), program)?;
         let column = column_target(&parameters, key.fingerprint());
         let mode = match &key.material().anchor {
-            Anchor::Salted(_) => Mode::Salted(plan),
+            Anchor::Salted(_) => Mode::Salted { key: key.clone(), plan },
             Anchor::Amortised(certifier) => {
                 let labels = Labels::fixed(key.fingerprint());
                 let targets = targets(&parameters, &plan, column.as_ref(), &labels)?;

@@ -2,7 +2,9 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use hs_core::implement::{Claim, KeyMaterial, Saved, Signing, Statement, find_preset};
+use hs_core::implement::{
+    Abilities, Admitted, Certifying, Compact, KeyMaterial, Saved, Signing, Statement, find_preset,
+};
 use hs_core::{DatasetId, Description, Error, EvaluationKey, FunctionClass, Limits, Program};
 use hs_core::{Proof, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, rng::Seed};
 
@@ -73,6 +75,7 @@ impl Gvw15 {
 
 impl Scheme for Gvw15 {
     const NAME: &'static str = "gvw15";
+    const ABILITIES: Abilities<Self> = Abilities::NONE.compact().certifying();
 
     type Signing = Secret;
     type Evaluation = Parameters;
@@ -136,6 +139,7 @@ impl Scheme for Gvw15 {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         verify::check_signatures(key, signed)
     }
@@ -159,35 +163,30 @@ impl Scheme for Gvw15 {
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
+        statement: &Statement<'_>,
         precomputed: &Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
         verify::check_proof(statement, precomputed, proof)
     }
+}
 
-    fn save_precomputed(precomputed: &Precomputed) -> Option<Saved> {
+impl Compact for Gvw15 {
+    fn save(precomputed: &Precomputed) -> Option<Saved> {
         precomputed.save()
     }
 
-    fn load_precomputed(saved: &Saved) -> Result<Precomputed, Error> {
+    fn load(saved: &Saved) -> Result<Precomputed, Error> {
         Precomputed::load(saved)
     }
+}
 
-    fn check_claim(
-        &self,
-        claim: &Claim<'_>,
-        precomputed: &Precomputed,
-        proof: &Proof<Self>,
-    ) -> Result<(), Error> {
-        verify::check_amortised(claim, precomputed, proof)
-    }
-
+impl Certifying for Gvw15 {
     fn check_certificate(
-        &self,
         key: &VerifyingKey<Self>,
         dataset: &DatasetId,
         proof: &Proof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         verify::dataset_matrix(key, dataset, proof.certificate(), |_| Ok(()))
     }

@@ -1,7 +1,7 @@
 //! Verification: `A·U + y·G = V` with `U` short, or for a column `A·u + y·t = V·G⁻¹(t)`.
 //! The steps are those of "Verification" in `docs/schemes/gvw15.md`.
 
-use hs_core::implement::{Claim, Statement};
+use hs_core::implement::Statement;
 use hs_core::{BigInt, DatasetId, Error, Proof, Rejection, SignedDataset};
 use hs_core::{VerifyingKey, progress::Stage};
 use rayon::prelude::*;
@@ -68,14 +68,14 @@ fn open_outputs(
 }
 
 pub(crate) fn check_proof(
-    statement: &Statement<'_, Gvw15>,
+    statement: &Statement<'_>,
     precomputed: &Precomputed,
     proof: &Proof<Gvw15>,
 ) -> Result<(), Error> {
-    let Precomputed { parameters, column, mode: Mode::Salted(plan) } = precomputed else {
-        return check_amortised(&statement.claim(), precomputed, proof);
+    let Precomputed { parameters, column, mode: Mode::Salted { key, plan } } = precomputed else {
+        return check_amortised(statement, precomputed, proof);
     };
-    let &Statement { key, dataset, result, .. } = statement;
+    let &Statement { dataset, result, .. } = statement;
     let (certificate, witness) = (proof.certificate(), &proof.witness().0);
     // Step 1.
     Rejection::Shape.unless(witness.len() == result.len())?;
@@ -89,8 +89,8 @@ pub(crate) fn check_proof(
 }
 
 /// The same steps in the amortised mode, which needs neither the key nor the program.
-pub(crate) fn check_amortised(
-    claim: &Claim<'_>,
+fn check_amortised(
+    statement: &Statement<'_>,
     precomputed: &Precomputed,
     proof: &Proof<Gvw15>,
 ) -> Result<(), Error> {
@@ -99,12 +99,13 @@ pub(crate) fn check_amortised(
     };
     let witness = &proof.witness().0;
     // Step 1.
-    Rejection::Shape.unless(witness.len() == claim.result.len())?;
+    Rejection::Shape.unless(witness.len() == statement.result.len())?;
     // Step 2. Here the certified `A` is what ties the proof to this dataset.
-    let certified = certifier.check(claim.key, claim.dataset, proof.certificate())?;
+    let certified = certifier.check(statement.key, statement.dataset, proof.certificate())?;
     let a = PublicMatrix::new(&precomputed.parameters, certified)?;
     // Steps 3 to 5.
-    Rejection::Equation.unless(open_outputs(precomputed, &a, witness, claim.result)? == *targets)
+    Rejection::Equation
+        .unless(open_outputs(precomputed, &a, witness, statement.result)? == *targets)
 }
 
 /// Checks each signature against the bound for fresh ones, on which the noise estimate rests.

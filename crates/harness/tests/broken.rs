@@ -5,7 +5,7 @@ use hs_core::{
     Limit, Limits, Program, Proof, Rejection, Scheme, Security, SignedDataset, SigningKey,
     VerifyingKey,
     envelope::Header,
-    implement::{KeyMaterial, Signing, Statement},
+    implement::{Admitted, KeyMaterial, Signing, Statement},
     rng::{Seed, hash, seeded},
 };
 use hs_harness::conformance::{self as suite, Failure};
@@ -76,12 +76,16 @@ impl Scheme for Mac {
     type Certificate = u64;
     type Signature = i64;
     type Witness = Vec<i64>;
-    type Precomputed = ();
+    type Precomputed = (u32, Program);
 
     fn describe(&self) -> Description {
         let honest = self.0 != Fault::OverstatesSecurity;
         let security = if honest { insecure() } else { Security::Bits(128) };
         Description::new("default", FunctionClass::Linear, security, "none", "none")
+    }
+
+    fn check_parameters(&self, _: &Limits) -> Result<(), Error> {
+        Ok(())
     }
 
     fn generate(&self, _: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
@@ -112,6 +116,7 @@ impl Scheme for Mac {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         let (key, salt) = ((*key.material(), key.fingerprint()), *signed.certificate());
         let tags = signed
@@ -132,19 +137,23 @@ impl Scheme for Mac {
         linear(program, signed.signatures())
     }
 
-    fn precompute(&self, _: &VerifyingKey<Self>, _: &Program) -> Result<(), Error> {
-        Ok(())
+    fn precompute(
+        &self,
+        key: &VerifyingKey<Self>,
+        program: &Program,
+    ) -> Result<(u32, Program), Error> {
+        Ok((*key.material(), program.clone()))
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        (): &(),
+        statement: &Statement<'_>,
+        &(a, ref program): &(u32, Program),
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let Statement { key, dataset, program, result, .. } = statement;
-        let (a, n) = (*key.material(), program.inputs());
-        let label = |slot| self.tag((a, key.fingerprint()), dataset, *proof.certificate(), slot, 0);
+        let &Statement { key, dataset, result, .. } = statement;
+        let n = program.inputs();
+        let label = |slot| self.tag((a, key), dataset, *proof.certificate(), slot, 0);
         let labels = linear(program, &(0..n).map(label).collect::<Vec<_>>())?;
         let shifted = result.iter().zip(program.evaluate(&vec![0; n])?).map(|(y, c)| y - c);
         let expected: Vec<_> =
@@ -219,8 +228,8 @@ fn limits_that_serve_nothing_are_refused_by_name_also_in_a_file() {
         (mac.keygen(&sound, &mut seeded(1)).unwrap().evaluation.to_bytes(), vec![]);
     let mut reader = &bytes[..];
     let header = Header::read(&mut reader).unwrap();
-    let (mut info, ()): (ciborium::Value, ()) = header.read_body(reader).unwrap();
+    let (mut info, (), ()): (ciborium::Value, (), ()) = header.read_body(reader).unwrap();
     info.as_map_mut().unwrap()[1].1 = ciborium::Value::serialized(&sound.with_degree(0)).unwrap();
-    header.write(&mut altered, &(info, ())).unwrap();
+    header.write(&mut altered, &(info, (), ())).unwrap();
     assert!(matches!(EvaluationKey::<Mac>::from_bytes(&altered), Err(Error::Malformed(_))));
 }

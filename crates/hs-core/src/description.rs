@@ -93,6 +93,8 @@ pub struct Description {
     /// Whether a proof tells a verifier nothing about the data beyond the result. The server sees
     /// the data either way.
     pub hiding: bool,
+    /// Whether it is a construction that nobody has reviewed. The `caveat` then says so in words.
+    pub unreviewed: bool,
     /// A warning to show wherever the preset is named, such as "our own unreviewed variant".
     pub caveat: Option<String>,
 }
@@ -118,6 +120,7 @@ impl Description {
             composable: false,
             post_quantum: false,
             hiding: false,
+            unreviewed: false,
             caveat: None,
         }
     }

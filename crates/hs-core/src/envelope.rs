@@ -15,7 +15,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{Error, Fingerprint, rng::hash, wire::ByteArray};
 
 /// The format version that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u64 = 1;
+pub const FORMAT_VERSION: u64 = 2;
 
 /// No body is read past this size.
 pub const MAX_BODY_BYTES: u64 = 4_000_000_000;
@@ -81,6 +81,8 @@ const INFALLIBLE: &str = "a scheme's parts serialise to memory without error";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Header {
+    /// The format version, which says how to read the body.
+    pub version: u64,
     /// The scheme's name.
     pub scheme: String,
     /// The kind of object, one of [`kind`] or an application's own.
@@ -92,7 +94,7 @@ pub struct Header {
 impl Header {
     /// A header for the current format version.
     pub fn new(scheme: &str, kind: &str, key: Fingerprint) -> Self {
-        Self { scheme: scheme.into(), kind: kind.into(), key }
+        Self { version: FORMAT_VERSION, scheme: scheme.into(), kind: kind.into(), key }
     }
 
     /// Reads a header and leaves `reader` at the body.
@@ -110,7 +112,11 @@ impl Header {
         if version > FORMAT_VERSION {
             return Err(Error::NewerFormat { found: version, supported: FORMAT_VERSION });
         }
+        if version == 0 {
+            return Err(malformed("there is no format version 0"));
+        }
         let header = Self {
+            version,
             scheme: decode(&mut reader)?,
             kind: decode(&mut reader)?,
             key: decode(&mut reader)?,
@@ -135,23 +141,8 @@ impl Header {
     /// Reads the rest of the envelope that this header began, to the end of `reader`.
     pub fn read_body<T: Serialize + DeserializeOwned>(
         &self,
-        reader: impl Read,
-    ) -> Result<T, Error> {
-        Ok(self.read_body_and_digest(reader)?.0)
-    }
-
-    /// Writes a whole envelope: this header, `body` and the checksum.
-    pub fn write<T: Serialize>(&self, mut writer: impl Write, body: &T) -> Result<(), Error> {
-        writer.write_all(&self.encode())?;
-        let digest = encode_hashed(body, &mut writer)?;
-        writer.write_all(&self.checksum(&digest))?;
-        Ok(writer.flush()?)
-    }
-
-    pub(crate) fn read_body_and_digest<T: Serialize + DeserializeOwned>(
-        &self,
         mut reader: impl Read,
-    ) -> Result<(T, [u8; 32]), Error> {
+    ) -> Result<T, Error> {
         let mut hashed = Hashed::new(reader.by_ref().take(MAX_BODY_BYTES));
         let body = decode(&mut hashed).map_err(|error| match hashed.inner.limit() {
             0 => malformed(&format!("it is over the limit of {MAX_BODY_BYTES} bytes")),
@@ -173,11 +164,19 @@ impl Header {
         if digest(&body) != read {
             return Err(malformed("it is not in the one valid encoding"));
         }
-        Ok((body, read))
+        Ok(body)
+    }
+
+    /// Writes a whole envelope: this header, `body` and the checksum.
+    pub fn write<T: Serialize>(&self, mut writer: impl Write, body: &T) -> Result<(), Error> {
+        writer.write_all(&self.encode())?;
+        let digest = encode_hashed(body, &mut writer)?;
+        writer.write_all(&self.checksum(&digest))?;
+        Ok(writer.flush()?)
     }
 
     fn encode(&self) -> Vec<u8> {
-        let parts = [to_vec(&FORMAT_VERSION), to_vec(&self.scheme), to_vec(&self.kind)];
+        let parts = [to_vec(&self.version), to_vec(&self.scheme), to_vec(&self.kind)];
         [&MAGIC[..], &parts.concat(), &to_vec(&self.key)].concat()
     }
 

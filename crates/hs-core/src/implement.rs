@@ -1,15 +1,24 @@
 //! The types that only the implementer of a [`Scheme`] meets.
 //!
-//! [`Signing`], [`Statement`] and [`Claim`] are made by the trait's provided methods alone, so no caller can
-//! reach a hook that signs or accepts without the common checks.
+//! Only the trait's provided methods make a [`Signing`], a [`Statement`] or an [`Admitted`]. So no
+//! caller reaches a hook that signs or accepts without the common checks:
+//!
+//! ```compile_fail,E0423
+//! use hs_core::{Scheme, SignedDataset, VerifyingKey, implement::Admitted};
+//!
+//! fn accepts<S: Scheme>(scheme: &S, key: &VerifyingKey<S>, signed: &SignedDataset<S>) -> bool {
+//!     scheme.check_signatures(key, signed, Admitted(())).is_ok()
+//! }
+//! ```
 
 use std::fmt;
 
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+pub use crate::abilities::{Abilities, Certifying, Compact, OpenEnded};
 use crate::{
-    DatasetId, Error, Fingerprint, Program, Scheme, Security, SigningKey, VerifyingKey, envelope,
+    DatasetId, Error, Fingerprint, Scheme, Security, SigningKey, envelope,
     rng::{CryptoRng, Seed},
     wire::Bytes,
 };
@@ -81,34 +90,18 @@ impl Signing {
     }
 }
 
+/// Shows a hook that its arguments have passed the common checks, and so belong to one key.
+#[derive(Debug)]
+pub struct Admitted(pub(crate) ());
+
 /// What a proof must show. The result has one number per output, each within its interval, and
 /// the program is within the common limits and the dataset's length.
+///
+/// It has only digests of the key and the program. A scheme that needs more of them keeps that in
+/// its [`Precomputed`](Scheme::Precomputed); both are cheap to clone.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Statement<'a, S: Scheme> {
-    /// The verifier's key.
-    pub key: &'a VerifyingKey<S>,
-    /// The dataset that the verifier asks about.
-    pub dataset: &'a DatasetId,
-    /// The program that the verifier asks about.
-    pub program: &'a Program,
-    /// The claimed outputs.
-    pub result: &'a [BigInt],
-}
-
-impl<'a, S: Scheme> Statement<'a, S> {
-    /// The same statement, with the key and the program reduced to their digests.
-    pub fn claim(&self) -> Claim<'a> {
-        let Self { key, dataset, program, result } = *self;
-        Claim { key: key.fingerprint(), dataset, program: program.digest(), result }
-    }
-}
-
-/// A [`Statement`] as a verifier knows it who holds only a saved [`Prepared`](crate::Prepared).
-/// It has passed the same common checks.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Claim<'a> {
+pub struct Statement<'a> {
     /// The fingerprint of the verifier's key.
     pub key: Fingerprint,
     /// The dataset that the verifier asks about.

@@ -33,6 +33,7 @@
 //! To implement a scheme, see [`Scheme`] and [`implement`].
 #![forbid(unsafe_code)]
 
+mod abilities;
 pub mod cpu;
 mod dataset;
 mod description;
@@ -50,6 +51,8 @@ mod proof;
 mod result;
 pub mod rng;
 mod scheme;
+mod v1;
+mod verifiable;
 pub mod wire;
 
 pub use dataset::{DatasetId, SignedDataset};
@@ -65,3 +68,4 @@ pub use prepared::Prepared;
 pub use program::Program;
 pub use proof::Proof;
 pub use scheme::Scheme;
+pub use verifiable::Verifiable;

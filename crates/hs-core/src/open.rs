@@ -7,6 +7,7 @@ use std::{
 
 use crate::{
     Encoding, Error, Fingerprint, Scheme, SigningKey,
+    abilities::SignSlot,
     envelope::{self, Header, kind},
     implement::Signing,
 };
@@ -15,21 +16,21 @@ use crate::{
 ///
 /// Two values signed at one slot would let a server forge. So the handle counts the slots itself,
 /// and cannot be cloned or stored: once it is dropped, the dataset takes no more values.
-pub struct OpenDataset<'a, S: Scheme> {
-    pub(crate) scheme: &'a S,
+pub struct OpenDataset<S: Scheme> {
+    pub(crate) sign_slot: SignSlot<S>,
     pub(crate) key: SigningKey<S>,
     pub(crate) signing: Signing,
     pub(crate) fingerprint: Fingerprint,
     pub(crate) next_slot: usize,
 }
 
-impl<S: Scheme> OpenDataset<'_, S> {
+impl<S: Scheme> OpenDataset<S> {
     /// Signs `value` at the next slot. A refused value does not use the slot up.
     pub fn sign(&mut self, value: i64) -> Result<SignedValue<S>, Error> {
         let (slot, limits) = (self.next_slot, self.key.info().limits());
         limits.check_length(slot + 1)?;
         limits.check_value(slot, value)?;
-        let signature = self.scheme.sign_slot(&self.key, &self.signing, slot, value)?;
+        let signature = (self.sign_slot)(&self.key, &self.signing, slot, value)?;
         self.next_slot += 1;
         Ok(SignedValue {
             key: self.key.fingerprint(),
@@ -41,7 +42,7 @@ impl<S: Scheme> OpenDataset<'_, S> {
     }
 }
 
-impl<S: Scheme> fmt::Debug for OpenDataset<'_, S> {
+impl<S: Scheme> fmt::Debug for OpenDataset<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("OpenDataset")
             .field("id", self.signing.dataset())

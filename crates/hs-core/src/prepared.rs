@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 use crate::{
     DatasetId, Encoding, Error, Fingerprint, KeyInfo, Program, Proof, Rejection, Scheme,
     VerifyingKey,
+    abilities::lacks,
     envelope::{self, Header, kind},
-    implement::{Claim, Saved, Statement},
+    implement::{Saved, Statement},
     keys::check_same_key,
     program::Interval,
     wire::Bytes,
@@ -24,7 +25,7 @@ use crate::{
 ///
 /// It has an [`Encoding`], so a verifier can save it and later verify from that file alone. The
 /// file is small if the scheme is [`amortised`](crate::Description::amortised) and implements
-/// [`Scheme::save_precomputed`]. Otherwise it holds the key and the program.
+/// [`Compact`](crate::implement::Compact). Otherwise it holds the key and the program.
 ///
 /// **A saved `Prepared` is trusted as the verifying key is.** Whoever can alter it can have any
 /// result accepted, and the key fingerprint that it states is no evidence of where it came from.
@@ -134,24 +135,16 @@ impl<S: Scheme> Prepared<S> {
         let in_range = intervals.iter().zip(result).all(|(interval, y)| interval.contains(y));
         Rejection::ResultOutOfRange.unless(in_range)?;
 
-        let precomputed = self.precomputed(scheme)?;
-        match &self.state {
-            State::Whole { key, program, .. } => {
-                scheme.check_proof(&Statement { key, dataset, program, result }, precomputed, proof)
-            }
-            State::Compact(_) => {
-                let claim = Claim { key: self.key, dataset, program: self.summary.program, result };
-                scheme.check_claim(&claim, precomputed, proof)
-            }
-        }
+        let statement = Statement { key: self.key, dataset, program: self.summary.program, result };
+        scheme.check_proof(&statement, self.precomputed(scheme)?, proof)
     }
 }
 
 impl<S: Scheme> Encoding for Prepared<S> {
     fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         let compact = |precomputed| {
-            S::save_precomputed(precomputed)
-                .map(|saved| Stored::Compact(self.summary.clone().into(), saved))
+            let saved = S::ABILITIES.save.and_then(|save| save(precomputed))?;
+            Some(Stored::Compact(self.summary.clone().into(), saved))
         };
         let stored = match &self.state {
             State::Whole { key, program, precomputed } => (precomputed.get().and_then(compact))
@@ -172,11 +165,8 @@ impl<S: Scheme> Encoding for Prepared<S> {
             }
             (key, Stored::Compact(summary, saved)) => {
                 summary.info.validate()?;
-                Ok(Self {
-                    key,
-                    summary: *summary,
-                    state: State::Compact(S::load_precomputed(&saved)?),
-                })
+                let load = S::ABILITIES.load.ok_or_else(|| lacks::<S>("compact saved form"))?;
+                Ok(Self { key, summary: *summary, state: State::Compact(load(&saved)?) })
             }
         }
     }

@@ -3,12 +3,13 @@
 use std::{convert::Infallible, fmt};
 
 pub use rand_core::{self, CryptoRng, Rng};
-use rand_core::{TryCryptoRng, TryRng, UnwrapErr};
+use rand_core::{TryCryptoRng, TryRng};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 /// The operating system's generator. It panics if the system has none.
+#[cfg(feature = "system-rng")]
 pub fn system() -> impl CryptoRng {
-    UnwrapErr(getrandom::SysRng)
+    rand_core::UnwrapErr(getrandom::SysRng)
 }
 
 /// A reproducible generator for tests and benchmarks. **Keys made from it are not secret.**

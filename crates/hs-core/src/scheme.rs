@@ -8,9 +8,10 @@ use zeroize::ZeroizeOnDrop;
 use crate::{
     DatasetId, Description, Error, EvaluationKey, Keys, Limits, OpenDataset, Prepared, Program,
     Proof, Rejection, Security, SignedDataset, SigningKey, VerifyingKey,
+    abilities::lacks,
     dataset::check_reach,
     envelope,
-    implement::{Claim, KeyMaterial, Part, Saved, Signing, Statement},
+    implement::{Abilities, Admitted, KeyMaterial, Part, Signing, Statement},
     keys::check_same_key,
     rng::{CryptoRng, Seed},
 };
@@ -27,9 +28,12 @@ use crate::{
 /// **To implement one**, write the methods marked *Hook*. The provided methods make the checks
 /// that every scheme needs and then call the hooks; leave them as they are. A hook may be handed
 /// anything that decodes, and must answer inconsistent material with an error, never a panic.
+/// What only some schemes can do is in the traits that [`Abilities`] lists.
 pub trait Scheme: Clone + Debug + Send + Sync + 'static {
     /// The name in files, tables and flags.
     const NAME: &'static str;
+    /// The optional traits that it implements.
+    const ABILITIES: Abilities<Self> = Abilities::NONE;
 
     /// The scheme's part of a [`SigningKey`].
     type Signing: Part + ZeroizeOnDrop;
@@ -84,7 +88,7 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         let seed = Seed::fresh("hs 1 key generation", rng, &context);
         let material = self.generate(limits, &seed)?;
         check_opt_in(&material.security)?;
-        Ok(Keys::new(description.preset, limits, material, &seed))
+        Ok(Keys::new(description, limits, material, &seed))
     }
 
     /// Signs `values` as the dataset `name`.
@@ -122,19 +126,18 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         key: &SigningKey<Self>,
         name: &[u8],
         rng: &mut R,
-    ) -> Result<(OpenDataset<'_, Self>, SignedDataset<Self>), Error>
+    ) -> Result<(OpenDataset<Self>, SignedDataset<Self>), Error>
     where
         R: CryptoRng + ?Sized,
     {
-        if !self.describe().open_ended {
-            return Err(no_open_datasets::<Self>());
-        }
+        let sign_slot =
+            Self::ABILITIES.sign_slot.ok_or_else(|| lacks::<Self>("open-ended datasets"))?;
         let id = DatasetId::open_ended(name);
         let signing = Signing::new(key, id.clone(), &[], rng);
         let (certificate, none) = self.sign_values(key, &signing, &[])?;
         let empty = SignedDataset::from_parts(key.fingerprint(), id, vec![], certificate, none)?;
         let (key, fingerprint) = (key.clone(), empty.fingerprint());
-        Ok((OpenDataset { scheme: self, key, signing, fingerprint, next_slot: 0 }, empty))
+        Ok((OpenDataset { sign_slot, key, signing, fingerprint, next_slot: 0 }, empty))
     }
 
     /// Checks on receipt that `signed` is the dataset `dataset`, with every signature valid.
@@ -149,11 +152,11 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         // With no signature to check, only a signed certificate could tell a real dataset.
         match dataset.length() {
             Some(0) => return Err(Error::EmptyDataset),
-            None => Rejection::Dataset.unless(self.describe().open_ended)?,
+            None => Rejection::Dataset.unless(Self::ABILITIES.sign_slot.is_some())?,
             Some(_) => {}
         }
         key.info().limits().check_values(signed.values())?;
-        self.check_signatures(key, signed)
+        self.check_signatures(key, signed, Admitted(()))
     }
 
     /// Runs `program` on the dataset. Returns its exact outputs and their proof.
@@ -218,16 +221,17 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         check_same_key(key.fingerprint(), proof.key_fingerprint())?;
         let max_values = key.info().limits().max_values();
         Rejection::Certificate.unless(dataset.length().is_none_or(|n| n <= max_values))?;
-        self.check_certificate(key, dataset, proof)
+        match Self::ABILITIES.check_certificate {
+            Some(check) => check(key, dataset, proof, Admitted(())),
+            None => Ok(()),
+        }
     }
 
     /// *Hook.* Derives parameters from `limits`, and keys from `seed` alone.
     fn generate(&self, limits: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error>;
 
-    /// *Hook*, for schemes whose [`generate`](Self::generate) can refuse. Makes the same refusals.
-    fn check_parameters(&self, _limits: &Limits) -> Result<(), Error> {
-        Ok(())
-    }
+    /// *Hook.* Makes the refusals of [`generate`](Self::generate), without its work.
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error>;
 
     /// *Hook.* Certifies the dataset and signs each value, all of which are within the limits.
     /// `values` is empty only when an open-ended dataset starts.
@@ -238,22 +242,12 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
         values: &[i64],
     ) -> Result<(Self::Certificate, Vec<Self::Signature>), Error>;
 
-    /// *Hook*, for open-ended datasets only. Signs one value at a slot that `signing` has not used.
-    fn sign_slot(
-        &self,
-        _key: &SigningKey<Self>,
-        _signing: &Signing,
-        _slot: usize,
-        _value: i64,
-    ) -> Result<Self::Signature, Error> {
-        Err(no_open_datasets::<Self>())
-    }
-
     /// *Hook.* Checks the certificate and every signature against the dataset's own identity.
     fn check_signatures(
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error>;
 
     /// *Hook.* Derives the witness, or refuses a program over the scheme's own limits. The dataset
@@ -275,50 +269,8 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
     /// *Hook.* Checks the whole proof, its certificate included.
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
+        statement: &Statement<'_>,
         precomputed: &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error>;
-
-    /// *Hook*, for schemes whose certificate is a signature. Checks that signature alone.
-    fn check_certificate(
-        &self,
-        _key: &VerifyingKey<Self>,
-        _dataset: &DatasetId,
-        _proof: &Proof<Self>,
-    ) -> Result<(), Error> {
-        Ok(())
-    }
-
-    /// *Hook*, for schemes that can verify from `precomputed` with neither the key nor the program.
-    /// Such a scheme also writes [`load_precomputed`](Self::load_precomputed) and
-    /// [`check_claim`](Self::check_claim). With `None`, a saved [`Prepared`] holds those two.
-    fn save_precomputed(_precomputed: &Self::Precomputed) -> Option<Saved> {
-        None
-    }
-
-    /// *Hook.* Reads what [`save_precomputed`](Self::save_precomputed) wrote, so that it would
-    /// write the same again.
-    fn load_precomputed(_saved: &Saved) -> Result<Self::Precomputed, Error> {
-        Err(no_compact_form::<Self>())
-    }
-
-    /// *Hook.* Makes every check of [`check_proof`](Self::check_proof), from a loaded `precomputed`.
-    fn check_claim(
-        &self,
-        _claim: &Claim<'_>,
-        _precomputed: &Self::Precomputed,
-        _proof: &Proof<Self>,
-    ) -> Result<(), Error> {
-        Err(no_compact_form::<Self>())
-    }
-}
-
-fn no_compact_form<S: Scheme>() -> Error {
-    let reason = "it cannot verify without the key and the program".into();
-    Error::Unsupported { scheme: S::NAME, reason }
-}
-
-fn no_open_datasets<S: Scheme>() -> Error {
-    Error::Unsupported { scheme: S::NAME, reason: "it has no open-ended datasets".into() }
 }

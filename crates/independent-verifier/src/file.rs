@@ -47,7 +47,7 @@ impl File {
         let value: Value = ciborium::from_reader(bytes).map_err(|_| "encoding")?;
         require(cbor(&value) == bytes, "encoding")?;
         let [magic, version, scheme, kind, fingerprint, body, checksum] = Item(&value).tuple()?;
-        require(magic.text()? == "hs" && *version.0 == Value::from(1), "version")?;
+        require(magic.text()? == "hs" && [1, 2].map(Value::from).contains(version.0), "version")?;
         require(kind.text()? == expected_kind, "kind")?;
         let file = Self {
             scheme: scheme.text()?.into(),

@@ -1,10 +1,8 @@
 //! The verifier's equations. The steps are those of the LHS in `docs/schemes/pairing.md`.
 
 use hs_core::{
-    BigInt, DatasetId, Error, Fingerprint, Proof, Rejection, Scheme, VerifyingKey, envelope,
-    implement::{Claim, Statement},
-    rng::Seed,
-    wire::Integer,
+    BigInt, Error, Fingerprint, Proof, Rejection, Scheme, envelope, implement::Statement,
+    rng::Seed, wire::Integer,
 };
 use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Weight, msm_vartime, traits::*};
 use serde::Serialize;
@@ -45,17 +43,6 @@ impl PublicKey {
             v: self.0.get(1)?,
             w: (2..self.0.len()).map(|index| self.0.get(index)).collect::<Result<_, _>>()?,
         })
-    }
-
-    /// Checks a proof's certificate alone. `key` is the scheme's key, of which this is a part.
-    pub fn authenticate<S: Scheme<Certificate = Certificate>>(
-        &self,
-        key: &VerifyingKey<S>,
-        dataset: &DatasetId,
-        proof: &Proof<S>,
-    ) -> Result<(), Error> {
-        let dataset = dataset.digest(S::NAME, key.fingerprint());
-        self.for_dataset(proof.certificate())?.check_certificate(&dataset)
     }
 }
 
@@ -108,23 +95,18 @@ impl DatasetVerifier<'_> {
     /// The coefficients are hashed from the key, the dataset, the program, the result and the proof.
     pub fn verify<S: Scheme<Certificate = Certificate>>(
         &self,
-        statement: &Statement<'_, S>,
+        statement: &Statement<'_>,
         proof: &Proof<S>,
         equations: impl FnOnce(&mut PairingCheck) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.verify_claim(&statement.claim(), proof, equations)
-    }
-
-    /// Does what [`verify`](Self::verify) does, from the digests of the key and the program.
-    pub fn verify_claim<S: Scheme<Certificate = Certificate>>(
-        &self,
-        claim: &Claim<'_>,
-        proof: &Proof<S>,
-        equations: impl FnOnce(&mut PairingCheck) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let dataset = claim.dataset.digest(S::NAME, claim.key);
-        let seed =
-            challenge(&dataset, claim.program, claim.result, self.certificate, proof.witness());
+        let dataset = statement.dataset.digest(S::NAME, statement.key);
+        let seed = challenge(
+            &dataset,
+            statement.program,
+            statement.result,
+            self.certificate,
+            proof.witness(),
+        );
         let mut check = PairingCheck::new(&seed);
         equations(&mut check)?;
         self.require_certified(&mut check, &dataset);

@@ -1,9 +1,16 @@
 //! The types that only the implementer of a [`TableScheme`] meets. Its provided methods alone
 //! make them, so no caller reaches a hook without the common checks.
 
-use hs_core::{BigInt, Program, VerifyingKey, rng::Seed};
+use hs_core::{
+    BigInt, Error, EvaluationKey, Program, VerifyingKey,
+    rng::{CryptoRng, Seed},
+};
 
-use crate::{Answer, Query, Table, TableId, TableScheme};
+use crate::{Answer, Query, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier};
+
+/// Shows a hook that its arguments have passed the common checks, and so belong to one key.
+#[derive(Debug)]
+pub struct Admitted(pub(crate) ());
 
 /// One signing of one table.
 #[derive(Debug)]
@@ -43,11 +50,23 @@ pub struct Proving<'a> {
 /// What a proof must show.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct TableStatement<'a, S: TableScheme> {
+pub struct TableStatement<'a, S: TableVerifier> {
     /// The verifier's key.
     pub key: &'a VerifyingKey<S>,
     /// The table that the verifier asks about.
     pub table: &'a TableId,
     /// The question, and the result.
     pub claimed: Claimed<'a>,
+}
+
+/// Plays a cheating server, for tests of a verifier: runs the prover on a result that may be false.
+/// **What it gives need not hide the table.**
+pub fn attempt_forgery<S: TableScheme, R: CryptoRng + ?Sized>(
+    scheme: &S,
+    key: &EvaluationKey<S>,
+    signed: &SignedTable<S>,
+    claimed: Claimed<'_>,
+    rng: &mut R,
+) -> Result<TableProof<S>, Error> {
+    crate::scheme::prove(scheme, key, signed, claimed, rng)
 }

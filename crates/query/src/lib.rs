@@ -48,6 +48,7 @@ mod statistic;
 mod strand;
 mod table;
 mod value;
+mod verifier;
 
 pub use answer::{Answer, Group, Row};
 pub use argument::{Argument, Check, Step};
@@ -66,3 +67,4 @@ pub use signed::{SignedTable, TableId, TableProof, kind};
 pub use statistic::Sums;
 pub use strand::{Input, LIVE, MISSING};
 pub use table::{Cells, Table};
+pub use verifier::TableVerifier;

@@ -12,7 +12,7 @@ use hs_core::{
     wire::Bytes,
 };
 
-use crate::{Schema, Table, TableScheme};
+use crate::{Schema, Table, TableScheme, TableVerifier};
 
 /// The kinds of envelope that this crate defines.
 pub mod kind {
@@ -52,7 +52,10 @@ impl TableId {
     }
 }
 
-fn signing_fingerprint<S: TableScheme>(key: Fingerprint, of: &S::TableCertificate) -> Fingerprint {
+fn signing_fingerprint<S: TableVerifier>(
+    key: Fingerprint,
+    of: &S::TableCertificate,
+) -> Fingerprint {
     hash("hs 1 table signing fingerprint", &[key.as_bytes(), &digest(of)]).into()
 }
 
@@ -142,14 +145,14 @@ impl<S: TableScheme> fmt::Debug for SignedTable<S> {
 
 /// Evidence for the result of a query or a program on a signed table. The result and the
 /// table's identity travel beside it.
-pub struct TableProof<S: TableScheme> {
+pub struct TableProof<S: TableVerifier> {
     key: Fingerprint,
     question: Fingerprint,
     certificate: S::TableCertificate,
     witness: S::TableWitness,
 }
 
-impl<S: TableScheme> TableProof<S> {
+impl<S: TableVerifier> TableProof<S> {
     /// Joins parts that were stored apart. Nothing is checked until verification.
     pub fn from_parts(
         key: Fingerprint,
@@ -186,30 +189,30 @@ impl<S: TableScheme> TableProof<S> {
     }
 }
 
-impl<S: TableScheme> Encoding for TableProof<S> {
+impl<S: TableVerifier> Encoding for TableProof<S> {
     fn write_to(&self, writer: impl Write) -> Result<(), Error> {
         let body = (self.question, &self.certificate, &self.witness);
-        Header::new(S::NAME, kind::TABLE_PROOF, self.key).write(writer, &body)
+        Header::new(S::SCHEME, kind::TABLE_PROOF, self.key).write(writer, &body)
     }
 
     fn read_from(mut reader: impl Read) -> Result<Self, Error> {
         let header = Header::read(&mut reader)?;
-        header.expect(S::NAME, kind::TABLE_PROOF)?;
+        header.expect(S::SCHEME, kind::TABLE_PROOF)?;
         let (question, certificate, witness) = header.read_body(reader)?;
         Ok(Self { key: header.key, question, certificate, witness })
     }
 }
 
-impl<S: TableScheme> Clone for TableProof<S> {
+impl<S: TableVerifier> Clone for TableProof<S> {
     fn clone(&self) -> Self {
         Self::from_parts(self.key, self.question, self.certificate.clone(), self.witness.clone())
     }
 }
 
-impl<S: TableScheme> fmt::Debug for TableProof<S> {
+impl<S: TableVerifier> fmt::Debug for TableProof<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TableProof")
-            .field("scheme", &S::NAME)
+            .field("scheme", &S::SCHEME)
             .field("fingerprint", &self.fingerprint())
             .finish_non_exhaustive()
     }

@@ -21,7 +21,7 @@ mod defaults;
 use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
 use hs_cft22::Cft22;
-use hs_core::{Description, Error, Scheme};
+use hs_core::{Error, Scheme};
 use hs_gvw15::Gvw15;
 use hs_query::TableScheme;
 use hs_sumcheck::Sumcheck;
@@ -63,29 +63,7 @@ fn visit_all<P: Copy, S: Scheme>(visitor: &mut impl Visitor, new: fn(P) -> S, pr
     presets.iter().for_each(|&preset| visitor.visit(new(preset)));
 }
 
-/// The scheme's name and the description of every preset, in the order of [`for_each`].
-pub fn descriptions() -> Vec<(&'static str, Description)> {
-    struct Collect(Vec<(&'static str, Description)>);
-    impl Visitor for Collect {
-        fn visit<S: Scheme>(&mut self, scheme: S) {
-            self.0.push((S::NAME, scheme.describe()));
-        }
-    }
-    let mut all = Collect(Vec::new());
-    for_each(&mut all);
-    all.0
-}
-
-/// Work for one scheme that is chosen at run time; see [`by_name`].
-pub trait Task {
-    /// What the work yields.
-    type Output;
-
-    /// Does the work.
-    fn run<S: Scheme>(self, scheme: S) -> Self::Output;
-}
-
-/// Runs `task` with the scheme and the preset of these names.
+/// Visits the one preset that has these names.
 ///
 /// With no `preset` it takes the scheme's first. Only key generation needs more, as any preset of a
 /// scheme works with any of its keys.
@@ -93,49 +71,68 @@ pub trait Task {
 /// ```
 /// use hs_core::Scheme;
 ///
-/// struct IsAmortised;
-/// impl hs_schemes::Task for IsAmortised {
-///     type Output = bool;
-///     fn run<S: Scheme>(self, scheme: S) -> bool {
-///         scheme.describe().amortised
+/// struct IsAmortised(bool);
+/// impl hs_schemes::Visitor for IsAmortised {
+///     fn visit<S: Scheme>(&mut self, scheme: S) {
+///         self.0 = scheme.describe().amortised;
 ///     }
 /// }
 ///
-/// assert!(hs_schemes::by_name("gvw15", Some("ring-128-amortised"), IsAmortised)?);
-/// assert!(!hs_schemes::by_name("gvw15", None, IsAmortised)?);
+/// let mut found = IsAmortised(false);
+/// hs_schemes::by_name("gvw15", Some("ring-128-amortised"), &mut found)?;
+/// assert!(found.0);
 /// # Ok::<(), hs_core::Error>(())
 /// ```
-pub fn by_name<T: Task>(scheme: &str, preset: Option<&str>, task: T) -> Result<T::Output, Error> {
-    struct Find<'a, T: Task> {
-        scheme: &'a str,
-        preset: Option<&'a str>,
-        task: Option<T>,
-        output: Option<T::Output>,
-    }
-    impl<T: Task> Visitor for Find<'_, T> {
-        fn visit<S: Scheme>(&mut self, scheme: S) {
-            if S::NAME == self.scheme
-                && self.preset.is_none_or(|preset| preset == scheme.describe().preset)
-                && let Some(task) = self.task.take()
-            {
-                self.output = Some(task.run(scheme));
-            }
-        }
-    }
-    let mut find = Find { scheme, preset, task: Some(task), output: None };
+pub fn by_name(
+    scheme: &str,
+    preset: Option<&str>,
+    visitor: &mut impl Visitor,
+) -> Result<(), Error> {
+    let mut find =
+        Find { scheme, preset, waiting: Some(visitor), schemes: vec![], presets: vec![] };
     for_each(&mut find);
-    find.output.ok_or_else(|| unknown(scheme, preset))
+    let Find { waiting: Some(_), mut schemes, presets, .. } = find else { return Ok(()) };
+    schemes.dedup();
+    Err(match preset.filter(|_| !presets.is_empty()) {
+        Some(found) => {
+            Error::UnknownPreset { scheme: scheme.into(), found: found.into(), known: presets }
+        }
+        None => Error::UnknownScheme { found: scheme.into(), known: schemes },
+    })
 }
 
-/// The error for a pair of names that matches no preset.
-fn unknown(scheme: &str, preset: Option<&str>) -> Error {
-    let all = descriptions();
-    let own = all.iter().filter(|(name, _)| *name == scheme);
-    let known: Vec<_> = own.map(|(_, description)| description.preset.clone()).collect();
-    if let Some(preset) = preset.filter(|_| !known.is_empty()) {
-        return Error::UnknownPreset { scheme: scheme.into(), found: preset.into(), known };
+/// Passes the first preset that matches to the visitor, and notes the names that there are.
+struct Find<'a, V> {
+    scheme: &'a str,
+    preset: Option<&'a str>,
+    waiting: Option<&'a mut V>,
+    schemes: Vec<String>,
+    presets: Vec<String>,
+}
+
+impl<V> Find<'_, V> {
+    fn visitor_for<S: Scheme>(&mut self, scheme: &S) -> Option<&mut V> {
+        self.schemes.push(S::NAME.into());
+        if S::NAME != self.scheme {
+            return None;
+        }
+        let preset = scheme.describe().preset;
+        let matches = self.preset.is_none_or(|wanted| wanted == preset);
+        self.presets.push(preset);
+        self.waiting.take_if(|_| matches)
     }
-    let mut known: Vec<_> = all.iter().map(|(name, _)| name.to_string()).collect();
-    known.dedup();
-    Error::UnknownScheme { found: scheme.into(), known }
+}
+
+impl<V: Visitor> Visitor for Find<'_, V> {
+    fn visit<S: Scheme>(&mut self, scheme: S) {
+        if let Some(visitor) = self.visitor_for(&scheme) {
+            visitor.visit(scheme);
+        }
+    }
+
+    fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
+        if let Some(visitor) = self.visitor_for(&scheme) {
+            visitor.visit_tables(scheme);
+        }
+    }
 }

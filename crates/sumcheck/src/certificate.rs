@@ -1,6 +1,6 @@
 //! What the signer vouches for in one signing.
 
-use hs_core::{Error, rng::hash, wire::ByteArray};
+use hs_core::{Error, KeyInfo, rng::hash, wire::ByteArray};
 use hs_curve::SecretScalar;
 use hs_lhs::{PublicKey, SecretKey};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,15 @@ impl Subject {
             Self::Dataset(digest) => hash("hs 1 sumcheck dataset", &[&digest, &seal.0]),
             Self::Table(digest) => hash("hs 1 sumcheck table", &[&digest, &seal.0]),
         }
+    }
+}
+
+/// The seal of the signed data that `parts` describe. It covers the evaluation key wherever the
+/// fingerprint does, so a key that is passed off as one of format version 1 matches no seal.
+pub(crate) fn seal(context: &str, key: &KeyInfo, parts: [&[u8]; 2]) -> [u8; 32] {
+    match key.evaluation_digest() {
+        Some(digest) => hash(context, &[parts[0], parts[1], digest.as_bytes()]),
+        None => hash(context, &parts),
     }
 }
 

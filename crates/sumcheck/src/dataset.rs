@@ -1,10 +1,6 @@
 //! A dataset of `Scheme` as one signed strand.
 
-use hs_core::{
-    Error, envelope,
-    rng::{Seed, hash},
-    wire::ByteArray,
-};
+use hs_core::{Error, KeyInfo, SigningKey, envelope, rng::Seed, wire::ByteArray};
 use hs_curve::{Compressed, G1Affine, Scalar, WideSum, traits::*};
 use hs_lhs::dataset_key;
 use rayon::prelude::*;
@@ -12,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::{
-    certificate::{Certificate, Subject},
+    Sumcheck,
+    certificate::{self, Certificate, Subject},
     grid::{self, SignedStrand},
-    keys::Signer,
     multilinear::multipliers,
     parameters::Layout,
     witness::decode_scalar,
@@ -44,12 +40,13 @@ impl std::fmt::Debug for SignedBlock {
 pub(crate) type Signature = Option<Box<SignedBlock>>;
 
 pub(crate) fn sign(
-    key: &Signer,
+    key: &SigningKey<Sumcheck>,
     layout: Layout,
     subject: Subject,
     seed: &Seed,
     values: &[i64],
 ) -> (Certificate, Vec<Signature>) {
+    let (info, key) = (key.info(), key.material());
     let blind = |j: usize| Scalar::random(&mut seed.stream("sumcheck blind", j as u64));
     let basis = Zeroizing::new(multipliers(&key.commitment.basis(layout.variables)));
     let exponent = |(j, block)| WideSum::dot(&basis, block) + blind(j) * *key.commitment.h;
@@ -64,7 +61,7 @@ pub(crate) fn sign(
         blind: ByteArray(blind(j).to_bytes_be()),
     };
     let blocks: Vec<_> = (0..layout.blocks()).map(block).collect();
-    let seal = seal(values, &Vec::from_iter(&blocks));
+    let seal = seal(info, values, &Vec::from_iter(&blocks));
 
     let mut signatures = vec![None; values.len()];
     for (first, block) in signatures.iter_mut().step_by(layout.block_len()).zip(blocks) {
@@ -74,9 +71,13 @@ pub(crate) fn sign(
 }
 
 /// The digest of all that the server holds.
-pub(crate) fn seal(values: &[i64], blocks: &[&SignedBlock]) -> [u8; 32] {
+pub(crate) fn seal(key: &KeyInfo, values: &[i64], blocks: &[&SignedBlock]) -> [u8; 32] {
     let values: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
-    hash("hs 1 sumcheck dataset seal", &[values.as_flattened(), &envelope::digest(&blocks)])
+    certificate::seal(
+        "hs 1 sumcheck dataset seal",
+        key,
+        [values.as_flattened(), &envelope::digest(&blocks)],
+    )
 }
 
 /// The blocks among `signatures`, if each is with a block's first value and nowhere else.

@@ -37,28 +37,41 @@
 //! The signing key keeps the trapdoor `τ`, so that a commitment costs field arithmetic and one
 //! multiplication. A stolen signing key therefore also forges results about datasets that a
 //! verifier pinned earlier. Signing and proving take time that depends on their secrets.
+//!
+//! # A verifier alone
+//!
+//! Without the default feature `prover`, [`Sumcheck`] is only a
+//! [`TableVerifier`](hs_query::TableVerifier): it reads verifying keys and checks proofs about tables.
 #![forbid(unsafe_code)]
+// Each argument is written once for both parties, so a verifier compiles branches that it never takes.
+#![cfg_attr(not(feature = "prover"), allow(dead_code, unused_imports))]
 
 mod certificate;
 mod circuit;
 mod commitment;
+#[cfg(feature = "prover")]
 mod dataset;
 mod grid;
+#[cfg(feature = "prover")]
 #[doc(hidden)]
 pub mod internals;
 mod keys;
 mod multilinear;
 mod parameters;
+mod preset;
 mod program;
 mod proof;
 mod query;
+#[cfg(feature = "prover")]
 mod scheme;
 mod secrets;
 mod sumcheck;
 mod table;
-#[cfg(test)]
+#[cfg(all(test, feature = "prover"))]
 mod tests;
 mod transcript;
+#[cfg(feature = "prover")]
+mod v1;
 mod witness;
 
-pub use scheme::{Preset, Sumcheck};
+pub use preset::{Preset, Sumcheck};

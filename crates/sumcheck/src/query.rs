@@ -22,7 +22,7 @@ use crate::{
     grid::{Combination, SignedStrand},
     multilinear::{eq, powers},
     parameters::{Layout, variables_for},
-    proof::Claim,
+    proof::Ending,
     secrets::{Party, Secret, Shape},
     sumcheck::{self, Column},
 };
@@ -57,7 +57,7 @@ pub(crate) fn argue(
     argument: &Argument<'_>,
     layout: Layout,
     knowledge: Option<&Knowledge<'_>>,
-) -> Result<Claim, Error> {
+) -> Result<Ending, Error> {
     let (schema, digits) = (argument.query().schema(), key_digits(argument));
     let rounds = variables_for(layout.rows);
 
@@ -77,8 +77,7 @@ pub(crate) fn argue(
     // Steps 4 and 5.
     let claim = weighted_sums(argument, &steps, lambda, &forms);
     let columns = knowledge.map(|k| Vec::from_iter(forms.iter().map(|form| form.column(k.table))));
-    let prover = columns.as_ref().map(|columns| sumcheck::prover(&circuit, columns));
-    let reduced = sumcheck::reduce(party, claim, rounds, circuit.degree(), prover)?;
+    let reduced = sumcheck::reduce(party, claim, rounds, &circuit, columns.as_deref())?;
     let values = reduced.hide(party, 0..forms.len())?;
     let output = circuit.run(party, &values)?;
     party.require_zero(output - reduced.claim);
@@ -99,7 +98,7 @@ pub(crate) fn argue(
     let (signed, blind) = Combination::send(party, strands, by_block, held.as_deref())?;
 
     let vector = columns.map(|columns| sumcheck::fold(&columns, &mix, layout, by_block));
-    Ok(Claim {
+    Ok(Ending {
         signed,
         advice: vec![],
         point: point.to_vec(),

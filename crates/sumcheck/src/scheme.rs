@@ -1,68 +1,31 @@
 //! `sumcheck` as a [`Scheme`].
 
-use std::{fmt, ops::RangeInclusive, str::FromStr};
+use std::ops::RangeInclusive;
 
 use hs_core::{
-    BigInt, DatasetId, Description, Error, EvaluationKey, Fingerprint, FunctionClass, Limits,
-    Program, Proof, Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey, envelope,
-    implement::{KeyMaterial, Signing, Statement, find_preset},
+    BigInt, DatasetId, Description, Error, EvaluationKey, Fingerprint, Limits, Program, Proof,
+    Rejection, Scheme, SignedDataset, SigningKey, VerifyingKey, envelope,
+    implement::{Abilities, Admitted, Certifying, KeyMaterial, Signing, Statement},
     rng::Seed,
 };
-use hs_curve::SECURITY_BITS;
 
 use crate::{
+    Sumcheck,
     certificate::{Certificate, Subject},
     dataset::{self, STRAND, Signature},
     keys::{self, Server, Signer, Verifier},
     parameters::Layout,
+    preset::NAME,
     program::{Instance, Knowledge, count_products},
     proof::{Prover, Replay, Replayed},
     transcript::{Context, Transcript},
+    v1,
     witness::Witness,
 };
 
-/// The scheme. Its keys follow [`Limits::max_values`]. They serve any program, and
-/// [`Limits::width`] is the number of products up to which proofs are shortest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Sumcheck(Preset);
-
-/// The parameter sets of [`Sumcheck`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Preset {
-    /// `default`, on BLS12-381.
-    #[default]
-    Default,
-}
-
-impl Preset {
-    /// Every preset, the default first.
-    pub const ALL: &[Self] = &[Self::Default];
-}
-
-impl fmt::Display for Preset {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad("default")
-    }
-}
-
-impl FromStr for Preset {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        find_preset(Sumcheck::NAME, Self::ALL, name)
-    }
-}
-
-impl Sumcheck {
-    /// The scheme for this preset.
-    pub const fn new(preset: Preset) -> Self {
-        Self(preset)
-    }
-}
-
 impl Scheme for Sumcheck {
-    const NAME: &'static str = "sumcheck";
+    const NAME: &'static str = NAME;
+    const ABILITIES: Abilities<Self> = Abilities::NONE.certifying();
 
     type Signing = Signer;
     type Evaluation = Server;
@@ -70,20 +33,11 @@ impl Scheme for Sumcheck {
     type Certificate = Certificate;
     type Signature = Signature;
     type Witness = Witness;
-    /// The number of product gates. All other work depends on a proof's challenges.
-    type Precomputed = usize;
+    /// With the number of product gates. All other work depends on a proof's challenges.
+    type Precomputed = (VerifyingKey<Self>, Program, usize);
 
     fn describe(&self) -> Description {
-        let mut description = Description::new(
-            self.0.to_string(),
-            FunctionClass::Any,
-            Security::Bits(SECURITY_BITS),
-            "generic groups on BLS12-381 and a random oracle",
-            "adaptive unforgeability; zero knowledge towards verifiers",
-        );
-        description.hiding = true;
-        description.caveat = Some("our own unreviewed composition".into());
-        description
+        self.about()
     }
 
     fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
@@ -108,7 +62,7 @@ impl Scheme for Sumcheck {
     ) -> Result<(Certificate, Vec<Signature>), Error> {
         let layout = key.material().layout(key.info().limits())?.fitted(values.len());
         let subject = subject(key.fingerprint(), signing.dataset());
-        Ok(dataset::sign(key.material(), layout, subject, signing.seed(), values))
+        Ok(dataset::sign(key, layout, subject, signing.seed(), values))
     }
 
     /// A verifying key is too short to recompute a commitment, so this goes by the seal.
@@ -116,12 +70,13 @@ impl Scheme for Sumcheck {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         let (values, certificate) = (signed.values(), signed.certificate());
         certificate.check(&key.material().lhs, subject(key.fingerprint(), signed.id()))?;
         let layout = key.material().layout(key.info().limits())?.fitted(values.len());
         let blocks = dataset::signed_blocks(layout, signed.signatures())?;
-        Rejection::Equation.unless(dataset::seal(values, &blocks) == certificate.seal.0)
+        Rejection::Equation.unless(dataset::seal(key.info(), values, &blocks) == certificate.seal.0)
     }
 
     fn prove(
@@ -132,30 +87,40 @@ impl Scheme for Sumcheck {
     ) -> Result<Witness, Error> {
         let result = program.evaluate(signed.values())?;
         let (instance, knowledge, mut prover) = start(key, signed, program, &result)?;
-        let claim = instance.argue(&mut prover, Some(&knowledge))?;
-        prover.finish(claim)
+        let ending = instance.argue(&mut prover, Some(&knowledge))?;
+        if key.verifying_key().is_none() {
+            let blocks = Vec::from_iter(signed.signatures().iter().flatten().map(Box::as_ref));
+            let seal = dataset::seal(key.info(), signed.values(), &blocks);
+            v1::check_against_signed(key, signed.certificate(), seal, &ending)?;
+        }
+        prover.finish(ending)
     }
 
-    fn precompute(&self, key: &VerifyingKey<Self>, program: &Program) -> Result<usize, Error> {
+    fn precompute(
+        &self,
+        key: &VerifyingKey<Self>,
+        program: &Program,
+    ) -> Result<Self::Precomputed, Error> {
         key.material().layout(key.info().limits())?;
-        Ok(count_products(program))
+        Ok((key.clone(), program.clone(), count_products(program)))
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        &products: &usize,
+        statement: &Statement<'_>,
+        (key, program, products): &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let &Statement { key, dataset, program, result, .. } = statement;
-        replay(key, dataset, (program, products), result, proof)?.check()
+        replay(key, statement.dataset, (program, *products), statement.result, proof)?.check()
     }
+}
 
+impl Certifying for Sumcheck {
     fn check_certificate(
-        &self,
         key: &VerifyingKey<Self>,
         dataset: &DatasetId,
         proof: &Proof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         proof.certificate().check(&key.material().lhs, subject(key.fingerprint(), dataset))
     }
@@ -187,6 +152,7 @@ pub(crate) fn start<'a>(
     let blocks = dataset::signed_blocks(layout.fitted(values.len()), signed.signatures())?;
     let counted = (program, count_products(program));
     let instance = Instance::new(layout, counted, result, values.len(), |_| STRAND);
+    keys::audit(key, instance.variables())?;
     let context = context(key.fingerprint(), signed.id(), signed.certificate(), &instance);
     let transcript = Transcript::new(&context);
 
@@ -194,7 +160,7 @@ pub(crate) fn start<'a>(
     // that a message depends on. The certificate's own seal would not do: it is public, and the
     // data at hand may have been damaged since.
     let (held, tables) =
-        rayon::join(|| dataset::seal(values, &blocks), || envelope::digest(server));
+        rayon::join(|| dataset::seal(key.info(), values, &blocks), || envelope::digest(server));
     let coins =
         transcript.seed("hs 1 sumcheck coins", &[&envelope::digest(&blocks), &held, &tables]);
 
@@ -217,6 +183,6 @@ pub(crate) fn replay<'a>(
     let instance = Instance::new(layout, (program, products), result, length, |_| STRAND);
     let context = context(key.fingerprint(), dataset, proof.certificate(), &instance);
     let mut verifier = Replay::new(key.material(), context, proof.witness())?;
-    let claim = instance.argue(&mut verifier, None)?;
-    verifier.finish(claim)
+    let ending = instance.argue(&mut verifier, None)?;
+    verifier.finish(ending)
 }

@@ -14,7 +14,7 @@ mod curve;
 use blstrs::{G1Projective, G2Affine, G2Projective, Scalar, pairing};
 use ff::Field;
 use group::Group;
-use hs_core::implement::{KeyMaterial, Signing, Statement};
+use hs_core::implement::{Admitted, KeyMaterial, Signing, Statement};
 use hs_core::rng::Seed;
 use hs_core::wire::ByteArray;
 use hs_core::{
@@ -49,15 +49,20 @@ impl Scheme for LinearBls {
     type Signature = Point;
     /// One `σ` for each output.
     type Witness = Vec<Point>;
-    /// Nothing: every `Hᵢ` depends on the dataset.
-    type Precomputed = ();
+    /// No work can be done ahead, since every `Hᵢ` depends on the dataset.
+    type Precomputed = (VerifyingKey<Self>, Program);
 
     fn describe(&self) -> Description {
         let (assumption, notion) = ("co-CDH, random oracle", "adaptive unforgeability");
         let mut about =
             Description::new("default", FunctionClass::Linear, SECURITY, assumption, notion);
+        about.unreviewed = true;
         about.caveat = Some("an example, which nobody has reviewed".into());
         about
+    }
+
+    fn check_parameters(&self, _: &Limits) -> Result<(), Error> {
+        Ok(())
     }
 
     fn generate(&self, _: &Limits, seed: &Seed) -> Result<KeyMaterial<Self>, Error> {
@@ -84,6 +89,7 @@ impl Scheme for LinearBls {
         &self,
         key: &VerifyingKey<Self>,
         signed: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         let (label, u) = (labels(key.fingerprint(), signed.id(), signed.certificate()), base());
         let mut rows = signed.values().iter().zip(signed.signatures()).enumerate();
@@ -100,17 +106,21 @@ impl Scheme for LinearBls {
         Ok(sums.iter().map(|sigma| ByteArray(sigma.to_compressed())).collect())
     }
 
-    fn precompute(&self, _: &VerifyingKey<Self>, program: &Program) -> Result<(), Error> {
-        if program.degree() > 1 { Err(not_linear()) } else { Ok(()) }
+    fn precompute(
+        &self,
+        key: &VerifyingKey<Self>,
+        program: &Program,
+    ) -> Result<Self::Precomputed, Error> {
+        if program.degree() > 1 { Err(not_linear()) } else { Ok((key.clone(), program.clone())) }
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        (): &(),
+        statement: &Statement<'_>,
+        (key, program): &Self::Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let Statement { key, dataset, program, result, .. } = statement;
+        let Statement { dataset, result, .. } = statement;
         Rejection::Shape.unless(proof.witness().len() == result.len())?;
         let (label, u) = (labels(key.fingerprint(), dataset, proof.certificate()), base());
         let sums = combine(program, -u, |i| Ok(label(i)))?;

@@ -11,7 +11,9 @@ use std::ops::RangeInclusive;
 use hs_core::{
     DatasetId, Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program, Proof,
     Rejection, Scheme, Security, SignedDataset, SigningKey, VerifyingKey,
-    implement::{Claim, KeyMaterial, Saved, Signing, Statement},
+    implement::{
+        Abilities, Admitted, Certifying, Compact, KeyMaterial, OpenEnded, Saved, Signing, Statement,
+    },
     program::Interval,
     rng::Seed,
     wire::{Integer, bounded},
@@ -104,6 +106,7 @@ fn plan(program: &Program, degree: u32) -> Result<Plan, Error> {
 
 impl Scheme for PowerSums {
     const NAME: &'static str = steps::NAME;
+    const ABILITIES: Abilities<Self> = Abilities::NONE.open_ended().compact().certifying();
 
     type Signing = SecretKey;
     type Evaluation = ();
@@ -119,6 +122,7 @@ impl Scheme for PowerSums {
         let mut description = Description::new("default", class, SECURITY, assumption, notion);
         description.amortised = true;
         description.open_ended = true;
+        description.unreviewed = true;
         description.caveat = Some("our own unreviewed construction".into());
         description
     }
@@ -157,20 +161,11 @@ impl Scheme for PowerSums {
         Ok((certificate, sign::tags(secret, &z, 0, values)))
     }
 
-    fn sign_slot(
-        &self,
-        key: &SigningKey<Self>,
-        signing: &Signing,
-        slot: usize,
-        value: i64,
-    ) -> Result<Tag, Error> {
-        Ok(sign::tags(key.material(), &dataset_key(signing.seed()), slot, &[value])[0])
-    }
-
     fn check_signatures(
         &self,
         key: &VerifyingKey<Self>,
         dataset: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         let batch = Batch::new(dataset);
         let mut sums = vec![Scalar::ZERO; degree(key.info().limits())? as usize];
@@ -222,34 +217,17 @@ impl Scheme for PowerSums {
         Ok(Precomputed { lhs: key.material().clone(), vectors, steps })
     }
 
+    /// The steps are those of `power-sums` in `docs/schemes/pairing.md`.
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        precomputed: &Precomputed,
-        proof: &Proof<Self>,
-    ) -> Result<(), Error> {
-        self.check_claim(&statement.claim(), precomputed, proof)
-    }
-
-    fn save_precomputed(precomputed: &Precomputed) -> Option<Saved> {
-        Some(Saved::new(precomputed))
-    }
-
-    fn load_precomputed(saved: &Saved) -> Result<Precomputed, Error> {
-        saved.open()
-    }
-
-    /// The steps are those of `power-sums` in `docs/schemes/pairing.md`.
-    fn check_claim(
-        &self,
-        claim: &Claim<'_>,
+        statement: &Statement<'_>,
         Precomputed { lhs, vectors, steps }: &Precomputed,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
         let Witness(entries) = proof.witness();
         Rejection::Shape.unless(entries.len() == vectors.len())?;
         let lhs = lhs.for_dataset(proof.certificate())?;
-        lhs.verify_claim(claim, proof, |check| {
+        lhs.verify(statement, proof, |check| {
             for (Sums { tag, sums }, Expected { label, intervals }) in entries.iter().zip(vectors) {
                 // Step 1: each sum is in its interval. Step 2 fixes it only modulo the group order.
                 Rejection::Shape.unless(sums.len() == intervals.len())?;
@@ -269,16 +247,40 @@ impl Scheme for PowerSums {
         };
         let outputs = (steps.finish(sum))
             .ok_or_else(|| Error::Malformed("the saved steps are not those of a program".into()))?;
-        Rejection::Equation.unless(outputs == claim.result)
+        Rejection::Equation.unless(outputs == statement.result)
+    }
+}
+
+impl OpenEnded for PowerSums {
+    fn sign_slot(
+        key: &SigningKey<Self>,
+        signing: &Signing,
+        slot: usize,
+        value: i64,
+    ) -> Result<Tag, Error> {
+        Ok(sign::tags(key.material(), &dataset_key(signing.seed()), slot, &[value])[0])
+    }
+}
+
+impl Compact for PowerSums {
+    fn save(precomputed: &Precomputed) -> Option<Saved> {
+        Some(Saved::new(precomputed))
     }
 
+    fn load(saved: &Saved) -> Result<Precomputed, Error> {
+        saved.open()
+    }
+}
+
+impl Certifying for PowerSums {
     fn check_certificate(
-        &self,
         key: &VerifyingKey<Self>,
         dataset: &DatasetId,
         proof: &Proof<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
-        key.material().authenticate(key, dataset, proof)
+        let dataset = dataset.digest(Self::NAME, key.fingerprint());
+        key.material().for_dataset(proof.certificate())?.check_certificate(&dataset)
     }
 }
 

@@ -147,7 +147,7 @@ fn a_key_that_misstates_its_modulus_is_refused() {
         for error in [
             scheme.sign(&signing, b"data", &VALUES, &mut rng::seeded(1)).unwrap_err(),
             scheme.prepare(&verifying, &Program::variance(4).unwrap()).unwrap_err(),
-            scheme.check_signatures(&verifying, &signed).unwrap_err(),
+            crate::verify::check_signatures(&verifying, &signed).unwrap_err(),
         ] {
             assert!(matches!(&error, Error::Malformed(why) if why.contains("modulus")), "{error}");
         }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use hs_core::implement::{KeyMaterial, Signing, Statement};
+use hs_core::implement::{Admitted, KeyMaterial, Signing, Statement};
 use hs_core::rng::Seed;
 use hs_core::{
     BigInt, Description, Error, EvaluationKey, FunctionClass, Limit, Limits, Program, Proof,
@@ -39,15 +39,19 @@ impl Scheme for Echo {
     type Certificate = ();
     type Signature = ();
     type Witness = Vec<i64>;
-    type Precomputed = ();
+    type Precomputed = Program;
 
     fn describe(&self) -> Description {
         Description::new(self.0, FunctionClass::Any, security(), "none", "none")
     }
 
+    fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
+        Limit::Values.check(limits.max_values() as u64, 40)
+    }
+
     fn generate(&self, limits: &Limits, _: &Seed) -> Result<KeyMaterial<Self>, Error> {
         ROUNDS.fetch_add(EVALUATED.swap(false, Ordering::Relaxed).into(), Ordering::Relaxed);
-        Limit::Values.check(limits.max_values() as u64, 40)?;
+        self.check_parameters(limits)?;
         Ok(KeyMaterial::new(Nothing(0), (), (), security(), None))
     }
 
@@ -74,6 +78,7 @@ impl Scheme for Echo {
         &self,
         _: &VerifyingKey<Self>,
         _: &SignedDataset<Self>,
+        _: Admitted,
     ) -> Result<(), Error> {
         Ok(())
     }
@@ -108,17 +113,18 @@ impl Scheme for Echo {
         Ok(values)
     }
 
-    fn precompute(&self, _: &VerifyingKey<Self>, _: &Program) -> Result<(), Error> {
-        Limit::Degree.check(u64::from(self.0 == "verifier-refuses"), 0)
+    fn precompute(&self, _: &VerifyingKey<Self>, program: &Program) -> Result<Program, Error> {
+        Limit::Degree.check(u64::from(self.0 == "verifier-refuses"), 0)?;
+        Ok(program.clone())
     }
 
     fn check_proof(
         &self,
-        statement: &Statement<'_, Self>,
-        (): &(),
+        statement: &Statement<'_>,
+        program: &Program,
         proof: &Proof<Self>,
     ) -> Result<(), Error> {
-        let holds = statement.program.evaluate(proof.witness())? == statement.result;
+        let holds = program.evaluate(proof.witness())? == statement.result;
         Rejection::Equation.unless(holds || self.0 == "wrong-result")
     }
 }

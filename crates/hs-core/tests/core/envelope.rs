@@ -65,8 +65,28 @@ fn only_the_shortest_form_is_valid() {
 
 #[test]
 fn a_newer_version_is_named_whatever_follows_it() {
-    let newer = read::<u64>(&[0x88, 0x62, b'h', b's', 0x02, 0xff]);
-    assert!(matches!(newer, Err(Error::NewerFormat { found: 2, supported: 1 })));
+    let newer = read::<u64>(&[0x88, 0x62, b'h', b's', 0x03, 0xff]);
+    assert!(matches!(newer, Err(Error::NewerFormat { found: 3, supported: 2 })));
+}
+
+#[test]
+fn a_header_tells_the_version_that_it_was_read_in() {
+    let in_version = |version| {
+        let (mut header, mut bytes) = (header(), Vec::new());
+        header.version = version;
+        header.write(&mut bytes, &5).unwrap();
+        bytes
+    };
+    assert_eq!(write(&5), in_version(2));
+    for version in [1, 2] {
+        assert_eq!(Header::read(&in_version(version)[..]).unwrap().version, version);
+        assert_eq!(read::<u64>(&in_version(version)).unwrap(), 5);
+    }
+    assert!(fault::<u64>(&in_version(0)).contains("version 0"));
+
+    let mut relabelled = in_version(2);
+    relabelled[4] = 1;
+    assert!(fault::<u64>(&relabelled).contains("checksum"));
 }
 
 #[test]

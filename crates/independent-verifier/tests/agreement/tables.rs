@@ -6,7 +6,8 @@ use hs_core::{BigInt, Encoding, Keys, Limits, Program, Scheme, rng::seeded};
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_table};
 use hs_query::{
     Answer, Cells, Column, Kind, Query, Schema, Select, SignedTable, Table, TableId, TableProof,
-    TableScheme, implement::Claimed,
+    TableScheme, TableVerifier,
+    implement::{Claimed, attempt_forgery},
 };
 use hs_sumcheck::Sumcheck;
 
@@ -44,7 +45,9 @@ impl Server {
     /// What the prover makes of a claim, whether or not it is true.
     fn prove(&self, claimed: Claimed) -> Vec<u8> {
         let key = &self.keys.evaluation;
-        self.scheme.prove_claimed(key, &self.signed, claimed, &mut seeded(3)).unwrap().to_bytes()
+        attempt_forgery(&self.scheme, key, &self.signed, claimed, &mut seeded(3))
+            .unwrap()
+            .to_bytes()
     }
 
     fn claim(id: &TableId, claimed: Claimed) -> TableClaim {

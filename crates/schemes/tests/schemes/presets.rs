@@ -1,20 +1,32 @@
 //! Presets by name, and what each says of itself.
 
 use hs_core::{Description, Error, Limits, Scheme};
-use hs_schemes::{Task, Visitor, by_name, descriptions};
+use hs_schemes::{Visitor, by_name};
 
-struct Describe;
+/// The presets visited, each with its scheme's name.
+struct Visited(Vec<(&'static str, Description)>);
 
-impl Task for Describe {
-    type Output = Description;
-
-    fn run<S: Scheme>(self, scheme: S) -> Description {
-        scheme.describe()
+impl Visitor for Visited {
+    fn visit<S: Scheme>(&mut self, scheme: S) {
+        self.0.push((S::NAME, scheme.describe()));
     }
 }
 
+fn descriptions() -> Vec<(&'static str, Description)> {
+    let mut all = Visited(Vec::new());
+    hs_schemes::for_each(&mut all);
+    all.0
+}
+
+fn found(scheme: &str, preset: Option<&str>) -> Result<Description, Error> {
+    let mut visited = Visited(Vec::new());
+    by_name(scheme, preset, &mut visited)?;
+    assert_eq!(visited.0.len(), 1);
+    Ok(visited.0.remove(0).1)
+}
+
 fn described(scheme: &str, preset: &str) -> Description {
-    by_name(scheme, Some(preset), Describe).unwrap()
+    found(scheme, Some(preset)).unwrap()
 }
 
 #[test]
@@ -22,9 +34,9 @@ fn every_preset_is_found_by_its_names() {
     for (scheme, description) in descriptions() {
         assert_eq!(described(scheme, &description.preset), description);
     }
-    assert_eq!(by_name("gvw15", None, Describe).unwrap().preset, "ring-128");
+    assert_eq!(found("gvw15", None).unwrap().preset, "ring-128");
 
-    let refusal = |scheme, preset| by_name(scheme, preset, Describe).unwrap_err().to_string();
+    let refusal = |scheme, preset| found(scheme, preset).unwrap_err().to_string();
     assert_eq!(
         refusal("bcfl23", Some("cubic")),
         r#"bcfl23 has no preset "cubic"; its presets are default, square, powers"#
@@ -52,8 +64,17 @@ fn presets_parse_from_the_names_that_they_describe_themselves_by() {
 
 #[test]
 fn weaker_presets_say_so() {
-    for (scheme, preset) in [("power-sums", "default"), ("bcfl23", "powers")] {
-        assert!(described(scheme, preset).caveat.unwrap().contains("our own unreviewed"));
+    for (scheme, preset) in
+        [("power-sums", "default"), ("sumcheck", "default"), ("bcfl23", "powers")]
+    {
+        assert!(described(scheme, preset).unreviewed);
+    }
+    for (scheme, Description { unreviewed, caveat, .. }) in descriptions() {
+        assert_eq!(
+            unreviewed,
+            caveat.is_some_and(|words| words.contains("unreviewed")),
+            "{scheme}"
+        );
     }
     let amortised = described("gvw15", "ring-128-amortised");
     for text in [amortised.notion, amortised.caveat.unwrap()] {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use hs_core::{Limits, Scheme, rng::seeded};
 use hs_harness::tables::TableWorkload;
-use hs_query::{Kind, Table, TableScheme};
+use hs_query::{Kind, Table, TableScheme, TableVerifier};
 use hs_sql::{Cell, Statement};
 use hs_sumcheck::Sumcheck;
 

@@ -2,7 +2,7 @@
 
 use ciborium::Value as Cbor;
 use hs_core::{Encoding, VerifyingKey, envelope::Header};
-use hs_query::{Answer, Schema, TableProof, TableScheme};
+use hs_query::{Answer, Schema, TableProof, TableVerifier};
 use hs_sql::{Source, v1};
 use hs_sumcheck::Sumcheck;
 

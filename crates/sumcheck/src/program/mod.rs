@@ -18,7 +18,7 @@ use crate::{
     grid::{Combination, SignedStrand},
     multilinear::{SplitEq, dot, eq, powers},
     parameters::{Layout, variables_for},
-    proof::Claim,
+    proof::Ending,
     secrets::{Party, Secret, Shape},
     sumcheck::{self, Column},
 };
@@ -72,6 +72,11 @@ impl<'a> Instance<'a> {
         (*self.program.digest().as_bytes(), envelope::digest(&result))
     }
 
+    /// The variables of the longest vector that is committed or opened.
+    pub fn variables(&self) -> usize {
+        self.advice.variables
+    }
+
     /// The strands that are read.
     pub fn strands(&self) -> impl Iterator<Item = usize> {
         self.read.iter().map(|&(_, strand)| strand)
@@ -120,7 +125,7 @@ impl<'a> Instance<'a> {
         &self,
         party: &mut impl Party,
         knowledge: Option<&Knowledge<'_>>,
-    ) -> Result<Claim, Error> {
+    ) -> Result<Ending, Error> {
         party.commit(self.shape())?;
         let advice = self.send_advice(party, knowledge)?;
         let (at, sides) = match self.is_linear() {
@@ -145,8 +150,8 @@ impl<'a> Instance<'a> {
             Vec::from_iter(self.committed(knowledge).chain(coefficients))
         });
         let circuit = Circuit::inner_product(coefficients.len());
-        let prover = columns.as_ref().map(|columns| sumcheck::prover(&circuit, columns));
-        let reduced = sumcheck::reduce(party, claim, self.rounds()[1], 2, prover)?;
+        let reduced =
+            sumcheck::reduce(party, claim, self.rounds()[1], &circuit, columns.as_deref())?;
         let values = reduced.hide(party, 0..coefficients.len())?;
         let at = SplitEq::new(&reduced.point);
         let terms =
@@ -167,7 +172,7 @@ impl<'a> Instance<'a> {
                 vector: sumcheck::fold(&columns[..values.len()], &mix, self.advice, &by_block),
                 blind: blind + of_advice * dot(&by_block, &knowledge.blinds),
             });
-        Ok(Claim {
+        Ok(Ending {
             signed,
             advice: advice
                 .into_iter()
@@ -207,11 +212,11 @@ impl<'a> Instance<'a> {
         let weights = knowledge.map(|_| zeta.first(products));
         let columns = knowledge.zip(weights.as_ref()).map(|(knowledge, weights)| {
             let [left, right, out] = knowledge.products.columns();
-            [Column::of_scalars(weights), left, right, out]
+            vec![Column::of_scalars(weights), left, right, out]
         });
         let circuit = Circuit::weighted_difference();
-        let prover = columns.as_ref().map(|columns| sumcheck::prover(&circuit, columns));
-        let reduced = sumcheck::reduce(party, Secret::default(), rounds, 3, prover)?;
+        let reduced =
+            sumcheck::reduce(party, Secret::default(), rounds, &circuit, columns.as_deref())?;
 
         let sides = reduced.hide(party, 1..4)?;
         let (left, right, out) = (sides[0], sides[1], sides[2]);

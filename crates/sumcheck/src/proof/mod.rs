@@ -1,17 +1,19 @@
 //! The two parties to an argument, and the steps that end every proof: the constraints on the
 //! secrets are shown all at once, and one commitment is opened.
 
+#[cfg(feature = "prover")]
 mod prover;
 mod verifier;
 
 use hs_curve::{G1Affine, Scalar};
+#[cfg(feature = "prover")]
 pub(crate) use prover::Prover;
 pub(crate) use verifier::{Replay, Replayed};
 
 use crate::{commitment::Opened, grid::Combination, secrets::Secret};
 
 /// Where an argument ends: the vector under `M + Σ weight·point` is `value` at `point`.
-pub(crate) struct Claim {
+pub(crate) struct Ending {
     /// `M`, with the tag that shows it to be the signer's.
     pub signed: Combination,
     /// The prover's own commitments, each with its weight.

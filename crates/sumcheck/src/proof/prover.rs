@@ -8,7 +8,7 @@ use hs_core::{
 use hs_curve::{G1Affine, G1Projective, Scalar, Weight, msm_vartime, normalize, traits::*};
 use rayon::prelude::*;
 
-use super::Claim;
+use super::Ending;
 use crate::{
     commitment::Opened,
     keys::{CHUNK, Server},
@@ -74,7 +74,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves every constraint and the claim.
-    pub fn finish(mut self, claim: Claim) -> Result<Witness, Error> {
+    pub fn finish(mut self, claim: Ending) -> Result<Witness, Error> {
         let blind = self.announce(claim.value)?;
         let e = self.challenge();
         self.respond(claim, blind, e)
@@ -99,7 +99,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Answers `e`: with every `f`, and with the opening of `e·C + D`.
-    pub fn respond(mut self, claim: Claim, blind: Scalar, e: Scalar) -> Result<Witness, Error> {
+    pub fn respond(mut self, claim: Ending, blind: Scalar, e: Scalar) -> Result<Witness, Error> {
         let pads = self.pads.iter().chain(&self.blinds);
         let responses: Vec<_> = pads.map(|Pad { pad, mask }| e * pad + mask).collect();
 

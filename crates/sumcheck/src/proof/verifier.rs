@@ -4,7 +4,7 @@ use hs_core::{Error, Rejection, envelope, rng::Seed};
 use hs_curve::{G1Affine, G1Projective, PairingCheck, Scalar, Weight, msm_vartime, traits::*};
 use hs_lhs::DatasetVerifier;
 
-use super::Claim;
+use super::Ending;
 use crate::{
     keys::{CHUNK, Verifier},
     multilinear::powers,
@@ -46,7 +46,7 @@ pub(crate) struct Replayed<'a> {
     pub pads_open: bool,
     /// Whether every constraint holds.
     pub constraints_hold: bool,
-    claim: Claim,
+    claim: Ending,
     e: Scalar,
     /// `D`.
     announcement: G1Affine,
@@ -85,7 +85,7 @@ impl<'a> Replay<'a> {
     }
 
     /// Reads the rest of the proof, and does the checks that need no pairing.
-    pub fn finish(mut self, claim: Claim) -> Result<Replayed<'a>, Error> {
+    pub fn finish(mut self, claim: Ending) -> Result<Replayed<'a>, Error> {
         let (e, lambda) = (self.e, self.challenge());
         let (linear, constant) = (self.receive_scalar()?, self.receive_scalar()?);
         let announcement = self.send(None)?;
@@ -200,7 +200,7 @@ impl Replayed<'_> {
 
     /// Adds the equation that the vector under `e·C + D − [ŷ]₁` is zero at the claim's point.
     pub fn require_opening(&self, check: &mut PairingCheck) -> Result<(), Error> {
-        let Claim { signed, advice, point, value, .. } = &self.claim;
+        let Ending { signed, advice, point, value, .. } = &self.claim;
         let terms = [
             (signed.commitment, self.e),
             (self.announcement, Scalar::ONE),

@@ -5,8 +5,11 @@
 //! less that at 1, so a round needs no check of its own: a false claim stays false to the end.
 
 mod column;
+#[cfg(feature = "prover")]
 pub(crate) mod plain;
+#[cfg(feature = "prover")]
 mod rounds;
+#[cfg(feature = "prover")]
 mod summand;
 
 use std::ops::Range;
@@ -14,9 +17,13 @@ use std::ops::Range;
 pub(crate) use column::{Column, fold};
 use hs_core::Error;
 use hs_curve::{Scalar, traits::*};
+#[cfg(feature = "prover")]
 pub(crate) use rounds::prover;
 
-use crate::secrets::{Party, Secret};
+use crate::{
+    circuit::Circuit,
+    secrets::{Party, Secret},
+};
 
 /// The prover's arithmetic.
 pub(crate) trait Rounds {
@@ -47,14 +54,21 @@ impl Reduced {
     }
 }
 
-/// Runs `rounds` rounds for a summand of this `degree`, which hide `rounds·degree` secrets.
+/// Runs `rounds` rounds, each of which hides as many secrets as the circuit's degree. Only the
+/// prover has the `columns`.
 pub(crate) fn reduce(
     party: &mut impl Party,
     mut claim: Secret,
     rounds: usize,
-    degree: usize,
-    mut prover: Option<Box<dyn Rounds + '_>>,
+    circuit: &Circuit,
+    columns: Option<&[Column<'_>]>,
 ) -> Result<Reduced, Error> {
+    let mut prover: Option<Box<dyn Rounds + '_>> = match columns {
+        #[cfg(feature = "prover")]
+        Some(columns) => Some(prover(circuit, columns)),
+        _ => None,
+    };
+    let degree = circuit.degree();
     let interpolation = Interpolation::new(degree);
     let mut point = Vec::with_capacity(rounds);
     for _ in 0..rounds {

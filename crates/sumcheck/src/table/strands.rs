@@ -2,12 +2,7 @@
 
 use std::fmt;
 
-use hs_core::{
-    Error, envelope,
-    progress::Stage,
-    rng::{Seed, hash},
-    wire::ByteArray,
-};
+use hs_core::{Error, KeyInfo, SigningKey, envelope, progress::Stage, rng::Seed, wire::ByteArray};
 use hs_curve::{G1Affine, Multiplier, Scalar, WideSum, traits::*};
 use hs_lhs::dataset_key;
 use hs_query::{LIVE, MISSING, Schema, Table};
@@ -16,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use crate::{
-    certificate::{Certificate, Subject},
+    Sumcheck,
+    certificate::{self, Certificate, Subject},
     grid::{self, SignedStrand},
-    keys::Signer,
     multilinear::multipliers,
     parameters::Layout,
 };
@@ -47,12 +42,13 @@ fn blinds(seed: &ByteArray<32>, strand: usize, blocks: usize) -> Vec<Scalar> {
 }
 
 pub(crate) fn sign(
-    key: &Signer,
+    key: &SigningKey<Sumcheck>,
     layout: Layout,
     subject: Subject,
     seed: &Seed,
     table: &Table,
 ) -> (Certificate, State) {
+    let (info, key) = (key.info(), key.material());
     let (blocks, blinding) = (layout.blocks(), ByteArray(seed.bytes("sumcheck blinds")));
     let basis = key.commitment.basis(layout.variables);
     let ready = Zeroizing::new(multipliers(&basis));
@@ -78,7 +74,7 @@ pub(crate) fn sign(
     let (commitments, tags) = grid::sign(&key.lhs, &z, &exponents, blocks);
     let [commitments, tags] = [commitments, tags].map(|points| hs_curve::Table::new(&points));
     let state = State { seed: blinding, commitments, tags };
-    (Certificate::new(&key.lhs, &z, subject, state.seal(table)), state)
+    (Certificate::new(&key.lhs, &z, subject, state.seal(info, table)), state)
 }
 
 /// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers.
@@ -116,9 +112,9 @@ fn evaluate_block(
 
 impl State {
     /// The digest of all that the server holds.
-    pub(crate) fn seal(&self, table: &Table) -> [u8; 32] {
+    pub(crate) fn seal(&self, key: &KeyInfo, table: &Table) -> [u8; 32] {
         let (cells, state) = rayon::join(|| table.digest(), || envelope::digest(self));
-        hash("hs 1 sumcheck table seal", &[&cells, &state])
+        certificate::seal("hs 1 sumcheck table seal", key, [&cells, &state])
     }
 
     /// Decodes one strand.

@@ -15,7 +15,7 @@ use crate::{
     Preset, Sumcheck,
     dataset::Signature,
     program::{Products, count_products},
-    proof::{Claim, Replayed},
+    proof::{Ending, Replayed},
     scheme, table,
     witness::Witness,
 };
@@ -65,7 +65,7 @@ impl ProgramCase {
 }
 
 impl Case for ProgramCase {
-    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Claim) {
+    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Ending) {
         let started =
             scheme::start(&self.keys.evaluation, &self.signed, &self.program, &self.result);
         let (instance, mut knowledge, prover) = started.unwrap();
@@ -111,7 +111,7 @@ impl QueryCase {
 }
 
 impl Case for QueryCase {
-    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Claim) {
+    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Ending) {
         let (key, claimed) = (&self.keys.evaluation, Claimed::Query(&self.query, &self.answer));
         let seed = Seed::derive("test", &[&[self.fresh]]);
         let (instance, coins, prover) = table::start(key, &self.signed, claimed, &seed).unwrap();

@@ -4,7 +4,7 @@ use hs_core::Error;
 use hs_curve::{G1Affine, G1Projective, PairingCheck, Scalar};
 
 use crate::{
-    proof::{Claim, Prover, Replayed},
+    proof::{Ending, Prover, Replayed},
     secrets::{Party, Secret, Shape},
     transcript::Transcript,
     witness::Witness,
@@ -93,7 +93,7 @@ impl Party for Cheater<'_> {
 /// A statement, true or false, with a server that tries to prove it.
 pub trait Case {
     /// Runs the argument up to its claim.
-    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Claim);
+    fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Ending);
 
     /// Hands the replayed proof to `judge`.
     fn replay<T>(&self, witness: &Witness, judge: impl Fn(Replayed<'_>) -> T) -> Result<T, Error>;

@@ -206,7 +206,10 @@ fn a_guess_of_the_data_cannot_be_tested() {
     let key = &SMALL.evaluation.material().commitment;
     assert_ne!(key.commit(3, &GRADES, Scalar::ZERO).unwrap().to_affine(), commitment);
     let blocks = [&**guessed.signed.signatures()[0].as_ref().unwrap()];
-    assert_ne!(crate::dataset::seal(&GRADES, &blocks), real.signed.certificate().seal.0);
+    assert_ne!(
+        crate::dataset::seal(SMALL.verifying.info(), &GRADES, &blocks),
+        real.signed.certificate().seal.0
+    );
     assert_eq!(shared(&real.witness(), &guessed.witness()), 2);
 
     // Other grades with the same result explain the same commitment and tag just as well.

@@ -5,6 +5,7 @@ mod cheat;
 mod forgeries;
 mod hiding;
 mod hostile;
+pub(crate) mod keys;
 mod queries;
 
 hs_harness::conformance!(conformance, crate::Sumcheck::default());

@@ -4,7 +4,8 @@ use hs_core::{Error, Rejection, program::Builder, rng::seeded};
 use hs_curve::{Scalar, traits::*};
 use hs_query::{
     Answer, BigRational, Cells, Claim, Column, Comparison, Expression, Formula, Function, Group,
-    Input, Kind, Predicate, Select, SignedTable, Statistic, Table, TableScheme, Value,
+    Input, Kind, Predicate, Select, SignedTable, Statistic, Table, TableScheme, TableVerifier,
+    Value,
 };
 
 use super::{

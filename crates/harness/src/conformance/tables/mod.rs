@@ -4,7 +4,10 @@
 mod cases;
 
 use hs_core::{Encoding, Error, Keys, Limits, program::Builder, rng::seeded};
-use hs_query::{Answer, Query, SignedTable, TableProof, TableScheme, implement::Claimed};
+use hs_query::{
+    Answer, Query, SignedTable, TableProof, TableScheme,
+    implement::{Claimed, attempt_forgery},
+};
 
 use self::cases::{PAY, by_team, lies, queries, table};
 use super::{Failure, Outcome, ensure, fixture::NAME, refused};
@@ -50,14 +53,13 @@ impl<'a, S: TableScheme> Server<'a, S> {
         self.verify(
             query,
             answer,
-            &self.scheme.prove_claimed(key, signed, claimed, &mut seeded(4))?,
+            &attempt_forgery(self.scheme, key, signed, claimed, &mut seeded(4))?,
         )
     }
 }
 
 /// Every kind of query is proved, on one row and on counts around a power of two.
 pub fn honest_answers<S: TableScheme>(scheme: &S) -> Result<(), Failure> {
-    ensure(S::HIDING == scheme.describe().hiding, "HIDING contradicts its description")?;
     for rows in [1, 2, 15, 16, 17] {
         let server = Server::new(scheme, rows, 1)?;
         queries().iter().try_for_each(|select| server.answer(select).map(drop))?;
@@ -82,8 +84,13 @@ pub fn programs<S: TableScheme>(scheme: &S) -> Result<(), Failure> {
 
     result[0] += 1;
     refused(verify(&result, &proof), "a wrong result")?;
-    let lie =
-        scheme.prove_claimed(&keys.evaluation, &signed, Claimed::Program(&program, &result), rng);
+    let lie = attempt_forgery(
+        scheme,
+        &keys.evaluation,
+        &signed,
+        Claimed::Program(&program, &result),
+        rng,
+    );
     refused(lie.and_then(|proof| verify(&result, &proof)), "a proof made for a wrong result")
 }
 

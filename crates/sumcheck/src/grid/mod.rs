@@ -4,69 +4,17 @@
 //! `z·w_j·H_s` occurs in that tag only, so a sum of tags verifies only with the verifier's own
 //! weights `c_s·L_j`. Checking it costs the strands read plus the blocks, not their product.
 
-use hs_core::{Error, progress::Stage};
-use hs_curve::{
-    FixedBase, G1Affine, G1Projective, PairingCheck, Scalar, SecretScalar, Weight, msm_vartime,
-    normalize, traits::*,
-};
-use hs_lhs::{DatasetVerifier, SecretKey, label};
+#[cfg(feature = "prover")]
+mod sign;
+
+use hs_core::Error;
+use hs_curve::{G1Affine, PairingCheck, Scalar, Weight, msm_vartime, normalize};
+use hs_lhs::{DatasetVerifier, label};
 use rayon::prelude::*;
-use zeroize::Zeroizing;
+#[cfg(feature = "prover")]
+pub(crate) use sign::sign;
 
 use crate::{multilinear::dot, secrets::Party};
-
-/// From this many multiplications of one point, a table of its multiples pays.
-const FEWEST_FOR_A_TABLE: usize = 24;
-
-/// The commitments and the tags, strand by strand, for the commitments' `exponents` in that order.
-pub(crate) fn sign(
-    key: &SecretKey,
-    z: &SecretScalar,
-    exponents: &[Scalar],
-    blocks: usize,
-) -> (Vec<G1Affine>, Vec<G1Affine>) {
-    let stage = Stage::start("signing", exponents.len() as u64);
-    let zv = z * key.v();
-    let zw = Zeroizing::new(Vec::from_iter(key.w()[..blocks].iter().map(|w| **w * **z)));
-    let generator = Multiples::of(G1Projective::generator(), 2 * exponents.len());
-
-    let strand = |(s, exponents): (usize, &[Scalar])| {
-        let of_commitments = Zeroizing::new(Vec::from_iter(exponents.iter().map(|m| m * *zv)));
-        let of_commitments = generator.times(&of_commitments);
-        let of_label = Multiples::of(label(s), blocks).times(&zw);
-        let tags: Vec<_> = of_label.iter().zip(of_commitments).map(|(a, b)| a + b).collect();
-        stage.advance(blocks as u64);
-        (normalize(&generator.times(exponents)), normalize(&tags))
-    };
-    let strands: (Vec<Vec<_>>, Vec<Vec<_>>) =
-        exponents.par_chunks(blocks).enumerate().map(strand).unzip();
-    (strands.0.concat(), strands.1.concat())
-}
-
-/// One point, to be multiplied by many scalars.
-enum Multiples {
-    Few(G1Projective),
-    Many(FixedBase<G1Affine>),
-}
-
-impl Multiples {
-    fn of(base: G1Projective, count: usize) -> Self {
-        match count {
-            ..FEWEST_FOR_A_TABLE => Self::Few(base),
-            _ => Self::Many(FixedBase::new(base, count, Weight::MAX_BITS)),
-        }
-    }
-
-    fn times(&self, scalars: &[Scalar]) -> Vec<G1Projective> {
-        match self {
-            Self::Few(base) => scalars.iter().map(|scalar| base * scalar).collect(),
-            Self::Many(table) => {
-                let weights = Zeroizing::new(Vec::from_iter(scalars.iter().map(|&s| s.into())));
-                table.multiply_vartime(&weights).iter().map(G1Affine::to_curve).collect()
-            }
-        }
-    }
-}
 
 /// What the server holds of one strand: an entry for each block.
 #[derive(Default)]

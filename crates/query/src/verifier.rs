@@ -1,0 +1,151 @@
+//! The trait of all that checks proofs about tables, and the checks that every scheme needs.
+
+use hs_core::{
+    BigInt, Error, Fingerprint, KeyInfo, Program, Rejection, Verifiable, VerifyingKey,
+    implement::Part, program::Interval,
+};
+
+use crate::{
+    Answer, Query, Schema, TableId, TableProof,
+    implement::{Admitted, Claimed, TableStatement},
+};
+
+/// The verifier's half of a [`TableScheme`](crate::TableScheme). It stands alone in a build that
+/// has no signer and no prover.
+pub trait TableVerifier: Verifiable {
+    /// What is fresh in each signing of a table. It travels in every proof.
+    type TableCertificate: Part + Clone;
+    /// What evaluation adds to the certificate to make a [`TableProof`].
+    type TableWitness: Part + Clone;
+
+    /// Checks that `answer` is what `query` gives on the table that was signed under `name` with
+    /// the query's schema.
+    fn verify_query(
+        &self,
+        key: &VerifyingKey<Self>,
+        name: &[u8],
+        query: &Query,
+        answer: &Answer,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        let table = &TableId::new(name, query.schema());
+        verify(self, &TableStatement { key, table, claimed: Claimed::Query(query, answer) }, proof)
+    }
+
+    /// Checks that `result` is what `program` gives on the signed table `table`.
+    fn verify_table_program(
+        &self,
+        key: &VerifyingKey<Self>,
+        table: &TableId,
+        program: &Program,
+        result: &[BigInt],
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        let claimed = Claimed::Program(program, result);
+        verify(self, &TableStatement { key, table, claimed }, proof)
+    }
+
+    /// Checks that the signer vouched for `table`. **It does not verify any result.** Call it
+    /// before compiling a query or building a program for a schema that came with the proof.
+    fn authenticate_table(
+        &self,
+        key: &VerifyingKey<Self>,
+        table: &TableId,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        same_key(key.fingerprint(), proof.key_fingerprint())?;
+        self.check_table_certificate(key, table, proof, Admitted(()))
+    }
+
+    /// *Hook.* Checks the whole proof, its certificate included. [`TableProof::question`] is the
+    /// prover's word, and binds nothing.
+    fn check_table_proof(
+        &self,
+        statement: &TableStatement<'_, Self>,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error>;
+
+    /// *Hook.* Checks the certificate alone.
+    fn check_table_certificate(
+        &self,
+        key: &VerifyingKey<Self>,
+        table: &TableId,
+        proof: &TableProof<Self>,
+        _: Admitted,
+    ) -> Result<(), Error>;
+}
+
+fn verify<S: TableVerifier>(
+    scheme: &S,
+    statement: &TableStatement<'_, S>,
+    proof: &TableProof<S>,
+) -> Result<(), Error> {
+    same_key(statement.key.fingerprint(), proof.key_fingerprint())?;
+    let question = admit(statement.key.info(), statement.table, statement.claimed)?;
+    Rejection::Equation.unless(proof.question() == question)?;
+    scheme.check_table_proof(statement, proof)
+}
+
+/// Makes the checks that [`Claimed`] promises, and returns the question's digest.
+pub(crate) fn admit(
+    key: &KeyInfo,
+    table: &TableId,
+    claimed: Claimed<'_>,
+) -> Result<Fingerprint, Error> {
+    match claimed {
+        Claimed::Query(query, answer) => {
+            admit_query(key, table, query)?;
+            query.check_shape(answer)?;
+            Ok(query.digest())
+        }
+        Claimed::Program(program, result) => {
+            let intervals = admit_program(key, table.schema(), program)?;
+            Rejection::ResultCount.unless(result.len() == intervals.len())?;
+            let in_range = intervals.iter().zip(result).all(|(interval, y)| interval.contains(y));
+            Rejection::ResultOutOfRange.unless(in_range)?;
+            Ok(program.digest())
+        }
+    }
+}
+
+pub(crate) fn admit_query(key: &KeyInfo, table: &TableId, query: &Query) -> Result<(), Error> {
+    if query.schema() != table.schema() {
+        return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
+    }
+    match key.modulus().map(|modulus| (query.bits(), modulus.bits())) {
+        Some((bits, modulus_bits)) if bits >= modulus_bits => {
+            Err(Error::ResultTooWide { bits, modulus_bits })
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The interval of each output, over the ranges of the columns that the program reads.
+pub(crate) fn admit_program(
+    key: &KeyInfo,
+    schema: &Schema,
+    program: &Program,
+) -> Result<Vec<Interval>, Error> {
+    let (needed, length) = (program.inputs(), schema.rows().saturating_mul(schema.columns().len()));
+    if needed > length {
+        return Err(Error::DatasetTooShort { needed, length });
+    }
+    let (mut min, mut max) = (0, 0);
+    for slot in program.slots() {
+        let column = &schema.columns()[slot / schema.rows()];
+        if column.nullable {
+            let why = format!("it reads {:?}, which has missing cells", column.name);
+            return Err(Error::InvalidProgram(why));
+        }
+        (min, max) = (column.min.min(min), column.max.max(max));
+    }
+    let intervals = program.intervals(min..=max)?;
+    if let Some(modulus) = key.modulus() {
+        intervals.iter().try_for_each(|interval| interval.check_below(modulus))?;
+    }
+    Ok(intervals)
+}
+
+pub(crate) fn same_key(expected: Fingerprint, found: Fingerprint) -> Result<(), Error> {
+    if expected == found { Ok(()) } else { Err(Error::WrongKey { expected, found }) }
+}

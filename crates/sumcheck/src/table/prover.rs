@@ -1,0 +1,133 @@
+//! `sumcheck` as a [`TableScheme`]: the signer and the prover.
+
+use hs_core::{
+    Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed,
+};
+use hs_query::{
+    SignedTable, TableScheme,
+    implement::{Admitted, Claimed, Proving, TableSigning},
+};
+
+use super::{
+    Instance,
+    strands::{self, State},
+    subject,
+};
+use crate::{
+    Sumcheck,
+    certificate::Certificate,
+    keys::{self, Server},
+    proof::{Ending, Prover},
+    query,
+    secrets::Party,
+    transcript::Transcript,
+    v1,
+    witness::Witness,
+};
+
+/// A table has at most [`Limits::max_values`](hs_core::Limits::max_values) rows.
+impl TableScheme for Sumcheck {
+    type TableState = State;
+
+    fn certify_table(
+        &self,
+        key: &SigningKey<Self>,
+        signing: &TableSigning<'_>,
+    ) -> Result<(Certificate, State), Error> {
+        let (layout, rows) =
+            (key.material().layout(key.info().limits())?, signing.id.schema().rows());
+        Limit::Values.check(rows as u64, layout.rows as u64)?;
+        let subject = subject(key.fingerprint(), signing.id);
+        Ok(strands::sign(key, layout.fitted(rows), subject, &signing.seed, signing.table))
+    }
+
+    /// A verifying key is too short to recompute a commitment, so this goes by the seal.
+    fn check_table_signatures(
+        &self,
+        key: &VerifyingKey<Self>,
+        signed: &SignedTable<Self>,
+        _: Admitted,
+    ) -> Result<(), Error> {
+        let certificate = signed.certificate();
+        certificate.check(&key.material().lhs, subject(key.fingerprint(), signed.id()))?;
+        let seal = signed.state().seal(key.info(), signed.table());
+        Rejection::Equation.unless(seal == certificate.seal.0)
+    }
+
+    fn prove_table(
+        &self,
+        key: &EvaluationKey<Self>,
+        signed: &SignedTable<Self>,
+        proving: &Proving<'_>,
+    ) -> Result<Witness, Error> {
+        let (instance, coins, mut prover) = start(key, signed, proving.claimed, &proving.seed)?;
+        let ending = instance.prove(&mut prover, key.material(), signed, &coins)?;
+        if key.verifying_key().is_none() {
+            let seal = signed.state().seal(key.info(), signed.table());
+            v1::check_against_signed(key, signed.certificate(), seal, &ending)?;
+        }
+        prover.finish(ending)
+    }
+}
+
+impl Instance<'_> {
+    /// The variables of the longest vector that is committed or opened.
+    fn variables(&self) -> usize {
+        match self {
+            Self::Query(_, layout) => layout.variables,
+            Self::Program(instance, _) => instance.variables(),
+        }
+    }
+
+    /// Runs the argument for a party that holds the table.
+    pub fn prove(
+        &self,
+        party: &mut impl Party,
+        key: &Server,
+        signed: &SignedTable<Sumcheck>,
+        coins: &Seed,
+    ) -> Result<Ending, Error> {
+        let (Self::Query(_, layout) | Self::Program(_, layout)) = self;
+        let table = signed.table();
+        let strand = |strand| signed.state().strand(table.schema(), *layout, strand);
+        match self {
+            Self::Query(argument, _) => {
+                let steps = argument.witness(table);
+                let steps = steps.map_err(|error| Error::InvalidProgram(error.to_string()))?;
+                let knowledge = query::Knowledge { table, steps, strand: &strand };
+                query::argue(party, argument, *layout, Some(&knowledge))
+            }
+            Self::Program(instance, _) => {
+                let held = instance.strands().map(strand).collect::<Result<_, _>>()?;
+                let columns = (0..table.schema().columns().len()).map(|c| table.cells(c).values());
+                let knowledge = instance.knowledge(&key.commitment, columns.collect(), held, coins);
+                instance.argue(party, Some(&knowledge))
+            }
+        }
+    }
+}
+
+/// All that the prover has before its first message. `seed` depends on the cells at hand.
+pub(crate) fn start<'a>(
+    key: &'a EvaluationKey<Sumcheck>,
+    signed: &SignedTable<Sumcheck>,
+    claimed: Claimed<'a>,
+    seed: &Seed,
+) -> Result<(Instance<'a>, Seed, Prover<'a>), Error> {
+    let (server, id) = (key.material(), signed.id());
+    let layout = server.layout(key.info().limits())?;
+    Limit::Values.check(id.schema().rows() as u64, layout.rows as u64)?;
+    let instance = Instance::new(layout, id, claimed)?;
+    keys::audit(key, instance.variables())?;
+    let transcript =
+        Transcript::new(&instance.context(key.fingerprint(), id, signed.certificate()));
+
+    // The caller's generator may be weak. So the coins are hashed from the secret blinds too, and
+    // from everything else that a message depends on.
+    let (state, tables) =
+        rayon::join(|| envelope::digest(signed.state()), || envelope::digest(server));
+    let coins =
+        transcript.seed("hs 1 sumcheck table coins", &[&seed.bytes::<32>(""), &state, &tables]);
+    let prover = Prover::new(server, transcript, &coins);
+    Ok((instance, coins, prover))
+}

@@ -13,3 +13,13 @@ if [ "${1:-}" = --quick ]; then
 fi
 source scripts/setup.sh
 cargo bench --locked "$@"
+
+# Most machines have no AVX-512. So after a complete run at that level, the headline is measured
+# under AVX2 too.
+[ $# -eq 0 ] && [ -z "${HS_CPU:-}$(compgen -v HS_BENCH_ || true)" ] || exit 0
+head -n 1 results/results.json | grep -q '"level":"avx512"' || exit 0
+capped=${CARGO_TARGET_DIR:-target}/bench-avx2
+HS_CPU=avx2 HS_BENCH_THREADS=1 scripts/bench-shard.sh headline "$capped"
+mkdir -p results/levels
+cp "$capped/results.json" results/levels/avx2.json
+cargo run --locked --release --package hs-benches --example redraw

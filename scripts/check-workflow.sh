@@ -24,10 +24,15 @@ else
 fi
 
 read -ra parts <<< "$(sed -n 's/^ *part: \[\(.*\)\]$/\1/p' "$workflow" | tr -d ,)"
-for part in "${parts[@]}"; do
-    HS_BENCH_SUITE=smoke scripts/bench-shard.sh "$part" "$work/shards/$part" --beside-headline
-done
-scripts/count-instructions.sh "$work/shards/instructions"
+HS_CPU=$(sed -n 's/^ *HS_CPU: //p' "$workflow")
+export HS_CPU
+# No time is judged here, so the jobs may share the machine. One builds, and the others wait for it.
+scripts/count-instructions.sh "$work/shards/instructions" &
+counting=$!
+trap 'wait; rm -rf "$work"' EXIT
+printf '%s\n' "${parts[@]}" | HS_BENCH_SUITE=smoke xargs -P "$(nproc)" -I PART \
+    scripts/bench-shard.sh PART "$work/shards/PART" --beside-headline
+wait "$counting"
 
 # The first run finds no branch, and starts the history from the committed results.
 git init --quiet --bare "$work/remote.git"
@@ -85,6 +90,11 @@ after_main 1 1 || fail "a run with no change fails: $(cat "$work/next.log")"
 [ "$(grep -c '^No regression' "$work/next.md")" -eq 2 ] || fail "a run with no change regresses"
 expect '>main<' "$work/next/plots/history-variance.svg"
 expect '>main<' "$work/next/plots/history-ms-variance.svg"
+
+# A run at another level is no baseline.
+sed -i 's/"level":"[a-z0-9]*"/"level":"avx512"/' "$work/history/2999-main.json"
+scripts/merge-shards.sh "$work/shards" "$work/history" "$work/next"
+[ ! -e "$work/next/baseline.json" ] || fail "a run at another level is the baseline"
 
 after_main 1 0.97 && fail "3% more instructions pass"
 expect '\| eval, instructions \|.*\+3\.1%' "$work/next.md"

@@ -36,7 +36,8 @@ others() {
 }
 
 # Copies to $2 the file in the folder $1 of the nearest ancestor, or else the newest. A later commit
-# of main would charge this one with all that was improved since.
+# of main would charge this one with all that was improved since. It must be at the level of the
+# file $3, since `hs diff` compares no others.
 baseline() {
     local ancestor found=()
     for ancestor in $(git -C "$root" rev-list --first-parent -n 1000 "$commit^" -- 2> /dev/null); do
@@ -45,7 +46,8 @@ baseline() {
     done
     [ ${#found[@]} -gt 0 ] || mapfile -t found < <(others "$1")
     rm -f "$2"
-    [ ${#found[@]} -eq 0 ] || cp "${found[-1]}" "$2"
+    [ ${#found[@]} -gt 0 ] && [ "$(member level "${found[-1]}")" = "$(member level "$3")" ] || return 0
+    cp "${found[-1]}" "$2"
 }
 
 commit=${4:-$(member commit "${shards[0]}")}
@@ -58,12 +60,12 @@ kept=("$history"/*.json)
 [ ${#kept[@]} -gt 0 ] || keep "$root/results/results.json" "$history"
 mapfile -t earlier < <(others "$history" | tail -n "$plotted_runs")
 "$root/scripts/hs.sh" report "${earlier[@]}" "${shards[@]}" --commit "$commit" --out "$out"
-baseline "$history" "$out/baseline.json"
-baseline "$history/instructions" "$out/baseline-instructions.json"
+baseline "$history" "$out/baseline.json" "$out/results.json"
 
 keep "$out/results.json" "$history"
-rm -f "$out/instructions.json"
+rm -f "$out/instructions.json" "$out/baseline-instructions.json"
 if [ ${#counts[@]} -gt 0 ]; then
+    baseline "$history/instructions" "$out/baseline-instructions.json" "${counts[0]}"
     cp "${counts[0]}" "$out/instructions.json"
     keep "${counts[0]}" "$history/instructions"
 fi

@@ -4,7 +4,7 @@
 target=${CARGO_TARGET_DIR:-target}
 venv=$target/secrecy-venv
 python=$venv/bin/python
-export PYTHONPATH=$PWD/benches PYTHONPYCACHEPREFIX=$venv/cache/python MPLCONFIGDIR=$venv/cache/plots
+export PYTHONPATH=$PWD/benches PYTHONPYCACHEPREFIX=$venv/cache/python
 
 if ! cmp -s benches/secrecy/requirements.txt "$venv/installed.txt" || [ ! -x "$python" ]; then
     if ! python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))'; then

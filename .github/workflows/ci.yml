@@ -14,9 +14,11 @@ on:
 permissions:
   contents: read
 
+# A pull request needs only its last commit. Every other run has a group to itself, since a group
+# keeps one pending run and cancels the rest, whose commits would never reach the history.
 concurrency:
-  group: ${{ github.workflow }}-${{ github.ref }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  group: ${{ github.workflow }}-${{ github.event_name == 'pull_request' && github.ref || github.run_id }}
+  cancel-in-progress: true
 
 env:
   CARGO_TERM_COLOR: always
@@ -35,11 +37,14 @@ jobs:
   bench:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
+    env:
+      # Hosted runners mix processors with and without AVX-512, and levels are never merged.
+      HS_CPU: avx2
     strategy:
       fail-fast: false
       matrix:
         # The headline compares schemes, so all of it runs on one machine.
-        part: [headline, plain, power-sums, cft22, bcfl23, gvw15, sumcheck, bf11]
+        part: [headline, plain, bfkw09, power-sums, cft22, bcfl23, bfl26, gvw15, sumcheck, bf11]
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
@@ -84,7 +89,7 @@ jobs:
     permissions:
       contents: write
     outputs:
-      has-page: ${{ steps.page.outcome == 'success' }}
+      page: ${{ steps.page.outcome == 'success' && format('github-pages-{0}', github.run_attempt) || '' }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -111,6 +116,8 @@ jobs:
         if: github.ref == 'refs/heads/main'
         uses: actions/upload-pages-artifact@v5
         with:
+          # An artifact's name must be new in each attempt.
+          name: github-pages-${{ github.run_attempt }}
           path: ${{ runner.temp }}/report
       - name: Summarise, and fail if an instruction count rose
         run: scripts/job-summary.sh "$RUNNER_TEMP/report" | tee -a "$GITHUB_STEP_SUMMARY"
@@ -118,15 +125,24 @@ jobs:
 
   publish:
     needs: report
-    if: ${{ !cancelled() && needs.report.outputs.has-page == 'true' }}
+    if: ${{ !cancelled() && needs.report.outputs.page != '' }}
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
+      contents: read
       pages: write
       id-token: write
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      # Runs overlap and can be repeated, so an older one must not replace a newer one's page.
+      - id: head
+        run: gh api "repos/$GITHUB_REPOSITORY/commits/main" --jq '"sha=" + .sha' >> "$GITHUB_OUTPUT"
+        env:
+          GH_TOKEN: ${{ github.token }}
       - id: deploy
+        if: steps.head.outputs.sha == github.sha
         uses: actions/deploy-pages@v5
+        with:
+          artifact_name: ${{ needs.report.outputs.page }}

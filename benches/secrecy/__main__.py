@@ -1,4 +1,4 @@
-"""Times homomorphic encryption, and writes results/secrecy.json and results/secrecy.html."""
+"""Times homomorphic encryption, and writes the JSON file from which `hs report` draws a page."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
-from . import classical, lattice, page
+from . import classical, lattice
 from .rounds import BenchError, Plan, Row
 from .workloads import WORKLOADS
 
@@ -50,16 +50,6 @@ def measure(is_smoke: bool) -> Row:
     } | plan.measure(rounds)
 
 
-def read(path: Path) -> Row:
-    try:
-        run = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise BenchError(f"{path} is not JSON: {error}") from error
-    if not isinstance(run, dict) or run.get("format") != 1:
-        raise BenchError(f"{path} is not a results file of format 1")
-    return run
-
-
 def write(path: Path, content: str) -> None:
     """Replaces the file whole, or leaves it as it was."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -72,40 +62,13 @@ def write(path: Path, content: str) -> None:
     print(f"Wrote {path}", file=sys.stderr)
 
 
-def execute(mode: str, results: Path, out: Path) -> None:
-    """Takes the signatures' figures from `results`, and keeps its own two files in `out`."""
-    sources = [results / "results.json", results / "scale/results.json"]
-    signature_runs = [read(path) for path in sources]
-    data, html = out / "secrecy.json", out / "secrecy.html"
-    if mode in ("full", "smoke"):
-        write(data, json.dumps(measure(mode == "smoke"), indent=1) + "\n")
-    elif not data.exists():
-        raise BenchError(f"{data} is missing. Run scripts/bench-secrecy.sh to measure it")
-    try:
-        drawn = page.render(read(data), signature_runs)
-    except (LookupError, TypeError, ValueError, ZeroDivisionError) as error:
-        files = ", ".join(map(str, [data, *sources]))
-        raise BenchError(f"a member is missing or wrong in one of {files}: {error!r}") from error
-    if mode != "check":
-        write(html, drawn)
-    elif not html.exists() or html.read_text("utf-8", "replace") != drawn:
-        raise BenchError(f"{html} is out of date. Run scripts/bench-secrecy.sh redraw")
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench-secrecy.sh", description=__doc__)
-    parser.add_argument(
-        "mode",
-        nargs="?",
-        default="full",
-        choices=["full", "smoke", "redraw", "check"],
-        help="full: about 4 minutes (the default); smoke: a short run into target/secrecy-smoke; "
-        "redraw: the page from the JSON files; check: fail unless the page is the one they give",
-    )
-    mode, results = parser.parse_args().mode, Path("results")
-    smoke = Path(os.environ.get("CARGO_TARGET_DIR") or "target", "secrecy-smoke")
+    parser = argparse.ArgumentParser(prog="python -m secrecy", description=__doc__)
+    parser.add_argument("out", type=Path, help="the file to write")
+    parser.add_argument("--smoke", action="store_true", help="one round, at one size")
+    arguments = parser.parse_args()
     try:
-        execute(mode, results, smoke if mode == "smoke" else results)
+        write(arguments.out, json.dumps(measure(arguments.smoke), indent=1) + "\n")
     except (BenchError, OSError) as error:
         sys.exit(f"error: {error}")
 

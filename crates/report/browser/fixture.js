@@ -1,24 +1,15 @@
-// Made-up results, and the page that `hs report` draws from them, open in Chromium.
+// Made-up results, and what `hs report` draws from them.
 
-import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { fileURLToPath } from "node:url";
 
 const hs = process.env.HS ?? fileURLToPath(new URL("../../../scripts/hs.sh", import.meta.url));
-const which = (name) => execFileSync("sh", ["-c", `command -v ${name}`], { encoding: "utf8" });
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? which("chromium").trim(),
-});
 const work = mkdtempSync(join(tmpdir(), "hs-report-"));
-after(async () => {
-  await browser.close();
-  rmSync(work, { recursive: true });
-});
+after(() => rmSync(work, { recursive: true }));
 
 const OPERATIONS = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
 
@@ -78,32 +69,29 @@ export function report(...runs) {
     writeFileSync(path, JSON.stringify(run));
     return path;
   });
-  return reportOn(...paths);
+  execFileSync(hs, ["report", ...paths, "--out", folder]);
+  return folder;
 }
 
-export function reportOn(...paths) {
-  const out = mkdtempSync(join(work, "out-"));
-  execFileSync(hs, ["report", ...paths, "--out", out]);
+export function committedReport() {
+  const results = fileURLToPath(new URL("../../../results", import.meta.url));
+  const out = mkdtempSync(join(work, "committed-"));
+  copyFileSync(join(results, "secrecy.json"), join(out, "secrecy.json"));
+  execFileSync(hs, ["report", join(results, "results.json"), "--out", out]);
   return out;
 }
 
-/** Opens the page for the test `t`, which fails on any error in it or request from it. */
-export async function open(t, folder, fragment = "", viewport = { width: 1280, height: 800 }) {
-  const page = await browser.newPage({ viewport });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("request", (request) => /^http/.test(request.url()) && faults.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(faults, []);
-  });
-  await page.goto(pathToFileURL(join(folder, "index.html")) + fragment);
-  return page;
-}
+export const NAME = `=1+1"'</script><evil a=b>&amp;\\input{x}%$#_^~ é名;@x; ＝y`;
 
-/** The content of the file that a click on `button` saves. */
-export async function saved(page, button) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button.click()]);
-  return readFileSync(await download.path(), "utf8");
+export function hostileReport() {
+  const odd = blank(NAME);
+  measure(odd, NAME, NAME, {
+    ms: 1e-8,
+    sizes: [1, 9e15],
+    workload: NAME,
+    proof: () => 0,
+    caveat: NAME,
+  });
+  measure(odd, "[sent]", "*", { ms: 1e11, sizes: [1, 9e15], workload: NAME, succinct: false });
+  return report(odd);
 }

@@ -2,12 +2,12 @@
 
 use hs_text::units;
 
-use crate::estimate::Estimate;
-use crate::record::{Case, Preset};
-use crate::table::{Cell, Facets, Table};
-use crate::view::{View, reference_n};
+use crate::estimate::{Basis, Estimate};
+use crate::record::{Case, Details, Preset};
+use crate::table::{Cell, Facets, TextTable};
+use crate::tables::ONE_PASS;
+use crate::view::{Setting, View, reference_n};
 
-const ONE_PASS: [&str; 4] = ["keygen", "sign", "eval", "verify"];
 /// Without intervals, times within this factor are a tie: two runs often differ by as much.
 const ROUGH_TIE: f64 = 1.25;
 
@@ -78,14 +78,14 @@ impl Candidate<'_> {
     fn is_tied_with(&self, other: &Self) -> bool {
         let (a, b) = (self.pairings, other.pairings);
         let is_near = a.mid.max(b.mid) <= a.mid.min(b.mid) * ROUGH_TIE;
-        a.overlaps(b) || ((a.rough || b.rough) && is_near)
+        a.overlaps(b) || (a.basis.max(b.basis) == Basis::Samples && is_near)
     }
 }
 
 /// One row for each need that a preset met in this run.
-pub(crate) fn advice(view: &View) -> Table {
+pub(crate) fn advice(view: &View) -> TextTable {
     let mut table =
-        Table::new("", Facets::default(), &[&["if you need", "use", "why", "conditions"]]);
+        TextTable::new("", Facets::default(), &[&["if you need", "use", "why", "conditions"]]);
     for need in &NEEDS {
         if let Some(cells) = need.workloads.iter().find_map(|w| answer(view, need, w)) {
             table.push(Facets::default(), cells);
@@ -98,7 +98,7 @@ fn answer(view: &View, need: &Need, workload: &str) -> Option<[Cell; 4]> {
     let mut cases = view.cases(workload);
     cases.retain(|case| {
         let preset = view.preset(case);
-        let saves = download(view, case).is_some_and(|bytes| (bytes as f64) < view.raw_bytes(case));
+        let saves = download(view, case).is_some_and(|bytes| bytes < data_bytes(view, case));
         !preset.is_insecure() && (need.qualifies)(preset) && (saves || !need.must_save)
     });
     let n = if need.at_largest_n { cases.last()?.n } else { reference_n(&cases)? };
@@ -114,7 +114,7 @@ fn answer(view: &View, need: &Need, workload: &str) -> Option<[Cell; 4]> {
     let (equal, larger): (Vec<_>, Vec<_>) =
         others.iter().copied().partition(|other| other.download == best.download);
 
-    let time = Cell::estimate(best.ns, units::duration).line().replace('†', "");
+    let time = Cell::estimate(best.ns, units::duration).line();
     let why = match slower.first() {
         _ if !larger.is_empty() => {
             format!("At {time} it is tied with {}, and has the smaller download.", names(&larger))
@@ -126,7 +126,7 @@ fn answer(view: &View, need: &Need, workload: &str) -> Option<[Cell; 4]> {
         }
         None => format!("The only one measured that qualifies at this n. It takes {time}."),
     };
-    let judged = format!("{workload}, n = {}, {}", units::count(n), units::threads(threads));
+    let judged = Setting { workload, n, threads }.to_string();
     let alternatives = (!equal.is_empty()).then(|| format!("or {}", names(&equal)));
     Some([
         Cell::text(need.wording).aside(judged),
@@ -144,7 +144,7 @@ fn candidates<'a>(view: &'a View, cases: &[&'a Case], threads: u32) -> Vec<Candi
         let rows = operations.iter().map(|operation| view.time(case, threads, operation));
         let rows: Vec<_> = rows.collect::<Option<_>>()?;
         let ns = rows.iter().map(|row| Estimate::of(row));
-        let pairings = rows.iter().map(|r| Estimate::of(r).over(view.results.pairing_ns_of(r)));
+        let pairings = rows.iter().map(|row| view.in_pairings(row));
         Some(Candidate {
             case,
             preset: view.preset(case),
@@ -160,6 +160,12 @@ fn download(view: &View, case: &Case) -> Option<u64> {
     Some(view.bytes(case, "proof")?.saturating_add(view.bytes(case, "verifying_key")?))
 }
 
+/// What sending the data took. Where no preset did that, each value counts as whole bytes.
+fn data_bytes(view: &View, case: &Case) -> u64 {
+    let at_full_width = |d: &Details| d.values.saturating_mul(d.value_bits.div_ceil(8).into());
+    view.sent_bytes(case).or(view.details(case).map(at_full_width)).unwrap_or(case.n)
+}
+
 fn names(candidates: &[&Candidate]) -> String {
     candidates.iter().map(|candidate| candidate.preset.label()).collect::<Vec<_>>().join(", ")
 }
@@ -167,8 +173,13 @@ fn names(candidates: &[&Candidate]) -> String {
 fn sizes(view: &View, case: &Case) -> String {
     let [proof, key] = ["proof", "verifying_key"].map(|o| view.bytes(case, o).map(units::bytes));
     let key = key.map(|key| format!(" and verifying key {key}")).unwrap_or_default();
-    let data = units::bytes(view.raw_bytes(case) as u64);
-    proof.map(|proof| format!("Proof {proof}{key}, for {data} of data.")).unwrap_or_default()
+    let data = units::bytes(data_bytes(view, case));
+    let data = match view.sent_bytes(case) {
+        _ if !view.preset(case).is_succinct() => String::new(),
+        Some(_) => format!(", where sending the data takes {data}"),
+        None => format!(", where the values at their full width take {data}"),
+    };
+    proof.map(|proof| format!("Proof {proof}{key}{data}.")).unwrap_or_default()
 }
 
 /// What a reader accepts by taking `best`.
@@ -180,7 +191,7 @@ fn conditions(view: &View, best: &Candidate) -> String {
     }
     if !preset.is_succinct() {
         conditions.push("The proof holds all the data.".into());
-    } else if download.is_some_and(|bytes| bytes as f64 >= view.raw_bytes(case)) {
+    } else if download.is_some_and(|bytes| bytes >= data_bytes(view, case)) {
         conditions.push("At this n, sending the data takes fewer bytes.".into());
     }
     if preset.is_succinct() && preset.hiding != Some(true) {

@@ -1,28 +1,80 @@
 //! A figure with its uncertainty, and which figures cannot be told apart.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::record::Time;
+use crate::rounds::borrows_interval;
+
+/// Where the ends of an estimate come from, from the best source to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Basis {
+    /// The row's own rounds, or there is no uncertainty.
+    Own,
+    /// The scatter of other rows, since this one has too few rounds.
+    Borrowed,
+    /// The fastest and the slowest sample, for want of an interval.
+    Samples,
+}
+
+impl Basis {
+    /// Each mark, with the note that explains it.
+    pub const MARKS: [(&str, &str); 2] = [
+        (
+            Self::Borrowed.mark(),
+            "This time has too few rounds for an interval of its own. Its interval is borrowed \
+             from the scatter of the run's other rows.",
+        ),
+        (
+            Self::Samples.mark(),
+            "This time has no interval. Its range is that of samples taken together, which \
+             understates how far another run would differ.",
+        ),
+    ];
+
+    pub const fn mark(self) -> &'static str {
+        match self {
+            Self::Own => "",
+            Self::Borrowed => "‡",
+            Self::Samples => "†",
+        }
+    }
+
+    fn is_own(&self) -> bool {
+        *self == Self::Own
+    }
+
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.mark())
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct Estimate {
     pub low: f64,
     pub mid: f64,
     pub high: f64,
-    /// Whether the ends are only the fastest and the slowest sample, for want of an interval.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub rough: bool,
+    #[serde(skip_serializing_if = "Basis::is_own", serialize_with = "Basis::serialize")]
+    pub basis: Basis,
 }
 
 impl Estimate {
     pub fn exact(value: f64) -> Self {
-        Self { low: value, mid: value, high: value, rough: false }
+        Self { low: value, mid: value, high: value, basis: Basis::Own }
+    }
+
+    /// A size, unless it is zero and so has no place on a logarithmic axis.
+    pub fn of_bytes(bytes: u64) -> Option<Self> {
+        (bytes > 0).then(|| Self::exact(bytes as f64))
     }
 
     /// The median of `row` in nanoseconds.
     pub fn of(row: &Time) -> Self {
-        let (low, high) = row.interval().unwrap_or((row.min_ns, row.max_ns));
-        Self { low, mid: row.median_ns, high, rough: row.interval().is_none() }
+        let (basis, (low, high)) = match row.interval() {
+            Some(ends) if borrows_interval(row) => (Basis::Borrowed, ends),
+            Some(ends) => (Basis::Own, ends),
+            None => (Basis::Samples, (row.min_ns, row.max_ns)),
+        };
+        Self { low, mid: row.median_ns, high, basis }
     }
 
     /// The ends are added, which holds however the two errors are related.
@@ -31,7 +83,17 @@ impl Estimate {
             low: self.low + other.low,
             mid: self.mid + other.mid,
             high: self.high + other.high,
-            rough: self.rough || other.rough,
+            basis: self.basis.max(other.basis),
+        }
+    }
+
+    /// The ends are the extremes of the quotient, which likewise always holds.
+    pub fn ratio(self, other: Self) -> Self {
+        Self {
+            low: self.low / other.high,
+            mid: self.mid / other.mid,
+            high: self.high / other.low,
+            basis: self.basis.max(other.basis),
         }
     }
 
@@ -43,12 +105,15 @@ impl Estimate {
         self.low <= other.high && other.low <= self.high
     }
 
-    /// Both ends, with a unit that they share named once: `5.90–6.20 ms`.
+    /// Both ends, with a unit that they share named once, and any mark: `5.90–6.20 ms‡`.
     pub fn range(self, format: impl Fn(f64) -> String) -> String {
         let (low, high) = (format(self.low), format(self.high));
+        let mark = self.basis.mark();
         match (low.split_once(' '), high.split_once(' ')) {
-            (Some((number, unit)), Some((_, same))) if unit == same => format!("{number}–{high}"),
-            _ => format!("{low}–{high}"),
+            (Some((number, unit)), Some((_, same))) if unit == same => {
+                format!("{number}–{high}{mark}")
+            }
+            _ => format!("{low}–{high}{mark}"),
         }
     }
 

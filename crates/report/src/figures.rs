@@ -1,14 +1,16 @@
 //! The plots of times and sizes, each computed from a [`View`].
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use hs_text::units;
 
-use crate::estimate::Estimate;
+use crate::estimate::{Basis, Estimate};
 use crate::plot::{Figure, Horizontal, Line, Panel, Style, Unit};
-use crate::record::Case;
+use crate::record::{Case, Level, Time};
 use crate::table::{Facets, Note};
+use crate::tables::ONE_PASS;
 use crate::text::slug;
 use crate::view::View;
-use crate::words;
 
 /// What a panel shows of each case.
 #[derive(Clone, Copy)]
@@ -26,14 +28,14 @@ pub(crate) fn headline(view: &View) -> Option<Figure> {
 
 /// For one preset of each scheme, the operations of one pass and what the verifier downloads.
 pub(crate) fn digest(view: &View, workload: &str, threads: u32) -> Option<Figure> {
-    let times = ["keygen", "sign", "eval", "verify"].map(|name| Measure::Time(name, threads));
+    let times = ONE_PASS.map(|name| Measure::Time(name, threads));
     let measures = times.into_iter().chain(["verifying_key", "proof"].map(Measure::Size));
     let figure = Figure {
         name: format!("growth-{}", slug(workload)),
         title: format!("{workload}: median time on {}, and bytes", units::threads(threads)),
         facets: Facets::default(),
         panels: measures.map(|measure| panel(view, workload, measure)).collect(),
-        notes: untimed(view, workload, threads),
+        notes: remarks(view, workload, threads),
     };
     figure.only(&view.representatives())
 }
@@ -49,7 +51,7 @@ pub(crate) fn against_n(view: &View) -> Vec<Figure> {
                 title: format!("{workload}: median time on {}", units::threads(threads)),
                 facets: Facets::workload(workload).on(threads),
                 panels: measures.map(|measure| panel(view, workload, measure)).collect(),
-                notes: untimed(view, workload, threads),
+                notes: remarks(view, workload, threads),
             });
         }
         let measures = view.objects.iter().map(|name| Measure::Size(name));
@@ -89,20 +91,18 @@ pub(crate) fn over_commits(all: &View, runs: &[View]) -> Vec<Figure> {
                         style: Style::of(all.preset(case), &all.presets),
                         points: history(runs, case, threads, operation, unit),
                     };
-                    let lines = cases.iter().map(line).collect();
-                    Panel {
-                        title: words::heading(operation),
-                        horizontal: commits.clone(),
-                        unit,
-                        lines,
-                    }
+                    let panel =
+                        Panel::against("", operation, unit, cases.iter().map(line).collect());
+                    Panel { horizontal: commits.clone(), ..panel }
                 };
+                let rows =
+                    cases.iter().flat_map(|case| runs.iter().flat_map(|run| run.times(case)));
                 Figure {
                     name: format!("{name}-{}{suffix}", slug(workload)),
                     title: format!("{workload}, n = {n}: median time on {on}, {scale}"),
                     facets: Facets::workload(workload).on(threads),
                     panels: newest.operations.iter().map(panel).collect(),
-                    notes: Vec::new(),
+                    notes: doubtful_bars(rows.filter(|row| row.threads == threads)),
                 }
             }));
         }
@@ -120,8 +120,7 @@ fn history(
     let point = |(i, run): (usize, &View)| {
         let row = run.time(case, threads, name)?;
         let in_pairings = matches!(unit, Unit::Pairings);
-        let divisor = if in_pairings { run.results.pairing_ns_of(row) } else { 1.0 };
-        Some((i as f64, Estimate::of(row).over(divisor)))
+        Some((i as f64, if in_pairings { run.in_pairings(row) } else { Estimate::of(row) }))
     };
     runs.iter().enumerate().filter_map(point).collect()
 }
@@ -130,26 +129,50 @@ pub(crate) fn size_axis(workload: &str) -> &'static str {
     if workload == "deep" { "depth n" } else { "n" }
 }
 
-/// Why a line of times is missing or ends early, and whether its bars are intervals.
-pub(crate) fn untimed(view: &View, workload: &str, threads: u32) -> Vec<Note> {
+/// A note for each kind of bar among `rows` that is no 95% interval of its own row.
+fn doubtful_bars<'a>(rows: impl Iterator<Item = &'a Time>) -> Vec<Note> {
+    let bases: BTreeSet<_> = rows.map(|row| Estimate::of(row).basis).collect();
+    let note = |basis| match basis {
+        Basis::Own => None,
+        Basis::Borrowed => Some("A time marked ‡ has few rounds, and borrows its bar from others."),
+        Basis::Samples => Some("Where a time has no interval, its bar spans its samples."),
+    };
+    bases.into_iter().filter_map(note).map(Note::general).collect()
+}
+
+/// Why a line of times is missing or ends early, and which of its points differ from the rest.
+pub(crate) fn remarks(view: &View, workload: &str, threads: u32) -> Vec<Note> {
     let rows = |case: &Case| view.times(case).filter(move |row| row.threads == threads);
-    let mut notes = Vec::new();
-    if view.cases(workload).into_iter().flat_map(rows).any(|row| row.interval().is_none()) {
-        notes.push(Note::general("Where a time has no interval, its bar spans its samples."));
+    let all_rows: Vec<_> = view.cases(workload).into_iter().flat_map(rows).collect();
+    let mut notes = doubtful_bars(all_rows.iter().copied());
+    let mut elsewhere = BTreeMap::<Level, BTreeSet<u64>>::new();
+    for row in all_rows {
+        let level = view.results.machine_of(&row.machine).level;
+        if let Some(level) = level.filter(|_| Level::differ(level, view.results.machine.level)) {
+            elsewhere.entry(level).or_default().insert(row.case.n);
+        }
     }
+    notes.extend(elsewhere.into_iter().map(|(level, sizes)| {
+        let sizes = listed(sizes);
+        Note::general(format!("Times at n = {sizes} include some from a run with HS_CPU={level}."))
+    }));
     let mut absent: Vec<_> = view.presets.iter().collect();
     for sweep in view.sweeps(workload) {
         let preset = view.preset(sweep[0]);
         absent.retain(|other| other.name() != preset.name());
         let missing = sweep.iter().filter(|case| rows(case).next().is_none());
-        let missing: Vec<_> = missing.map(|case| units::count(case.n)).collect();
+        let missing = listed(missing.map(|case| case.n));
         if !missing.is_empty() {
-            let (on, sizes) = (units::threads(threads), missing.join("; "));
-            notes.push(Note::on(preset, format!("not timed on {on} at n = {sizes}")));
+            let on = units::threads(threads);
+            notes.push(Note::on(preset, format!("not timed on {on} at n = {missing}")));
         }
     }
     notes.extend(absent.into_iter().map(|p| Note::on(p, "no figures for this workload")));
     notes
+}
+
+fn listed(sizes: impl IntoIterator<Item = u64>) -> String {
+    sizes.into_iter().map(units::count).collect::<Vec<_>>().join("; ")
 }
 
 fn panel(view: &View, workload: &str, measure: Measure) -> Panel {
@@ -158,11 +181,10 @@ fn panel(view: &View, workload: &str, measure: Measure) -> Panel {
         Measure::Size(object) => (object, Unit::Bytes),
         Measure::PeakMemory => ("peak memory", Unit::Bytes),
     };
-    let exact = |bytes: u64| (bytes > 0).then(|| Estimate::exact(bytes as f64));
     let value = |case: &Case| match measure {
         Measure::Time(operation, threads) => view.time(case, threads, operation).map(Estimate::of),
-        Measure::Size(object) => exact(view.bytes(case, object)?),
-        Measure::PeakMemory => exact(view.details(case)?.peak_memory_bytes?),
+        Measure::Size(object) => Estimate::of_bytes(view.bytes(case, object)?),
+        Measure::PeakMemory => Estimate::of_bytes(view.details(case)?.peak_memory_bytes?),
     };
     let lines = view.sweeps(workload).map(|sweep| Line {
         style: Style::of(view.preset(sweep[0]), &view.presets),

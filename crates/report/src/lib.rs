@@ -41,6 +41,7 @@ pub mod record;
 mod report;
 mod results;
 mod rounds;
+mod secrecy;
 mod spreadsheet;
 mod table;
 mod tables;

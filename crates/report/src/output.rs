@@ -4,44 +4,40 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::Error;
 
-/// Writes `files`, given as relative path and content, into `folder`.
+/// Writes `files`, given as relative path and content, into `folder` in the order given.
 ///
-/// All are written and synced in a hidden folder first, and only then renamed into place in the
-/// order given. A full disk therefore changes nothing, and a kill leaves every file whole.
+/// Each replaces its predecessor in one step, so a full disk or a kill leaves every file whole.
+/// With no files, it only checks that the folder can be written.
 ///
 /// # Errors
 ///
 /// A folder or a file cannot be written.
 pub fn replace_files(folder: &Path, files: &[(String, String)]) -> Result<(), Error> {
-    let failed = |path: &Path, cause| Error::Write { path: path.into(), cause };
-    // This also shows, with no files yet, that the folder can be written.
-    let staging = fs::create_dir_all(folder).and_then(|()| tempfile::tempdir_in(folder));
-    let staging = staging.map_err(|cause| failed(folder, cause))?;
-    let mut staged = Vec::new();
-    for (name, content) in files {
-        let target = folder.join(name);
-        let file = stage(staging.path(), &target, content).map_err(|e| failed(&target, e))?;
-        staged.push((file.into_temp_path(), target));
-    }
-    staged.into_iter().try_for_each(|(file, target)| {
-        file.persist(&target).map_err(|fault| failed(&target, fault.error))
+    let probe = begin(&folder.join(".probe")).and_then(AtomicWriteFile::discard);
+    probe.map_err(|cause| Error::Write { path: folder.into(), cause })?;
+    files.iter().try_for_each(|(name, content)| {
+        let path = folder.join(name);
+        replace(&path, content).map_err(|cause| Error::Write { path, cause })
     })
 }
 
-/// Does everything that can fail before the rename.
-fn stage(staging: &Path, target: &Path, content: &str) -> io::Result<NamedTempFile> {
-    if target.is_dir() {
+fn begin(path: &Path) -> io::Result<AtomicWriteFile> {
+    // The final rename would fail on this too, but leave its temporary file behind.
+    if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    let mut file = tempfile::Builder::new().make_in(staging, |path| File::create_new(path))?;
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    AtomicWriteFile::open(path)
+}
+
+fn replace(path: &Path, content: &str) -> io::Result<()> {
+    let mut file = begin(path)?;
     file.write_all(content.as_bytes())?;
-    file.as_file().sync_all()?;
-    target.parent().map_or(Ok(()), fs::create_dir_all)?;
-    Ok(file)
+    file.commit()
 }
 
 /// Removes the files of an earlier report that are not among `files`: those in `subfolder` that

@@ -4,10 +4,10 @@ use hs_text::units;
 use serde::Serialize;
 
 use crate::estimate::Estimate;
-use crate::figures::{size_axis, untimed};
+use crate::figures::{remarks, size_axis};
 use crate::plot::{Figure, Line, Panel, Style, Unit};
-use crate::record::{Case, Preset};
-use crate::table::{Facets, Note};
+use crate::record::Case;
+use crate::table::Facets;
 use crate::text::slug;
 use crate::view::View;
 
@@ -15,20 +15,12 @@ use crate::view::View;
 pub(crate) const MEGABITS_PER_SECOND: u32 = 10;
 pub(crate) const QUERIES: u32 = 100;
 
-/// All that the cost depends on but for the reader's link, on one workload.
-#[derive(Serialize)]
-pub(crate) struct Payoff<'a> {
-    facets: Facets,
-    axis: &'static str,
-    /// For each preset's label, its sizes by rising n.
-    lines: Vec<(String, Vec<Point>)>,
-    notes: Vec<Note>,
-    #[serde(skip)]
-    presets: Vec<&'a Preset>,
-}
+/// How many powers of ten the reader's link can move a cost before its axis runs out of ticks.
+const SPARE_DECADES: i32 = 8;
 
+/// All that the cost at one n depends on, but for the reader's link.
 #[derive(Serialize)]
-struct Point {
+pub(crate) struct Point {
     n: u64,
     verify: Estimate,
     proof: u64,
@@ -53,34 +45,42 @@ impl Point {
     }
 }
 
-impl<'a> Payoff<'a> {
-    pub fn new(view: &'a View, workload: &str, threads: u32) -> Self {
-        let (mut lines, mut presets) = (Vec::new(), Vec::new());
-        for sweep in view.sweeps(workload) {
-            let points = sweep.iter().filter_map(|case| Point::of(view, case, threads));
-            lines.push((view.preset(sweep[0]).label(), points.collect()));
-            presets.push(view.preset(sweep[0]));
-        }
-        let (facets, notes) =
-            (Facets::workload(workload).on(threads), untimed(view, workload, threads));
-        Self { facets, axis: size_axis(workload), lines, notes, presets }
+/// The points of each preset on `workload`, by rising n.
+pub(crate) fn lines(view: &View, workload: &str, threads: u32) -> Vec<(Style, Vec<Point>)> {
+    let line = |sweep: &Vec<&Case>| {
+        let points = sweep.iter().filter_map(|case| Point::of(view, case, threads));
+        (Style::of(view.preset(sweep[0]), &view.presets), points.collect())
+    };
+    view.sweeps(workload).map(line).collect()
+}
+
+/// The cost against n for every preset, each query on a new dataset. It may have no lines.
+pub(crate) fn full_figure(view: &View, workload: &str, threads: u32) -> Figure {
+    let lines = lines(view, workload, threads).into_iter().map(|(style, points)| Line {
+        style,
+        points: points.iter().map(|point| (point.n as f64, point.cost())).collect(),
+    });
+    let panel = Panel::against(
+        size_axis(workload),
+        "cost of one query",
+        Unit::Nanoseconds,
+        lines.collect(),
+    );
+    Figure {
+        name: format!("payoff-{}", slug(workload)),
+        title: format!(
+            "{workload}, {}: {QUERIES} queries on new datasets, at {MEGABITS_PER_SECOND} Mbit/s",
+            units::threads(threads)
+        ),
+        facets: Facets::workload(workload).on(threads),
+        panels: vec![Panel { spare_decades: SPARE_DECADES, ..panel }],
+        notes: remarks(view, workload, threads),
     }
 }
 
-/// The cost against n for one preset of each scheme, each query on a new dataset.
+/// The same for one preset of each scheme.
 pub(crate) fn figure(view: &View, workload: &str, threads: u32) -> Option<Figure> {
-    let Payoff { facets, axis, lines, notes, presets } = Payoff::new(view, workload, threads);
-    let lines = lines.iter().zip(presets).map(|((_, points), preset)| Line {
-        style: Style::of(preset, &view.presets),
-        points: points.iter().map(|point| (point.n as f64, point.cost())).collect(),
-    });
-    let panel = Panel::against(axis, "cost of one query", Unit::Nanoseconds, lines.collect());
-    let title = format!(
-        "{workload}, {}: {QUERIES} queries on new datasets, at {MEGABITS_PER_SECOND} Mbit/s",
-        units::threads(threads)
-    );
-    let name = format!("payoff-{}", slug(workload));
-    Figure { name, title, facets, panels: vec![panel], notes }.only(&view.representatives())
+    full_figure(view, workload, threads).only(&view.representatives())
 }
 
 pub(crate) fn reference_figure(view: &View) -> Option<Figure> {

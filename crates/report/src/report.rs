@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use crate::merge::{Arranged, Overlap};
 use crate::output::{remove_stale, replace_files};
+use crate::plot::Medium;
 use crate::record::Level;
 use crate::view::View;
 use crate::{
-    Error, Results, figures, markdown, merge, page, payoff, plot, spreadsheet, tex, words,
+    Error, Results, figures, markdown, merge, page, payoff, plot, secrecy, spreadsheet, tex, words,
 };
 
 const SCALE_SUITE: &str = "scale";
@@ -31,8 +32,20 @@ pub struct Report {
     scale: Option<Results>,
     /// The newest run and `scale`, merged.
     all: Results,
-    /// Whether the comparison with encryption lies beside the results.
-    has_secrecy: bool,
+    /// The timings of encryption, if they lie beside the results.
+    secrecy: Option<secrecy::Run>,
+}
+
+/// What the page, the Markdown and the LaTeX are drawn from.
+pub(crate) struct Sources<'a> {
+    /// The newest run and the `scale` suite.
+    pub all: &'a View<'a>,
+    /// The newest run alone.
+    pub main: &'a View<'a>,
+    pub other_levels: &'a [View<'a>],
+    /// Where and when each suite ran.
+    pub provenance: &'a [String],
+    pub links_secrecy: bool,
 }
 
 impl Report {
@@ -101,19 +114,21 @@ impl Report {
         }
         // Files within the limits can exceed them together.
         all.check().map_err(Error::Invalid)?;
-        Ok(Self { history, other_levels, scale, all, has_secrecy: false })
+        Ok(Self { history, other_levels, scale, all, secrecy: None })
     }
 
     /// Reads results files, and with each `results.json` the `scale/results.json` and the
     /// `levels/LEVEL.json` of other levels beside it.
-    /// A `secrecy.json` beside them makes [`files`](Self::files) link to `secrecy.html`.
+    /// A `secrecy.json` beside them adds `secrecy.html` to [`files`](Self::files).
     ///
     /// # Errors
     ///
     /// As [`Results::read`] and [`Report::new`].
     pub fn from_files(paths: &[impl AsRef<Path>]) -> Result<Self, Error> {
-        let has_secrecy = paths.iter().any(|p| p.as_ref().with_file_name(SECRECY_FILE).exists());
-        Ok(Self { has_secrecy, ..Self::new(Self::read_runs(paths)?)? })
+        let report = Self::new(Self::read_runs(paths)?)?;
+        let mut beside = paths.iter().map(|path| path.as_ref().with_file_name(SECRECY_FILE));
+        let secrecy = beside.find(|path| path.exists()).map(|path| secrecy::Run::read(&path));
+        Ok(Self { secrecy: secrecy.transpose()?, ..report })
     }
 
     /// The runs that [`from_files`](Self::from_files) draws.
@@ -136,60 +151,69 @@ impl Report {
         Ok(runs)
     }
 
-    /// Every file of the report, as relative path and content. The results files come last.
+    /// Every file of the report, as relative path and content. The results files come first.
     pub fn files(&self) -> Vec<(String, String)> {
-        self.draw(self.has_secrecy)
+        self.draw(self.secrecy.as_ref())
     }
 
-    fn draw(&self, links_secrecy: bool) -> Vec<(String, String)> {
+    fn draw(&self, secrecy: Option<&secrecy::Run>) -> Vec<(String, String)> {
         let history: Vec<_> = self.history.iter().map(View::new).collect();
-        let (main, all) = (&history[history.len() - 1], View::new(&self.all));
+        let other_levels: Vec<_> = self.other_levels.iter().map(View::new).collect();
+        let (main, all) = (&history[history.len() - 1], &View::new(&self.all));
         let suites: Vec<_> = [main.results].into_iter().chain(&self.scale).collect();
         let provenance: Vec<_> = suites.iter().map(|run| words::provenance(run)).collect();
-
-        let against_n = figures::against_n(&all);
-        let over_commits = figures::over_commits(&all, &history);
-        let opening = [figures::headline(&all), payoff::reference_figure(&all)];
-        let figures = opening.iter().flatten().chain(&against_n).chain(&over_commits);
-        let mut files: Vec<_> = figures.map(|figure| (figure.path(), figure.to_svg())).collect();
-        files.extend(tex::files(&all, &provenance));
-
-        let page = page::Page {
-            all: &all,
-            against_n: &against_n,
-            over_commits: &over_commits,
+        let sources = Sources {
+            all,
+            main,
+            other_levels: &other_levels,
             provenance: &provenance,
-            links_secrecy,
+            links_secrecy: secrecy.is_some(),
         };
-        files.push(("index.html".into(), page.to_html()));
-        files.push(("results.md".into(), markdown::document(&all, &provenance, links_secrecy)));
-        files.push(("summary.md".into(), markdown::summary(main)));
-        files.push(("results.csv".into(), spreadsheet::csv(&all, &suites)));
-        if let Some(scale) = &self.scale {
-            files.push(("scale/results.csv".into(), spreadsheet::csv(&View::new(scale), &[scale])));
-            files.push((SCALE_FILE.into(), scale.to_json()));
-        }
+
+        // All else can be redrawn from these. `results.json` may replace a run of which the
+        // others keep a part, so it is the last of them.
+        let mut files = Vec::new();
         for run in &self.other_levels {
             files.extend(run.level().map(|level| (level_file(level), run.to_json())));
         }
+        files.extend(self.scale.iter().map(|scale| (SCALE_FILE.into(), scale.to_json())));
         files.push(("results.json".into(), main.results.to_json()));
+
+        let against_n = figures::against_n(all);
+        let over_commits = figures::over_commits(all, &history);
+        let opening = [figures::headline(all), payoff::reference_figure(all)];
+        let figures = opening.iter().flatten().chain(&against_n).chain(&over_commits);
+        files.extend(figures.map(|figure| (figure.path(), figure.to_svg(Medium::File))));
+        files.extend(tex::files(&sources));
+        files.push(("index.html".into(), page::to_html(&sources, against_n, over_commits)));
+        files.push(("results.md".into(), markdown::document(&sources)));
+        files.push(("summary.md".into(), markdown::summary(main, &other_levels)));
+        files.push(("results.csv".into(), spreadsheet::csv(all, &suites)));
+        if let Some(scale) = &self.scale {
+            files.push(("scale/results.csv".into(), spreadsheet::csv(&View::new(scale), &[scale])));
+        }
+        if let Some(run) = secrecy {
+            files.push((words::SECRECY_PAGE.into(), secrecy::to_html(run, all, &provenance)));
+        }
         files
     }
 
     /// Writes [`files`](Self::files) into `folder` as [`replace_files`] does, and removes the
-    /// plots and LaTeX files of an earlier report that this one does not have. It links to
-    /// `secrecy.html` only if `folder` holds that page and its `secrecy.json`.
+    /// plots and LaTeX files of an earlier report that this one does not have. It draws
+    /// `secrecy.html` only from a `secrecy.json` in `folder`.
     ///
     /// # Errors
     ///
-    /// The folder cannot be written.
+    /// The folder cannot be written. Or its `secrecy.json` is damaged, and all the rest was written.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), Error> {
         let folder = folder.as_ref();
-        let is_there = |name: &&str| folder.join(name).exists();
-        let files = self.draw([SECRECY_FILE, words::SECRECY_PAGE].iter().all(is_there));
+        let path = folder.join(SECRECY_FILE);
+        let secrecy = path.exists().then(|| secrecy::Run::read(&path)).transpose();
+        let files = self.draw(secrecy.as_ref().ok().and_then(Option::as_ref));
         replace_files(folder, &files)?;
         remove_stale(folder, "plots", plot::SIGNATURE, &files)?;
-        remove_stale(folder, "tex", tex::SIGNATURE, &files)
+        remove_stale(folder, "tex", tex::SIGNATURE, &files)?;
+        secrecy.map(drop)
     }
 
     /// Returns `readme` with the headline table and plot between `<!-- headline:start -->` and
@@ -204,7 +228,8 @@ impl Report {
         let main = View::new(&self.history[self.history.len() - 1]);
         let figure = figures::headline(&main);
         let image = figure.map(|figure| format!("\n{}\n", markdown::image(&figure, "results/")));
-        let (summary, image) = (markdown::summary(&main), image.unwrap_or_default());
+        let other_levels: Vec<_> = self.other_levels.iter().map(View::new).collect();
+        let (summary, image) = (markdown::summary(&main, &other_levels), image.unwrap_or_default());
         Ok(format!("{before}{HEADLINE_START}\n\n{summary}{image}\n{HEADLINE_END}{after}"))
     }
 }

@@ -57,6 +57,11 @@ pub(crate) fn summarise(row: &mut Time, Scatter(scatter): Scatter) {
     };
 }
 
+/// Whether `row` has rounds, and too few for an interval of its own.
+pub(crate) fn borrows_interval(row: &Time) -> bool {
+    !row.rounds_ns.is_empty() && rank_from_each_end(row.rounds_ns.len()).is_none()
+}
+
 /// How many of `count` sorted rounds the interval leaves out at each end.
 fn rank_from_each_end(count: usize) -> Option<usize> {
     // The chance that exactly `below` rounds are under the median, as a logarithm since 2^-count

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::Results;
-use crate::record::Case;
+use crate::record::{Case, Level};
+use crate::rounds::borrows_interval;
 use crate::text::printable;
 use crate::view::View;
 
@@ -31,6 +32,9 @@ struct Row {
     low_ns: Option<String>,
     high_ns: Option<String>,
     rounds: Option<usize>,
+    /// Whether the interval comes from the scatter of other rows.
+    interval_borrowed: Option<bool>,
+    level: Option<Level>,
     suite: String,
 }
 
@@ -64,7 +68,9 @@ pub(crate) fn csv(view: &View, suites: &[&Results]) -> String {
         low_ns: time.low_ns.map(|ns| ns.to_string()),
         high_ns: time.high_ns.map(|ns| ns.to_string()),
         rounds: Some(time.rounds_ns.len()).filter(|&rounds| rounds > 0),
-        median_pairings: Some(format!("{:.6}", view.pairings(time))),
+        interval_borrowed: time.interval().map(|_| borrows_interval(time)),
+        level: results.machine_of(&time.machine).level,
+        median_pairings: Some(format!("{:.6}", view.in_pairings(time).mid)),
         over_floor: view.over_floor(time).map(|ratio| format!("{ratio:.3}")),
         ..row(&time.case, &time.operation)
     });

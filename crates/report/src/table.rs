@@ -3,7 +3,7 @@
 use hs_text::units;
 use serde::Serialize;
 
-use crate::estimate::{Estimate, tie_letters};
+use crate::estimate::{Basis, Estimate, tie_letters};
 use crate::record::{Preset, Time};
 use crate::view::Setting;
 use crate::words;
@@ -77,7 +77,7 @@ impl Note {
 }
 
 #[derive(Serialize)]
-pub(crate) struct Table {
+pub(crate) struct TextTable {
     pub title: String,
     pub facets: Facets,
     pub columns: Vec<String>,
@@ -87,7 +87,7 @@ pub(crate) struct Table {
     pub ranked: bool,
 }
 
-impl Table {
+impl TextTable {
     pub fn new(title: impl Into<String>, facets: Facets, columns: &[&[&str]]) -> Self {
         let columns = columns.concat().into_iter().map(words::heading).collect();
         let (rows, notes) = (Vec::new(), Vec::new());
@@ -95,12 +95,15 @@ impl Table {
     }
 
     pub fn push(&mut self, facets: Facets, cells: impl IntoIterator<Item = Cell>) {
-        let cells: Vec<_> = cells.into_iter().collect();
-        let is_rough = cells.iter().any(|cell| cell.estimate.is_some_and(|e| e.rough));
-        if is_rough && !self.notes.iter().any(|note| note.text == words::ROUGH) {
-            self.notes.insert(0, Note::general(words::ROUGH));
-        }
-        self.rows.push((facets, cells));
+        self.rows.push((facets, cells.into_iter().collect()));
+    }
+
+    /// The notes, after one for each mark that a cell has.
+    pub fn all_notes(&self) -> Vec<Note> {
+        let cells = self.lines().concat().concat();
+        let marks = Basis::MARKS.into_iter().filter(|(mark, _)| cells.contains(mark));
+        let marks = marks.map(|(mark, meaning)| Note::general(format!("{mark} {meaning}")));
+        marks.chain(self.notes.iter().cloned()).collect()
     }
 
     /// Adds a row of `head` and `rest`, unless all of `rest` is missing. Says whether it did.
@@ -178,10 +181,10 @@ impl Cell {
 
     /// A figure with its range as the aside.
     pub fn estimate(estimate: Estimate, format: impl Fn(f64) -> String) -> Self {
-        let is_lone = estimate.rough && estimate.low == estimate.high;
-        let range = if is_lone { "no range".into() } else { estimate.range(&format) };
+        let is_lone = estimate.basis == Basis::Samples && estimate.low == estimate.high;
+        let range = if is_lone { "no range†".into() } else { estimate.range(&format) };
         Self {
-            aside: Some(range + dagger(estimate)),
+            aside: Some(range),
             estimate: Some(estimate),
             ..Self::number(estimate.mid, format(estimate.mid))
         }
@@ -212,18 +215,16 @@ impl Cell {
     pub fn line(&self) -> String {
         let Self { text, aside, estimate, .. } = self;
         match (estimate, aside) {
-            (Some(estimate), _) if estimate.low == estimate.high && estimate.rough => {
+            (Some(estimate), _)
+                if estimate.low == estimate.high && estimate.basis == Basis::Samples =>
+            {
                 format!("{text}†")
             }
             (Some(estimate), _) if estimate.margin() <= WIDEST_MARGIN => {
-                format!("{text} ±{}%{}", estimate.margin(), dagger(*estimate))
+                format!("{text} ±{}%{}", estimate.margin(), estimate.basis.mark())
             }
             (_, Some(aside)) => format!("{text} ({aside})"),
             (_, None) => text.clone(),
         }
     }
-}
-
-fn dagger(estimate: Estimate) -> &'static str {
-    if estimate.rough { "†" } else { "" }
 }

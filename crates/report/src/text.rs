@@ -12,8 +12,7 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// Escapes text for the content or the quoted attributes of HTML and SVG.
 pub(crate) fn xml(text: &str) -> String {
-    let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#39;")];
-    entities.iter().fold(printable(text), |text, &(c, entity)| text.replace(c, entity))
+    html_escape::encode_quoted_attribute(&printable(text)).into_owned()
 }
 
 /// Escapes text for a Markdown table cell, or for any place after the start of a line.
@@ -57,6 +56,7 @@ pub(crate) fn latex(text: &str) -> String {
         '±' => "\\textpm{}".into(),
         '×' => "\\texttimes{}".into(),
         '†' => "\\dag{}".into(),
+        '‡' => "\\ddag{}".into(),
         '–' => "\\textendash{}".into(),
         '…' => "\\dots{}".into(),
         ' '..='~' | 'À'..='ÿ' => c.into(),

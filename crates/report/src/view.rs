@@ -2,8 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use hs_text::units;
 
 use crate::Results;
+use crate::estimate::Estimate;
 use crate::record::{Case, Details, Floor, Preset, Size, Skipped, Time};
 use crate::words::WORKLOADS;
 
@@ -19,6 +23,13 @@ pub(crate) struct Setting<'a> {
     pub workload: &'a str,
     pub n: u64,
     pub threads: u32,
+}
+
+impl fmt::Display for Setting<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (n, threads) = (units::count(self.n), units::threads(self.threads));
+        write!(f, "{}, n = {n}, {threads}", self.workload)
+    }
 }
 
 /// The cases of one preset on one workload, by rising n.
@@ -132,9 +143,9 @@ impl<'a> View<'a> {
         self.times(case).map(|row| row.threads).min()
     }
 
-    /// The median of `row` in P.
-    pub fn pairings(&self, row: &Time) -> f64 {
-        row.median_ns / self.results.pairing_ns_of(row)
+    /// The time of `row` in P.
+    pub fn in_pairings(&self, row: &Time) -> Estimate {
+        Estimate::of(row).over(self.results.pairing_ns_of(row))
     }
 
     /// The median of `row` over its floor, with the floor split evenly among the threads.
@@ -143,10 +154,12 @@ impl<'a> View<'a> {
         (floor > 0.0).then(|| row.median_ns * f64::from(row.threads) / floor)
     }
 
-    /// The bytes of the unsigned data, with each value in as few whole bytes as hold it.
-    pub fn raw_bytes(&self, case: &Case) -> f64 {
-        let recorded = |d: &Details| d.values as f64 * f64::from(d.value_bits.div_ceil(8));
-        self.details(case).map_or(case.n as f64, recorded).max(1.0)
+    /// The bytes that a verifier would download in place of the proof of `case`: the least proof
+    /// of a preset that sends the data.
+    pub fn sent_bytes(&self, case: &Case) -> Option<u64> {
+        let senders = self.presets.iter().filter(|preset| !preset.is_succinct());
+        let cases = senders.map(|p| Case::new(&p.scheme, &p.preset, &case.workload, case.n));
+        cases.filter_map(|sent| self.bytes(&sent, "proof")).min()
     }
 
     pub fn reference_n(&self, workload: &str) -> Option<u64> {

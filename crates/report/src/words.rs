@@ -53,6 +53,28 @@ pub(crate) const COSTS: Question = Question {
         letter, such as =a, overlap and are tied. Sizes are exact.",
 };
 
+pub(crate) const SCHEMES: Question = Question {
+    id: "schemes",
+    title: "What are these schemes?",
+    introduction: "A published scheme is named by its authors' initials and its year. All the \
+        code is ours.",
+};
+
+pub(crate) const LEVELS: Question = Question {
+    id: "levels",
+    title: "How much does the processor matter?",
+    introduction: "A level is the widest kind of vector instruction that a run could use: avx512, \
+        avx2 or portable. Most laptops have avx2. Times are in P, the time of one pairing in the \
+        same run, which evens out the speed of machines and does not depend on the level.",
+};
+
+pub(crate) const LINEAR: Question = Question {
+    id: "linear",
+    title: "What does it cost to go beyond linear functions?",
+    introduction: "bfkw09 proves weighted sums and nothing else. Each scheme that proves more is \
+        set against it: on the same weighted sum, and on the variance of as many values.",
+};
+
 pub(crate) const ADVICE: Question = Question {
     id: "choose",
     title: "Which scheme should I use?",
@@ -109,10 +131,6 @@ pub(crate) const HISTORY: Question = Question {
     introduction: "At the one n that each title names: by the clock, and in P, the time of one \
         pairing in the same run, which evens out the speed of machines.",
 };
-
-/// What a dagger means.
-pub(crate) const ROUGH: &str = "† This time has no interval. Its range is that of samples taken \
-    together, which understates how far another run would differ.";
 
 /// The name of an operation or an object, as a reader sees it.
 pub(crate) fn heading(name: &str) -> String {

@@ -6,7 +6,7 @@ use hs_text::units;
 
 use super::bursts::{self, Noise, Pair};
 use crate::record::{Case, Level, Machine, Time};
-use crate::table::{Cell, Facets, Table};
+use crate::table::{Cell, Facets, TextTable};
 use crate::view::View;
 
 /// The least rise in an instruction count that is a regression. Two runs of one build differ by far
@@ -19,8 +19,8 @@ pub(super) struct Changes<'a> {
     new: &'a View<'a>,
     /// Cases whose name is all that they share.
     other_data: BTreeSet<&'a Case>,
-    pub worse: Table,
-    pub better: Table,
+    pub worse: TextTable,
+    pub better: TextTable,
     pub times: usize,
     pub sizes: usize,
     pub counts: usize,
@@ -34,7 +34,7 @@ impl<'a> Changes<'a> {
     pub fn between(old: &'a View<'a>, new: &'a View<'a>) -> Self {
         let table = |title| {
             let columns = ["preset", "workload", "n", "measure", "old", "new", "change"];
-            Table::new(title, Facets::default(), &[&columns])
+            TextTable::new(title, Facets::default(), &[&columns])
         };
         let mut changes = Self {
             old,
@@ -182,8 +182,8 @@ impl<'a> Changes<'a> {
 
 /// The low end, the median and the high end of a time that has an interval, in P.
 fn in_pairings(view: &View, row: &Time) -> Option<[f64; 3]> {
-    let (low, high) = row.interval()?;
-    Some([low, row.median_ns, high].map(|ns| ns / view.results.pairing_ns_of(row)))
+    let time = view.in_pairings(row);
+    row.interval().map(|_| [time.low, time.mid, time.high])
 }
 
 fn rose([_, old, old_high]: [f64; 3], [new_low, new, _]: [f64; 3]) -> bool {

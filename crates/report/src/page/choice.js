@@ -2,6 +2,7 @@
 
 import { data } from "./dom.js";
 
+export const sections = [...document.querySelectorAll("main > :is(section, details)")];
 export const folds = [...document.querySelectorAll("main > details")];
 
 export const usualPresets = data.presets.filter(({ usual }) => usual).map(({ name }) => name);
@@ -28,6 +29,7 @@ export function parseChoice(fragment) {
   const presets = wanted.has("preset") ? wanted.getAll("preset") : usualPresets;
   // A plain link to a section, such as #method, opens it.
   const open = wanted.has("open") ? wanted.getAll("open") : [fragment.slice(1)];
+  const ids = sections.map(({ id }) => id);
   return {
     workload,
     n: among(sizes, Number(wanted.get("n")), usual),
@@ -39,6 +41,8 @@ export function parseChoice(fragment) {
     open: folds.map(({ id }) => id).filter((id) => open.includes(id)),
     // "section:column", with a minus in front to descend.
     sort: wanted.get("sort"),
+    // The section that a link opens at. Only a link to no view at all opens at the top.
+    at: wanted.size ? among(ids, wanted.get("at"), open[0]) : undefined,
   };
 }
 
@@ -48,6 +52,7 @@ export function fragmentOf({ workload, n, threads, megabits, queries, ...choice 
   for (const name of choice.presets.length ? choice.presets : [""]) fields.push(["preset", name]);
   for (const id of choice.open) fields.push(["open", id]);
   if (choice.shared) fields.push(["shared", "1"]);
+  if (choice.at) fields.push(["at", choice.at]);
   if (choice.sort) fields.push(["sort", choice.sort]);
   return `#${new URLSearchParams(fields)}`.replaceAll("%2F", "/");
 }

@@ -2,19 +2,14 @@
 
 export const data = JSON.parse(document.getElementById("data").textContent);
 
-function filled(element, attributes, children) {
+export function html(tag, attributes, ...children) {
+  const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value) element.setAttribute(name, value);
   }
   element.append(...children.flat(2).filter(Boolean));
   return element;
 }
-
-export const html = (tag, attributes, ...children) =>
-  filled(document.createElement(tag), attributes, children);
-
-export const svg = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 export function button(attributes, text, action) {
   const element = html("button", { type: "button", ...attributes }, text);

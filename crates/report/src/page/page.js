@@ -1,6 +1,6 @@
 // Keeps the controls, the URL and every section in step with the reader's choice.
 
-import { folds, fragmentOf, parseChoice, usualPresets, workloadNamed } from "./choice.js";
+import { folds, fragmentOf, parseChoice, sections, usualPresets, workloadNamed } from "./choice.js";
 import { data, html } from "./dom.js";
 import { drawPayoff } from "./payoff.js";
 import { drawFigure } from "./plot.js";
@@ -14,6 +14,8 @@ const ticked = () => boxes.filter(({ checked }) => checked).map(({ value }) => v
 
 /** Why a section does not follow the controls. */
 const FIXED = {
+  levels: "This table follows only the choice of presets, since other levels have one case.",
+  linear: "This table follows only the choice of presets, since it sets two workloads together.",
   choose: "The advice does not follow the choice above, since each need has its own case.",
   published: "These tables do not follow the choice above, since each source has its own case.",
 };
@@ -22,7 +24,6 @@ const EMPTY = {
   choose:
     "No preset of this run that is not insecure was measured on a case that could answer this.",
   skipped: "No chosen preset refused a case of this workload.",
-  published: "This run has no case beside which a published figure could stand.",
 };
 
 let current;
@@ -30,12 +31,12 @@ let current;
 function drawAnswer(id, blocks) {
   const belongs = ({ facets }) => Object.keys(facets).every((key) => facets[key] === current[key]);
   const drawn = blocks.filter(belongs).flatMap((block) => {
-    if (block.panels) return drawFigure(block, current);
-    return (block.columns ? drawTable : drawPayoff)(block, id, current, choose);
+    if (block.columns) return drawTable(block, id, current, choose);
+    return block.lines ? drawPayoff(block, id, current, choose) : drawFigure(block, current);
   });
   const note = (text) => html("p", { class: "note" }, text);
   if (drawn.length) return FIXED[id] ? [...drawn, note(FIXED[id])] : drawn;
-  if (!FIXED[id] && !current.presets.length) return [note("No preset is chosen.")];
+  if (id !== "choose" && !current.presets.length) return [note("No preset is chosen.")];
   return [note(EMPTY[id] ?? "No chosen preset was measured on this workload and these threads.")];
 }
 
@@ -43,8 +44,8 @@ function drawAnswers() {
   const focused = document.activeElement.id;
   for (const [id, blocks] of Object.entries(data.answers)) {
     const answer = document.querySelector(`#${id} .answer`);
-    const scrolled = answer?.querySelector(".table")?.scrollLeft;
-    answer?.replaceChildren(...drawAnswer(id, blocks));
+    const scrolled = answer.querySelector(".table")?.scrollLeft;
+    answer.replaceChildren(...drawAnswer(id, blocks));
     if (scrolled) answer.querySelector(".table")?.scrollTo(scrolled, 0);
   }
   markWideTables();
@@ -70,11 +71,29 @@ function drawControls() {
   menu.firstElementChild.textContent = `Presets: ${current.presets.length} of ${boxes.length}`;
 }
 
-function choose(change) {
+function remember(change) {
   history.replaceState(null, "", fragmentOf({ ...current, ...change }));
   current = parseChoice(location.hash);
+}
+
+/** The section that holds the focus if that is on the screen, or else the first that fills it. */
+function sectionInView() {
+  const { top, bottom } = document.activeElement.getBoundingClientRect();
+  const focused = sections.find((section) => section.contains(document.activeElement));
+  if (focused && bottom > 0 && top < innerHeight) return focused.id;
+  return sections.find((section) => section.getBoundingClientRect().bottom > innerHeight / 3)?.id;
+}
+
+function choose(change) {
+  remember({ ...change, at: sectionInView() });
   drawControls();
   drawAnswers();
+}
+
+/** What is scrolled to, or takes the focus, must clear the sticky bar. */
+function fitToBar() {
+  document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`);
+  markWideTables();
 }
 
 function followUrl() {
@@ -84,7 +103,8 @@ function followUrl() {
   link.elements.shared.checked = current.shared;
   drawControls();
   drawAnswers();
-  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+  fitToBar();
+  document.getElementById(current.at)?.scrollIntoView();
 }
 
 menu.lastElementChild.append(
@@ -121,11 +141,9 @@ for (const fold of folds) {
     if (open.length !== current.open.length) choose({ open });
   });
 }
-// What is scrolled to, or takes the focus, must clear the sticky bar.
-new ResizeObserver(() => {
-  document.documentElement.style.setProperty("--bar", `${bar.offsetHeight}px`);
-  markWideTables();
-}).observe(bar);
+new ResizeObserver(fitToBar).observe(bar);
+// Once the URL describes a view, it follows the reader down the page.
+window.addEventListener("scrollend", () => location.hash && remember({ at: sectionInView() }));
 window.addEventListener("hashchange", followUrl);
 document.querySelector("main").hidden = false;
 followUrl();

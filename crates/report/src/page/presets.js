@@ -2,23 +2,24 @@
 
 import { data, html } from "./dom.js";
 
-export const presetsByLabel = new Map(data.presets.map((preset) => [preset.style.label, preset]));
+export const presetsByLabel = new Map(data.presets.map((preset) => [preset.label, preset]));
 
 /** Whether something about the preset `label`, or about none, belongs to the choice. */
 export const isChosen = (choice, label) =>
   !label || choice.presets.includes(presetsByLabel.get(label).name);
 
 /** A preset's name with its colour and its warning. */
-export const presetName = ({ name, mark, style }) => [
-  html("i", { class: style.classes }),
+export const presetName = ({ name, mark, classes }) => [
+  html("i", { class: classes }),
   name,
   mark && [" ", html("mark", {}, mark)],
 ];
 
 /** The notes on the chosen presets, with those that say the same as one. */
-export function drawNotes(notes, choice) {
+export function drawNotes(notes, choice, { onlyOfPresets = false } = {}) {
+  const applies = ({ preset }) => (preset ? isChosen(choice, preset) : !onlyOfPresets);
   const subjects = new Map();
-  for (const { preset, text } of notes.filter(({ preset }) => isChosen(choice, preset))) {
+  for (const { preset, text } of notes.filter(applies)) {
     subjects.set(text, [...(subjects.get(text) ?? []), preset]);
   }
   return [...subjects].map(([text, labels]) =>

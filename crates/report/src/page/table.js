@@ -1,6 +1,7 @@
-// Tables: the chosen rows, their ties, their order and their CSV.
+// Tables: the chosen rows, their ties and their order.
 
-import { button, html, saveButton } from "./dom.js";
+import { csv } from "./csv.js";
+import { button, data, html, saveButton } from "./dom.js";
 import { drawNotes, isChosen, presetName, presetsByLabel } from "./presets.js";
 
 /** A text cell longer than this may wrap. */
@@ -36,35 +37,11 @@ function sorted(rows, column, direction) {
   });
 }
 
-function csvField(value) {
-  if (typeof value !== "string") return value ?? "";
-  // A spreadsheet would run a field that starts like a formula.
-  const text = /^\s*[=+\-@]/.test(value) ? `'${value}` : value;
-  return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-/** Numbers in their base unit, with a column for each end of an interval. */
-function csv(columns, rows) {
-  const fields = columns.flatMap((name, column) => {
-    const cells = rows.map((row) => row[column]);
-    const field = (heading, read) => [heading, ...cells.map(read)];
-    if (!cells.some((cell) => "value" in cell)) {
-      return [field(name, ({ text, aside }) => (aside ? `${text} (${aside})` : text))];
-    }
-    const unit = cells.find((cell) => cell.unit)?.unit;
-    const suffix = unit ? ` (${unit})` : "";
-    const value = field(name + suffix, (cell) => cell.value);
-    if (!cells.some((cell) => cell.estimate)) return [value];
-    return [
-      value,
-      field(`${name} low${suffix}`, ({ estimate }) => estimate?.low),
-      field(`${name} high${suffix}`, ({ estimate }) => estimate?.high),
-      field(`${name} ends`, ({ estimate: e }) => e && (e.rough ? "samples" : "95% interval")),
-    ];
-  });
-  const line = (_, row) => `${fields.map((field) => csvField(field[row])).join()}\r\n`;
-  // The byte order mark tells Excel that this is UTF-8.
-  return `\ufeff${fields[0].map(line).join("")}`;
+/** A note for each mark that `rows` have. */
+function notesOnMarks(rows) {
+  const cells = rows.flat().map(({ text, aside }) => text + aside);
+  const used = data.marks.filter(([mark]) => cells.some((cell) => cell.includes(mark)));
+  return used.map((words) => ({ text: words.join(" ") }));
 }
 
 function drawCell({ text, aside, tie }, heading, isNumeric, isFirst) {
@@ -87,11 +64,7 @@ function drawCell({ text, aside, tie }, heading, isNumeric, isFirst) {
 export function drawTable(table, id, choice, choose) {
   const { title, columns, notes, ranked } = table;
   let rows = table.rows.filter(([{ preset }]) => isChosen(choice, preset)).map(([, row]) => row);
-  if (!rows.length)
-    return drawNotes(
-      notes.filter(({ preset }) => preset),
-      choice,
-    );
+  if (!rows.length) return drawNotes(notes, choice, { onlyOfPresets: true });
   if (ranked) rows = withTies(rows, columns);
   const numeric = columns.map((_, column) => table.rows.some(([, row]) => "value" in row[column]));
 
@@ -121,7 +94,7 @@ export function drawTable(table, id, choice, choose) {
       "figcaption",
       {},
       html("span", {}, title),
-      saveButton("CSV", name, () => csv(columns, rows)),
+      saveButton("CSV", name, () => csv(table, rows)),
     ),
     html("p", { class: "cue note" }, "Scroll sideways for more columns →"),
     html(
@@ -129,7 +102,7 @@ export function drawTable(table, id, choice, choose) {
       { class: "table", role: "region", "aria-label": name },
       html("table", {}, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, body)),
     ),
-    drawNotes(notes, choice),
+    drawNotes([...notesOnMarks(rows), ...notes], choice),
   );
   return [drawn];
 }

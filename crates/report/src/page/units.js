@@ -7,20 +7,18 @@ export const counted = (value, noun, plural = `${noun}s`) =>
 
 const threeDigits = (value) => (value >= 99.95 ? count(value) : value.toPrecision(3));
 
-const PREFIXES = { ns: ["ns", "µs", "ms", "s"], bytes: ["B", "kB", "MB", "GB", "TB"], P: ["P"] };
+const UNITS = ["ns", "µs", "ms", "s"];
 
-/** A value in "ns", "bytes" or "P", with three significant digits. */
-export function quantity(value, unit) {
-  const names = PREFIXES[unit];
+/** Nanoseconds, with three significant digits. */
+export function duration(ns) {
   let step = 0;
-  while (value / 1000 ** step >= 999.5 && step + 1 < names.length) step++;
-  const number = names[step] === "B" ? count(value) : threeDigits(value / 1000 ** step);
-  return `${number} ${names[step]}`;
+  while (ns / 1000 ** step >= 999.5 && step + 1 < UNITS.length) step++;
+  return `${threeDigits(ns / 1000 ** step)} ${UNITS[step]}`;
 }
 
-/** Both ends of an estimate, with a unit that they share named once. */
-export function range({ low, high, rough }, unit) {
-  const [from, to] = [quantity(low, unit), quantity(high, unit)];
-  const [number, name] = from.split(" ");
-  return `${to.endsWith(` ${name}`) ? number : from}–${to}${rough ? "†" : ""}`;
+/** Both ends of a duration, with a unit that they share named once, and any mark. */
+export function range({ low, high, basis = "" }) {
+  const [from, to] = [duration(low), duration(high)];
+  const [number, unit] = from.split(" ");
+  return `${to.endsWith(` ${unit}`) ? number : from}–${to}${basis}`;
 }

@@ -1,17 +1,19 @@
 //! Where values fall along an axis, and where its ticks go.
+//!
+//! A value's *place* is what pixels are linear in: its logarithm, or the index of a commit.
 
 use hs_text::units;
-use serde::Serialize;
 
 use crate::text::clipped;
 
 /// The width of one character of a tick label, in pixels, with some room.
 const CHARACTER_WIDTH: f64 = 7.0;
+/// Half the least distance between two ticks of the vertical axis, in pixels.
+const LINE_ROOM: f64 = 9.0;
 /// Space between the ends of the horizontal axis and the outermost points.
 const INSET: f64 = 22.0;
 
-#[derive(Clone, Serialize)]
-#[serde(untagged)]
+#[derive(Clone)]
 pub(crate) enum Horizontal {
     /// A logarithmic axis with this name.
     Log(&'static str),
@@ -20,11 +22,18 @@ pub(crate) enum Horizontal {
 }
 
 impl Horizontal {
-    /// The name of the place `x`.
+    /// The name of the value `x`.
     pub fn label(&self, x: f64) -> String {
         match self {
             Self::Log(_) => units::count(x as u64),
             Self::Commits(commits) => clipped(&commits[x as usize], 8),
+        }
+    }
+
+    pub(super) fn place(&self, x: f64) -> f64 {
+        match self {
+            Self::Log(_) => x.log10(),
+            Self::Commits(_) => x,
         }
     }
 
@@ -36,13 +45,10 @@ impl Horizontal {
     }
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub(crate) enum Unit {
-    #[serde(rename = "ns")]
     Nanoseconds,
-    #[serde(rename = "bytes")]
     Bytes,
-    #[serde(rename = "P")]
     Pairings,
 }
 
@@ -67,17 +73,23 @@ impl Unit {
     }
 }
 
+pub(super) struct Tick {
+    pub place: f64,
+    /// The pixels that its label needs on either side.
+    pub room: f64,
+    pub label: String,
+}
+
 pub(super) struct Axis {
-    transform: fn(f64) -> f64,
-    /// The transformed values at the two ends.
-    values: (f64, f64),
-    pixels: (f64, f64),
-    /// Positions in pixels, and labels.
-    pub ticks: Vec<(f64, String)>,
+    /// The places at the two ends.
+    ends: (f64, f64),
+    pub pixels: (f64, f64),
+    /// Every tick that could be shown. Of two that collide, the earlier stays.
+    pub ticks: Vec<Tick>,
 }
 
 impl Axis {
-    /// Ticks stand at the measured values, but for those whose labels would collide.
+    /// Ticks stand at the measured values, of which there is at least one.
     pub fn horizontal(
         kind: &Horizontal,
         xs: impl Iterator<Item = f64>,
@@ -87,54 +99,55 @@ impl Axis {
         let mut xs: Vec<_> = xs.collect();
         xs.sort_by(f64::total_cmp);
         xs.dedup();
-        let transform = match kind {
-            Horizontal::Log(_) => f64::log10,
-            Horizontal::Commits(_) => std::convert::identity,
-        };
-        let values = (transform(xs[0]), transform(xs[xs.len() - 1]));
-        let pixels = (from + INSET, to - INSET);
-        let mut axis = Self { transform, values, pixels, ticks: Vec::new() };
-        let mut free_below = f64::INFINITY;
-        for &x in xs.iter().rev() {
+        let tick = |&x: &f64| {
             let label = kind.label(x);
-            let half = (label.chars().count() + 1) as f64 * CHARACTER_WIDTH / 2.0;
-            let centre = axis.at(x);
-            if centre + half <= free_below {
-                free_below = centre - half;
-                axis.ticks.push((centre, label));
-            }
+            let room = (label.chars().count() + 1) as f64 * CHARACTER_WIDTH / 2.0;
+            Tick { place: kind.place(x), room, label }
+        };
+        Self {
+            ends: (kind.place(xs[0]), kind.place(xs[xs.len() - 1])),
+            pixels: (from + INSET, to - INSET),
+            ticks: xs.iter().rev().map(tick).collect(),
         }
-        axis
     }
 
-    /// A logarithmic axis from one round value to another.
-    pub fn vertical(unit: Unit, ys: impl Iterator<Item = f64>, from: f64, to: f64) -> Self {
+    /// A logarithmic axis from one round value to another, with ticks for `spare` more decades at
+    /// each end.
+    pub fn vertical(
+        unit: Unit,
+        ys: impl Iterator<Item = f64>,
+        spare: i32,
+        from: f64,
+        to: f64,
+    ) -> Self {
         let (low, high) = ys.fold((f64::MAX, 0f64), |(low, high), y| (low.min(y), high.max(y)));
-        let decades = (high / low).log10();
-        let steps: &[f64] = if decades < 2.0 { &[1.0, 2.0, 5.0] } else { &[1.0] };
-        let stride = (decades / 9.0) as usize + 1;
-        let powers = (low.log10().floor() as i32 - 1..).step_by(stride).map(|e| 10f64.powi(e));
-        let mut round: Vec<f64> = Vec::new();
-        for value in powers.flat_map(|power| steps.iter().map(move |step| step * power)) {
-            if value <= low {
-                round.clear();
-            }
-            round.push(value);
-            if value > high {
-                break;
-            }
-        }
-        let values = (round[0].log10(), round[round.len() - 1].log10());
-        let mut axis =
-            Self { transform: f64::log10, values, pixels: (from, to), ticks: Vec::new() };
-        axis.ticks = round.iter().map(|&y| (axis.at(y), unit.tick(y))).collect();
-        axis
+        let (low, high) = (low.log10(), high.log10());
+        let decades = low.floor() as i32 - spare..=high.floor() as i32 + 1 + spare;
+        let round = [1.0, 5.0, 2.0].map(|step| decades.clone().map(move |e| step * 10f64.powi(e)));
+        let tick = |y: f64| Tick { place: y.log10(), room: LINE_ROOM, label: unit.tick(y) };
+        let ticks: Vec<_> = round.into_iter().flatten().map(tick).collect();
+
+        let places = || ticks.iter().map(|tick| tick.place);
+        let below = places().filter(|&place| place <= low).reduce(f64::max);
+        let above = places().filter(|&place| place > high).reduce(f64::min);
+        Self { ends: (below.unwrap_or(low), above.unwrap_or(high)), pixels: (from, to), ticks }
     }
 
-    /// The pixel at which `value` falls.
-    pub fn at(&self, value: f64) -> f64 {
-        let (low, high) = self.values;
-        let share = if high > low { ((self.transform)(value) - low) / (high - low) } else { 0.5 };
+    pub fn pixel(&self, place: f64) -> f64 {
+        let (low, high) = self.ends;
+        let share = if high > low { (place - low) / (high - low) } else { 0.5 };
         self.pixels.0 + share * (self.pixels.1 - self.pixels.0)
+    }
+
+    /// The ticks between the ends whose labels have room.
+    pub fn legible(&self) -> Vec<&Tick> {
+        let mut kept: Vec<&Tick> = Vec::new();
+        for tick in self.ticks.iter().filter(|t| (self.ends.0..=self.ends.1).contains(&t.place)) {
+            let distance = |other: &Tick| (self.pixel(other.place) - self.pixel(tick.place)).abs();
+            if kept.iter().all(|other| distance(other) >= other.room + tick.room) {
+                kept.push(tick);
+            }
+        }
+        kept
     }
 }

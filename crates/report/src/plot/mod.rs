@@ -1,14 +1,14 @@
 //! Line plots on logarithmic axes, with a bar for each point's uncertainty.
+//!
+//! A [`Figure`] describes one. `svg` draws it for the screen, and `tex` hands it to pgfplots.
 
 mod axis;
 mod style;
 mod svg;
 
-use serde::{Serialize, Serializer};
-
 pub(crate) use axis::{Horizontal, Unit};
 pub(crate) use style::{STYLE, Stroke, Style};
-pub(crate) use svg::SIGNATURE;
+pub(crate) use svg::{Medium, SIGNATURE};
 
 use crate::estimate::Estimate;
 use crate::record::Preset;
@@ -16,7 +16,6 @@ use crate::table::{Facets, Note};
 use crate::words;
 
 /// Panels that share a title and a legend.
-#[derive(Serialize)]
 pub(crate) struct Figure {
     /// The file's name, without folder or extension.
     pub name: String,
@@ -26,24 +25,19 @@ pub(crate) struct Figure {
     pub notes: Vec<Note>,
 }
 
-#[derive(Serialize)]
 pub(crate) struct Panel {
     pub title: String,
     pub horizontal: Horizontal,
     pub unit: Unit,
     pub lines: Vec<Line>,
+    /// How far up and down the page's controls can move the points.
+    pub spare_decades: i32,
 }
 
-#[derive(Serialize)]
 pub(crate) struct Line {
-    #[serde(rename = "preset", serialize_with = "label")]
     pub style: Style,
     /// `(x, y)` by rising `x`, with `y` above zero.
     pub points: Vec<(f64, Estimate)>,
-}
-
-fn label<S: Serializer>(style: &Style, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_str(&style.label)
 }
 
 impl Figure {
@@ -83,6 +77,12 @@ impl Figure {
 impl Panel {
     /// A panel whose horizontal axis is logarithmic and named `axis`.
     pub fn against(axis: &'static str, title: &str, unit: Unit, lines: Vec<Line>) -> Self {
-        Self { title: words::heading(title), horizontal: Horizontal::Log(axis), unit, lines }
+        Self {
+            title: words::heading(title),
+            horizontal: Horizontal::Log(axis),
+            unit,
+            lines,
+            spare_decades: 0,
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::Results;
 use crate::record::{Case, Count, Floor, Preset, Size, Time};
 
 /// Bounds on a duration, a picosecond and thirty years, which keep every ratio finite.
-const DURATION_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e18;
+pub(crate) const DURATION_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e18;
 const MAX_ROUNDS: usize = 10_000;
 
 /// Names the first contradiction, or the first limit that `results` exceed.

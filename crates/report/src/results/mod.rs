@@ -8,7 +8,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+pub(crate) use check::DURATION_NS;
 
 use crate::Error;
 use crate::error::FORMAT;
@@ -93,37 +96,13 @@ impl Results {
     /// The file is unreadable, empty, damaged, from a newer version, or over a limit: 32 MiB, 256
     /// presets, 128 workloads or thread counts, and 16 operations or objects.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "an object with a `format` field")]
-        struct Header {
-            format: u64,
-        }
-
         let path = path.as_ref();
-        let damaged = |reason: String| Error::Damaged { path: path.into(), reason };
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|cause| Error::Read { path: path.into(), cause })?;
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(damaged(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
-        }
-        let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
-        if json.trim_ascii().is_empty() {
-            return Err(Error::Empty { path: path.into() });
-        }
-
-        // The format comes first: a newer file may differ in everything else.
-        let Header { format } = serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))?;
-        if format > FORMAT {
-            return Err(Error::Newer { path: path.into(), format });
-        }
-        let mut results: Self = serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))?;
+        let mut results: Self = read_json(path)?;
         v1::infer_levels(&mut results);
         if results.cases().next().is_none() {
             return Err(Error::Empty { path: path.into() });
         }
-        results.check().map_err(damaged)?;
+        results.check().map_err(|reason| Error::Damaged { path: path.into(), reason })?;
         Ok(results)
     }
 
@@ -218,4 +197,33 @@ impl Results {
         }
         check::check(self)
     }
+}
+
+/// Reads a file of measurements, within the limit on its size and of a known format.
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+    #[derive(Deserialize)]
+    #[serde(expecting = "an object with a `format` field")]
+    struct Header {
+        format: u64,
+    }
+
+    let damaged = |reason: String| Error::Damaged { path: path.into(), reason };
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::Read { path: path.into(), cause })?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(damaged(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let json = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
+    if json.trim_ascii().is_empty() {
+        return Err(Error::Empty { path: path.into() });
+    }
+
+    // The format comes first: a newer file may differ in everything else.
+    let Header { format } = serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))?;
+    if format > FORMAT {
+        return Err(Error::Newer { path: path.into(), format });
+    }
+    serde_json::from_slice(json).map_err(|e| damaged(e.to_string()))
 }

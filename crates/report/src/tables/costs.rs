@@ -4,7 +4,7 @@ use hs_text::units;
 
 use crate::estimate::Estimate;
 use crate::record::{Case, Preset};
-use crate::table::{Cell, Facets, Note, Table};
+use crate::table::{Cell, Facets, Note, TextTable};
 use crate::view::{Setting, View};
 
 /// It is about `verify` less `verify_prepared`, so it is left to the plots.
@@ -19,7 +19,7 @@ pub(crate) enum Part {
 }
 
 /// What `presets` cost, and why any of them has no figures.
-pub(crate) fn costs(view: &View, setting: Setting, presets: &[&Preset], part: Part) -> Table {
+pub(crate) fn costs(view: &View, setting: Setting, presets: &[&Preset], part: Part) -> TextTable {
     let Setting { workload, n, threads } = setting;
     let cases: Vec<_> = presets
         .iter()
@@ -34,7 +34,7 @@ pub(crate) fn costs(view: &View, setting: Setting, presets: &[&Preset], part: Pa
     let objects: Vec<_> = objects.filter(|_| part != Part::Times).collect();
 
     let columns = [&["preset", "security"][..], &operations, &objects];
-    let mut table = Table::new(title(setting), Facets::setting(setting), &columns);
+    let mut table = TextTable::new(setting.to_string(), Facets::setting(setting), &columns);
     table.ranked = true;
     for (preset, case) in presets.iter().zip(&cases) {
         let times = operations.iter().map(|op| view.time(case, threads, op).map(Cell::median));
@@ -48,9 +48,9 @@ pub(crate) fn costs(view: &View, setting: Setting, presets: &[&Preset], part: Pa
 }
 
 /// Each time over its floor.
-pub(crate) fn over_floor(view: &View, setting: Setting) -> Table {
+pub(crate) fn over_floor(view: &View, setting: Setting) -> TextTable {
     let columns = [&["preset"][..], &view.operations];
-    let mut table = Table::new(title(setting), Facets::setting(setting), &columns);
+    let mut table = TextTable::new(setting.to_string(), Facets::setting(setting), &columns);
     for case in view.cases(setting.workload).into_iter().filter(|case| case.n == setting.n) {
         let cells = view.operations.iter().map(|operation| {
             let row = view.time(case, setting.threads, operation)?;
@@ -63,10 +63,6 @@ pub(crate) fn over_floor(view: &View, setting: Setting) -> Table {
         }
     }
     table
-}
-
-fn title(Setting { workload, n, threads }: Setting) -> String {
-    format!("{workload}, n = {}, {}", units::count(n), units::threads(threads))
 }
 
 fn security_bits(view: &View, case: &Case) -> u32 {

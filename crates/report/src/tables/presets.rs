@@ -1,15 +1,30 @@
 //! Tables of what presets can and cannot do.
 
+use std::collections::BTreeMap;
+
 use hs_text::units;
 
 use crate::record::Case;
-use crate::table::{Cell, Facets, Note, Table};
+use crate::table::{Cell, Facets, Note, TextTable};
 use crate::view::View;
 
-pub(crate) fn features(view: &View) -> Table {
+/// What each scheme of this run is, and where it comes from, as far as `schemes.json` knows.
+pub(crate) fn schemes(view: &View) -> TextTable {
+    let mut known: BTreeMap<String, [String; 2]> =
+        serde_json::from_str(include_str!("schemes.json")).expect("the tests read this file");
+    let mut table = TextTable::new("", Facets::default(), &[&["scheme", "what it is", "source"]]);
+    for (scheme, [what, source]) in
+        view.presets.iter().filter_map(|p| known.remove_entry(&p.scheme))
+    {
+        table.push(Facets::default(), [scheme, what, source].map(Cell::text));
+    }
+    table
+}
+
+pub(crate) fn features(view: &View) -> TextTable {
     let words = ["preset", "security", "assumption", "security notion", "functions"];
     let flags = ["hides the data", "post-quantum", "amortised", "many datasets", "composable"];
-    let mut table = Table::new("", Facets::default(), &[&words, &flags]);
+    let mut table = TextTable::new("", Facets::default(), &[&words, &flags]);
     for preset in &view.presets {
         let words = [&preset.notion, &preset.function_class].map(|text| text.as_deref());
         let flags = [
@@ -32,8 +47,9 @@ pub(crate) fn features(view: &View) -> Table {
     table
 }
 
-pub(crate) fn refusals(view: &View, workload: &str) -> Table {
-    let mut table = Table::new(workload, Facets::workload(workload), &[&["preset", "n", "reason"]]);
+pub(crate) fn refusals(view: &View, workload: &str) -> TextTable {
+    let mut table =
+        TextTable::new(workload, Facets::workload(workload), &[&["preset", "n", "reason"]]);
     let mut rows: Vec<_> =
         view.results.skipped.iter().filter(|row| row.case.workload == workload).collect();
     rows.sort_by_key(|row| (view.position(&row.case), row.case.n));

@@ -3,8 +3,8 @@
 use hs_text::units;
 use serde::Deserialize;
 
-use crate::record::Case;
-use crate::table::{Cell, Facets, Note, Table};
+use crate::record::{Case, Machine};
+use crate::table::{Cell, Facets, Note, TextTable};
 use crate::view::View;
 
 /// The units of published figures, in the units of ours.
@@ -38,38 +38,46 @@ struct Row {
     preset: Option<String>,
     /// With as many digits as were published.
     figures: Vec<String>,
+    /// A part in which ours differs, and which may explain some of the gap.
+    differs: Option<String>,
 }
 
 /// One table for each source, of the rows beside which this run has a case.
-pub(crate) fn tables(view: &View) -> Vec<Table> {
+pub(crate) fn tables(view: &View) -> Vec<TextTable> {
     let sources: Vec<Source> =
         serde_json::from_str(include_str!("published.json")).expect("the tests read this file");
     sources.iter().map(|source| table(view, source)).filter(|t| !t.rows.is_empty()).collect()
 }
 
-fn table(view: &View, source: &Source) -> Table {
+fn table(view: &View, source: &Source) -> TextTable {
     let measures: Vec<_> = source.columns.iter().map(String::as_str).collect();
-    let columns = [&["implementation", "hardware", "n"][..], &measures];
-    let mut table = Table::new(&source.title, Facets::default(), &columns);
+    let columns = [&["implementation", "hardware", "n"][..], &measures, &["what differs"]];
+    let mut table = TextTable::new(&source.title, Facets::default(), &columns);
     for rows in source.rows.chunk_by(|a, b| (&a.scheme, &a.preset) == (&b.scheme, &b.preset)) {
         let Some(case) = nearest(view, source, &rows[0]) else { continue };
         let Some(time) = view.times(case).min_by_key(|time| time.threads) else { continue };
         for row in rows {
             let hardware = hardware(&source.hardware, source.threads);
             let head = [Cell::text(&row.system), hardware, Cell::count(source.n)];
-            table.push_any(Facets::default(), head, row.figures.iter().map(|text| figure(text)));
+            table.push_any(
+                Facets::default(),
+                head,
+                row.figures.iter().map(|text| figure(text)).chain([Some(Cell::text(""))]),
+            );
         }
-        let cpu = &time.machine.as_ref().unwrap_or(&view.results.machine).cpu;
+        let Machine { cpu, level, .. } = view.results.machine_of(&time.machine);
+        let cpu = level.map_or(cpu.clone(), |level| format!("{cpu}, HS_CPU={level}"));
         let head = [
             Cell::preset(view.preset(case)),
-            hardware(cpu, Some(time.threads)),
+            hardware(&cpu, Some(time.threads)),
             Cell::count(case.n),
         ];
         let ours = measures.iter().map(|measure| {
             let median = view.time(case, time.threads, measure).map(Cell::median);
             median.or_else(|| view.bytes(case, measure).map(Cell::bytes))
         });
-        table.push_any(Facets::default(), head, ours);
+        let differs = rows[0].differs.as_deref().map(Cell::text);
+        table.push_any(Facets::default(), head, ours.chain([differs]));
     }
     table.notes.push(Note::general(&source.credit));
     table

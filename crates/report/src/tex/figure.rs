@@ -1,6 +1,7 @@
 //! Figures in pgfplots.
 
 use super::footnotes;
+use crate::estimate::Basis;
 use crate::plot::{Figure, Line, Panel, Stroke, Style, Unit};
 use crate::text::{clipped, latex};
 
@@ -43,8 +44,13 @@ fn panel(panel: &Panel, size: &str) -> String {
             Unit::Bytes => "",
             _ => ", error bars/.cd, y dir=both, y explicit, error bar style={solid}",
         };
+        let borrowed = line.points.iter().filter(|(_, y)| y.basis == Basis::Borrowed);
+        let marks = borrowed.map(|(x, y)| {
+            format!("\\node[right] at (axis cs:{x},{:.5e}) {{\\tiny\\ddag}};\n", y.mid / divisor)
+        });
+        let marks: String = marks.collect();
         let (options, points) = (options(&line.style), points.collect::<String>());
-        format!("\\addplot[{options}{bars}] coordinates {{\n{points}}};\n")
+        format!("\\addplot[{options}{bars}] coordinates {{\n{points}}};\n{marks}")
     };
     format!(
         "\\begin{{tikzpicture}}\n\\begin{{loglogaxis}}[scale only axis, {size}, grid=major,\n  \

@@ -5,11 +5,11 @@ mod table;
 
 use crate::advice::advice;
 use crate::plot::Figure;
-use crate::table::{Note, Table};
+use crate::report::Sources;
+use crate::table::{Note, TextTable};
 use crate::tables::costs::{Part, costs};
-use crate::tables::{presets, published};
+use crate::tables::{levels, linear, presets, published};
 use crate::text::{latex, slug};
-use crate::view::View;
 use crate::words::{self, Question};
 use crate::{figures, payoff};
 
@@ -19,14 +19,15 @@ pub(crate) const SIGNATURE: &str = "% Written by hs report, which replaces this 
 /// A table or a figure: its file's name without folder or extension, and its source.
 type Float = (String, String);
 
-pub(crate) fn files(view: &View, provenance: &[String]) -> Vec<(String, String)> {
+pub(crate) fn files(sources: &Sources) -> Vec<(String, String)> {
     let mut body = format!("\\section{{\\Large {}}}\n", words::TITLE);
     body +=
         &format!("{}\n\n{}\n\n\\textbf{{{}}}\n\n", words::OPENING, words::TERMS, words::WARNING);
-    body.extend(provenance.iter().map(|line| latex(line) + "\n\n"));
+    body.extend(sources.provenance.iter().map(|line| latex(line) + "\n\n"));
 
     let mut files = Vec::new();
-    for (question, floats) in sections(view).into_iter().filter(|(_, floats)| !floats.is_empty()) {
+    for (question, floats) in sections(sources).into_iter().filter(|(_, floats)| !floats.is_empty())
+    {
         body += &format!("\n\\section{{{}}}\n{}\n\n", question.title, latex(question.introduction));
         for (name, source) in floats {
             body += &format!("\\input{{{name}}}\n");
@@ -40,8 +41,9 @@ pub(crate) fn files(view: &View, provenance: &[String]) -> Vec<(String, String)>
     files
 }
 
-fn sections(view: &View) -> [(Question, Vec<Float>); 6] {
-    let table = |name: String, caption: String, table: Table| {
+fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
+    let view = sources.all;
+    let table = |name: String, caption: String, table: TextTable| {
         (!table.rows.is_empty()).then(|| (name.clone(), table::source(&name, &caption, &table)))
     };
     let figure = |figure: Figure| (figure.name.clone(), figure::source(&figure));
@@ -66,9 +68,22 @@ fn sections(view: &View) -> [(Question, Vec<Float>); 6] {
     });
     let advice = table("advice".into(), "A preset for each need".into(), advice(view));
     let features = table("features".into(), "Features".into(), presets::features(view));
+    let schemes = table("schemes".into(), "The schemes".into(), presets::schemes(view));
+    let titled = |name: &str, content: Option<TextTable>| {
+        Vec::from_iter(
+            content.and_then(|content| table(name.into(), content.title.clone(), content)),
+        )
+    };
+    let usual = view.representatives();
     [
+        (words::SCHEMES, schemes.into_iter().collect()),
         (words::ADVICE, advice.into_iter().collect()),
         (words::COSTS, tables),
+        (
+            words::LEVELS,
+            titled("levels", levels::table(sources.main, sources.other_levels, &usual)),
+        ),
+        (words::LINEAR, titled("linear", linear::table(view, &usual))),
         (words::PAYOFF, payoffs),
         (words::GROWTH, growth),
         (words::FEATURES, features.into_iter().collect()),

@@ -1,7 +1,7 @@
 //! Tables in booktabs.
 
 use super::footnotes;
-use crate::table::Table;
+use crate::table::TextTable;
 use crate::text::{clipped, latex};
 
 /// A column of text wraps if a cell has more characters than this.
@@ -9,7 +9,7 @@ const LONG_TEXT: usize = 24;
 /// TeX cannot measure a box much wider than a line of this many characters in every column.
 const LONGEST_TEXT: usize = 600;
 
-pub(super) fn source(name: &str, caption: &str, table: &Table) -> String {
+pub(super) fn source(name: &str, caption: &str, table: &TextTable) -> String {
     let lines = table.lines();
     let longest = |column: usize| {
         lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or_default()
@@ -38,6 +38,6 @@ pub(super) fn source(name: &str, caption: &str, table: &Table) -> String {
         latex(caption),
         row(&table.columns),
         rows.join(if has_prose { "\\addlinespace\n" } else { "" }),
-        footnotes(&table.notes),
+        footnotes(&table.all_notes()),
     )
 }

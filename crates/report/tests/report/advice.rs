@@ -72,7 +72,25 @@ fn data_too_large_to_fetch_must_outweigh_the_proof_and_the_key() {
     };
     assert!(!has_answer(&with_largest(1000, 8), "A statistic"));
     let wide = answer(&with_largest(1000, 32), "A statistic");
-    assert!(wide.contains("Proof 600 B and verifying key 1.00 kB, for 4.00 kB of data"), "{wide}");
+    assert!(
+        wide.contains("key 1.00 kB, where the values at their full width take 4.00 kB"),
+        "{wide}"
+    );
+}
+
+#[test]
+fn the_size_of_the_data_is_what_sending_it_took() {
+    let with_sent = |bytes: u64| {
+        let mut run = blank("a", 1);
+        measure(&mut run, "s/p", "variance", &[1000], |n| n);
+        measure(&mut run, "sent/p", "variance", &[1000], |n| n);
+        (run.details[0].value_bits, run.presets[1].succinct) = (32, Some(false));
+        run.sizes[3].bytes = bytes;
+        completed(run)
+    };
+    assert!(!has_answer(&with_sent(1500), "A statistic"));
+    let saving = answer(&with_sent(2500), "A statistic");
+    assert!(saving.contains("where sending the data takes 2.50 kB"), "{saving}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use hs_report::record::{Case, Floor, Primitive, Skipped};
 use hs_report::{Error, Report};
 
-use crate::{P, blank, completed, draw, measure, row, sample};
+use crate::{P, blank, completed, draw, measure, position, row, sample};
 
 #[test]
 fn the_headline_has_one_preset_for_each_scheme_and_says_why_one_has_no_row() {
@@ -89,7 +89,10 @@ fn a_scheme_has_one_colour_in_every_plot() {
     measure(&mut run, "power-sums/default", "covariance", &[5], |n| n);
     let files = draw([run]);
     for plot in ["plots/headline.svg", "plots/time-covariance-t1.svg"] {
-        assert!(files[plot].contains("<g class=\"c1\"><title>power-sums/"), "{plot}");
+        assert!(
+            files[plot].contains("<g class=\"c1\" data-preset=\"1\"><title>power-sums/"),
+            "{plot}"
+        );
     }
 }
 
@@ -121,6 +124,7 @@ fn published_figures_stand_beside_our_nearest_case_with_their_hardware() {
     let files = draw([completed(run)]);
     let published = |start| row(&files, "What have others", start);
     assert!(published("CFT22").contains("Xeon Gold 6238R (1 thread) | 20 | 0.5 s | 0.2 s |"));
+    assert!(published("cft22").contains("another linearly homomorphic signature"));
     assert!(published("sumcheck").contains("| Test CPU (1 thread) | 100,000 | 3.00 ms ±5% |"));
     for system in ["CFT22", "BCFL23", "GVW15", "BF11", "TruthTable", "PoneglyphDB"] {
         assert!(!published(system).contains('–'), "a figure of {system} was not understood");
@@ -128,17 +132,13 @@ fn published_figures_stand_beside_our_nearest_case_with_their_hardware() {
 }
 
 #[test]
-fn coinciding_points_are_set_side_by_side() {
+fn points_that_coincide_stay_at_their_n() {
     let files = draw([sample("a", 1)]);
     let plot = roxmltree::Document::parse(&files["plots/size-variance.svg"]).unwrap();
     let is_proof = |node: &roxmltree::Node| node.text().is_some_and(|t| t.ends_with("20: 600 B"));
     let markers = plot.descendants().filter(|node| node.has_tag_name("title")).filter(is_proof);
-    let across = |title: roxmltree::Node| -> f64 {
-        let path = title.parent().unwrap().attribute("d").unwrap();
-        path[1..path.find(' ').unwrap()].parse().unwrap()
-    };
-    let places: Vec<_> = markers.map(across).collect();
-    assert!(places.len() == 4 && places.windows(2).all(|pair| pair[1] - pair[0] > 5.0));
+    let places: Vec<_> = markers.map(position).collect();
+    assert_eq!(places, [places[0]; 4]);
 }
 
 #[test]
@@ -147,18 +147,54 @@ fn points_lie_where_the_log_axes_say() {
     measure(&mut run, "cft22/default", "variance", &[1, 10, 100], |n| n * n);
     let files = draw([run]);
     let plot = roxmltree::Document::parse(&files["plots/headline.svg"]).unwrap();
-    let tick = |label: &str, axis: &str| -> f64 {
-        let node = plot.descendants().find(|n| n.has_tag_name("text") && n.text() == Some(label));
-        node.unwrap().attribute(axis).unwrap().parse().unwrap()
-    };
+    let tick = |label| position(plot.descendants().find(|n| n.text() == Some(label)).unwrap());
     let line = plot.descendants().find(|node| node.attribute("class") == Some("line")).unwrap();
-    let points = line.attribute("d").unwrap().split(['M', 'L']).skip(1);
-    for (point, (n, time)) in points.zip([("1", "1 ms"), ("10", "100 ms"), ("100", "10 s")]) {
-        let (x, y) = point.split_once(' ').unwrap();
-        assert!((x.parse::<f64>().unwrap() - tick(n, "x")).abs() < 1.0);
-        // A label's baseline is 4 pixels below its grid line.
-        assert!((y.parse::<f64>().unwrap() + 4.0 - tick(time, "y")).abs() < 1.0);
+    let ticks = [("1", "1 ms"), ("10", "100 ms"), ("100", "10 s")];
+    let expected = ticks.map(|(n, time)| format!("{:.1} {:.1}", tick(n)[0], tick(time)[1]));
+    assert_eq!(line.attribute("d").unwrap(), format!("M{}", expected.join("L")));
+}
+
+#[test]
+fn every_scheme_is_explained_and_has_its_source() {
+    let mut run = blank("a", 1);
+    let sources = [
+        ("plain", "no paper"),
+        ("power-sums", "mkqhs"),
+        ("bfkw09", "PKC 2009"),
+        ("cft22", "ASIACRYPT 2022"),
+        ("bcfl23", "ePrint 2022/1365"),
+        ("bfl26", "PKC 2026"),
+        ("gvw15", "STOC 2015"),
+        ("sumcheck", "unreviewed"),
+        ("bf11", "EUROCRYPT 2011"),
+    ];
+    for (scheme, _) in sources {
+        measure(&mut run, &format!("{scheme}/default"), "variance", &[20], |n| n);
     }
+    let files = draw([run]);
+    for (scheme, source) in sources {
+        assert!(row(&files, "What are these", scheme).contains(source), "{scheme}");
+        assert!(files["tex/schemes.tex"].contains(source) && files["index.html"].contains(source));
+    }
+}
+
+#[test]
+fn going_beyond_weighted_sums_is_priced_against_bfkw09_in_p() {
+    let mut run = sample("a", 1);
+    measure(&mut run, "cft22/default", "weighted-sum", &[20], |_| 8.0);
+    assert!(!draw([completed(run.clone())])["results.md"].contains("beyond linear"));
+
+    let mut slower_machine = blank("a", 1);
+    slower_machine.pairing_ns = 3.0 * P;
+    measure(&mut slower_machine, "bfkw09/default", "weighted-sum", &[20], |_| 2.0);
+    slower_machine.sizes[1].bytes = 200;
+    let files = draw([completed(run), completed(slower_machine)]);
+    let linear = |start| row(&files, "What does it cost to go", start);
+    let steps = "4.00× ±11% | ".repeat(4);
+    assert_eq!(linear("cft22"), format!("| cft22/default | weighted-sum | {steps}1.00× | 3.00× |"));
+    assert!(linear("cft22/default | variance").contains("| 200× ±11% |"));
+    let table = &files["tex/linear.tex"];
+    assert!(table.contains("keygen 6.00 ms") && !table.contains("bf11"), "{table}");
 }
 
 #[test]

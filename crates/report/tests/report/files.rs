@@ -1,9 +1,10 @@
 //! Reading results files and replacing a report.
 
 use std::fs;
+use std::path::Path;
 
-use hs_report::record::{Case, Time};
-use hs_report::{Error, Report, Results};
+use hs_report::record::{Case, Level, Time};
+use hs_report::{Diff, Error, Report, Results};
 
 use crate::{blank, completed, draw, measure, sample};
 
@@ -84,20 +85,34 @@ fn extreme_numbers_are_drawn_without_nonsense() {
 }
 
 #[test]
-fn a_failed_write_leaves_the_last_report_whole() {
+fn a_failed_write_keeps_the_measurements_and_leaves_no_partial_file() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();
     Report::new(vec![sample("first", 1)]).unwrap().write(out).unwrap();
     let page = fs::read(out.join("index.html")).unwrap();
-    fs::remove_file(out.join("results.csv")).unwrap();
-    fs::create_dir(out.join("results.csv")).unwrap();
-    let entries = fs::read_dir(out).unwrap().count();
+    fs::remove_file(out.join("plots/headline.svg")).unwrap();
+    fs::create_dir(out.join("plots/headline.svg")).unwrap();
+    let entries = || [out.into(), out.join("plots")].map(|dir| fs::read_dir(dir).unwrap().count());
+    let before = entries();
 
     let error = Report::new(vec![sample("second", 2)]).unwrap().write(out).unwrap_err();
-    assert!(error.to_string().contains("results.csv"), "{error}");
+    assert!(error.to_string().contains("headline.svg"), "{error}");
     assert_eq!(fs::read(out.join("index.html")).unwrap(), page);
-    assert_eq!(Results::read(out.join("results.json")).unwrap().commit, "first");
-    assert_eq!(fs::read_dir(out).unwrap().count(), entries);
+    assert_eq!(Results::read(out.join("results.json")).unwrap().commit, "second");
+    assert_eq!(entries(), before);
+}
+
+#[test]
+fn files_of_earlier_releases_open_whole_and_are_drawn_and_compared() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
+    for (release, level) in [("4c4b0d1", Level::Avx2), ("9a2ca11", Level::Avx512)] {
+        let path = fixtures.join(format!("{release}.json"));
+        let run = Results::read(&path).unwrap();
+        let written = run.to_json().replace(&format!(",\"level\":\"{level}\""), "");
+        assert_eq!((run.machine.level, written), (Some(level), fs::read_to_string(path).unwrap()));
+        assert!(!Diff::between(&run, &run).unwrap().has_regression());
+        assert!(draw([run])["summary.md"].contains("| cft22/default | 100 bits |"));
+    }
 }
 
 #[test]
@@ -116,27 +131,6 @@ fn a_new_report_removes_its_own_leftovers_and_nothing_else() {
     assert!(!out.join("tex/times-variance.tex").exists() && out.join("tex/mine.tex").exists());
     assert!(!out.join("plots/history-variance.svg").exists());
     assert!(out.join("plots/mine.svg").exists() && out.join("plots/headline.svg").exists());
-}
-
-#[test]
-fn the_comparison_with_encryption_is_linked_only_where_it_lies() {
-    let (here, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let read = || Report::from_files(&[here.path().join("results.json")]).unwrap();
-    let links = |files: Vec<(String, String)>| {
-        files.iter().filter(|(_, text)| text.contains("secrecy.html")).count()
-    };
-    let is_linked_in = |out: &tempfile::TempDir| {
-        read().write(out).unwrap();
-        fs::read_to_string(out.path().join("index.html")).unwrap().contains("secrecy.html")
-    };
-    Report::new(vec![sample("a", 1)]).unwrap().write(&here).unwrap();
-    assert_eq!((links(read().files()), is_linked_in(&here)), (0, false));
-
-    for name in ["secrecy.json", "secrecy.html"] {
-        fs::write(here.path().join(name), "").unwrap();
-    }
-    assert_eq!((links(read().files()), is_linked_in(&here)), (2, true));
-    assert!(!is_linked_in(&elsewhere));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use hs_report::record::{Case, Count, Level};
 use hs_report::{Diff, Report, Results};
 
-use crate::{blank, draw, measure, sample};
+use crate::{blank, draw, measure, row, sample};
 
 fn at(level: Level, mut run: Results) -> Results {
     run.machine.level = Some(level);
@@ -71,6 +71,32 @@ fn a_headline_at_another_level_is_stored_apart_and_is_no_history() {
 }
 
 #[test]
+fn each_level_has_its_headline_in_p_with_its_machine_and_commit() {
+    let mut other = blank("earlier", 1);
+    (other.pairing_ns, other.machine.cpu) = (5e6, "Wide CPU".into());
+    measure(&mut other, "cft22/default", "variance", &[20], |_| 123.0);
+    let runs = [at(Level::Avx512, other), at(Level::Avx2, sample("a", 2))].map(crate::completed);
+    let files = draw(runs);
+    let line = |start| row(&files, "How much does the processor", start);
+    assert!(line("preset").starts_with("| preset | keygen, avx512 | keygen, avx2 | sign, avx512"));
+    assert!(line("cft22").starts_with("| cft22/default | 123 ±6% | 400 ±"), "{}", line("cft22"));
+    assert!(line("power-sums").starts_with("| power-sums/default | – | 20.0 ±"));
+    for file in ["summary.md", "tex/levels.tex", "index.html"] {
+        let earlier = "avx512: Suite default, commit earlier, 2026-01-01, on Wide CPU";
+        assert!(files[file].contains(earlier) && files[file].contains("commits differ"), "{file}");
+    }
+}
+
+#[test]
+fn a_plot_names_the_sizes_that_the_scale_suite_timed_at_another_level() {
+    let mut scale = at(Level::Avx512, blank("a", 1));
+    scale.suite = "scale".into();
+    measure(&mut scale, "cft22/default", "variance", &[20, 1000], |n| n);
+    let files = draw([scale, at(Level::Avx2, sample("a", 2))]);
+    assert!(files["results.md"].contains("n = 1,000 include some from a run with HS_CPU=avx512."));
+}
+
+#[test]
 fn a_complete_run_keeps_the_headline_of_the_run_that_it_replaces_at_another_level() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();
@@ -89,6 +115,6 @@ fn a_complete_run_keeps_the_headline_of_the_run_that_it_replaces_at_another_leve
 
     let mut scale = at(Level::Avx2, sample("d", 4));
     scale.suite = "scale".into();
-    let expected = ["scale/results.json d 192", "levels/avx2.json b 24", "results.json c 192"];
+    let expected = ["levels/avx2.json b 24", "scale/results.json d 192", "results.json c 192"];
     assert_eq!(update(scale), expected);
 }

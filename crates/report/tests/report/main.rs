@@ -8,6 +8,7 @@ mod levels;
 mod merging;
 mod names;
 mod rounds;
+mod secrecy;
 
 use std::collections::BTreeMap;
 
@@ -79,4 +80,11 @@ fn row<'a>(files: &'a BTreeMap<String, String>, section: &str, start: &str) -> &
     let (_, rest) = files["results.md"].split_once(&format!("## {section}")).expect(section);
     let mut lines = rest.lines().take_while(|line| !line.starts_with("## "));
     lines.find(|line| line.starts_with(&format!("| {start}"))).expect(start)
+}
+
+/// Where `node`, or the group around it, is moved to.
+fn position(node: roxmltree::Node) -> [f64; 2] {
+    let transform = node.ancestors().find_map(|node| node.attribute("transform")).unwrap();
+    let (x, y) = transform["translate(".len()..].trim_end_matches(')').split_once(' ').unwrap();
+    [x, y].map(|number| number.parse().unwrap())
 }

@@ -2,7 +2,7 @@
 
 use hs_report::{Diff, Error, Report, Results};
 
-use crate::{P, blank, draw, measure, sample};
+use crate::{P, blank, draw, measure, position, sample};
 
 fn shard(commit: &str, day: u32, preset: &str, pairing_ns: f64) -> Results {
     let mut run = blank(commit, day);
@@ -44,7 +44,7 @@ fn commits_are_plotted_in_order_of_date_and_the_newest_is_drawn() {
     let plot = roxmltree::Document::parse(&files["plots/history-variance.svg"]).unwrap();
     let x = ["1234567", "second", "third"].map(|commit| -> f64 {
         let label = plot.descendants().find(|node| node.text() == Some(commit)).unwrap();
-        label.attribute("x").unwrap().parse().unwrap()
+        position(label)[0]
     });
     assert!(x.is_sorted() && x[0] < x[2]);
 }

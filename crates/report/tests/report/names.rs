@@ -68,7 +68,7 @@ fn in_every_file() {
             }
             "html" => {
                 assert!(!text.contains("<evil") && !text.contains(['\u{1b}', '\u{202e}']));
-                assert!(text.contains("=1+1&quot;&#39;&gt;&lt;evil a=b&gt;&amp;amp;|"));
+                assert!(text.contains("=1+1&quot;&#x27;&gt;&lt;evil a=b&gt;&amp;amp;|"));
             }
             // The browser tests compile such a document.
             "tex" | "bib" => {

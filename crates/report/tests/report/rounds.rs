@@ -1,10 +1,10 @@
 //! Intervals, and what pooling and the regression check make of them.
 
-use hs_report::record::{Case, Details, Time};
+use hs_report::record::{Case, Details, Preset, Time};
 use hs_report::{Diff, Results};
 
 use crate::merging::merged;
-use crate::{P, blank};
+use crate::{P, blank, draw};
 
 /// A run with one row for each list of rounds, which are in P.
 fn run(day: u32, rows: &[&[f64]]) -> Results {
@@ -31,6 +31,24 @@ fn ten_rounds_leave_out_their_extremes_and_one_round_borrows_their_scatter() {
     let run = run(1, &[STEADY, &[7.0]]);
     assert_eq!(figures(&run.times[0]), [98.0, 100.0, 103.0]);
     assert_eq!(figures(&run.times[1]).map(|p| (p * 10.0).round()), [50.0, 70.0, 98.0]);
+}
+
+#[test]
+fn a_borrowed_interval_is_marked_wherever_it_is_shown() {
+    let mut run = run(1, &[STEADY, &[7.0]]);
+    run.presets.push(Preset::new("s", "p", 100, "an assumption"));
+    let files = draw([run]);
+    assert!(
+        files["summary.md"].contains("7.00 ms ±40%‡") && files["summary.md"].contains("‡ This")
+    );
+    assert!(files["results.md"].contains("It takes 7.00 ms ±40%‡"));
+    assert!(files["tex/times-variance.tex"].contains("\\ddag{} This time has too few rounds"));
+    assert!(files["tex/growth-variance.tex"].contains("(axis cs:2,7.00000e0) {\\tiny\\ddag}"));
+    let plot = &files["plots/headline.svg"];
+    assert!(plot.contains("7.00 ms (5.00–9.80 ms‡)") && plot.contains("100 ms (98.0–103 ms)"));
+    assert_eq!(plot.matches(">‡</text>").count(), 1);
+    let borrowed = files["results.csv"].lines().map(|line| line.rsplit(',').nth(2).unwrap());
+    assert_eq!(Vec::from_iter(borrowed), ["interval_borrowed", "false", "true"]);
 }
 
 #[test]

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| hs_reader::fuzzing::table(data));
+#[path = "../../crates/reader/tests/reader/sound.rs"]
+mod sound;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| sound::table(data));

@@ -53,10 +53,6 @@ pub fn is_amount(cell: &str) -> bool {
     Amount::of(cell).spelling().is_some()
 }
 
-pub fn is_percent(unit: &str) -> bool {
-    unit == "%"
-}
-
 fn without_brackets(text: &str) -> (bool, &str) {
     match text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
         Some(inside) => (true, inside.trim()),

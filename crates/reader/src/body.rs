@@ -3,15 +3,16 @@
 use hs_text::names::find_all;
 
 use crate::amount::is_amount;
-use crate::columns::{self, Cells, Context};
+use crate::columns::{self, Cells};
 use crate::error::{Error, Fault};
 use crate::layout::Layout;
 use crate::limits::Limit;
 use crate::missing::Markers;
-use crate::note::Note;
+use crate::options::EmptyRows;
 use crate::request::{Missing, Request};
 use crate::row::{Role, Row};
-use crate::table::{Kind, Table};
+use crate::table::{Column, Kind, Table};
+use crate::text::has_bad_byte;
 use crate::totals::{self, Edges};
 
 struct Chosen<'a> {
@@ -27,21 +28,21 @@ struct Chosen<'a> {
 pub struct Body<'a> {
     layout: &'a Layout,
     request: &'a Request,
-    markers: &'a Markers,
+    markers: &'a Markers<'a>,
     chosen: Vec<Chosen<'a>>,
     /// Everything but the columns.
     table: Table,
     edges: Edges,
-    /// The first line and the count of the empty rows since the header, and of those above data.
-    empty_rows: Option<(usize, usize)>,
-    inner_empty_rows: Option<(usize, usize)>,
+    /// The first empty row that may be one of NULLs.
+    empty_line: Option<usize>,
 }
 
 impl<'a> Body<'a> {
     pub fn new(
         layout: &'a Layout,
         request: &'a Request,
-        markers: &'a Markers,
+        markers: &'a Markers<'a>,
+        point_is_usual: bool,
     ) -> Result<Self, Error> {
         let names = layout.names();
         let mut indices =
@@ -53,10 +54,14 @@ impl<'a> Body<'a> {
             }
             indices.push(first);
         }
+        if let Some(name) = indices.iter().map(|at| &names[*at]).find(|name| has_bad_byte(name)) {
+            let line = layout.header.as_ref().map_or(1, |header| header.line);
+            return Err(Fault::Undecodable.at(line, name, name));
+        }
         let choose = |(place, index): (usize, usize)| Chosen {
             index,
             name: names[index].clone(),
-            cells: columns::for_place(place, request),
+            cells: columns::for_place(place, request, point_is_usual),
             nulls: Vec::new(),
             is_missing: false,
         };
@@ -67,24 +72,29 @@ impl<'a> Body<'a> {
             chosen: indices.into_iter().enumerate().map(choose).collect(),
             table: Table::new(Vec::new()),
             edges: Edges::default(),
-            empty_rows: None,
-            inner_empty_rows: None,
+            empty_line: None,
         })
     }
 
     pub fn push(&mut self, row: &Row) -> Result<(), Error> {
-        let is_below_header = row.line >= self.layout.first_data_line;
+        let (line, options) = (row.line, &self.request.options);
+        if let Some(last_line) = row.swallows_up_to.filter(|_| options.quote.is_none()) {
+            return Err(Error::QuoteSpansRows { line, last_line });
+        }
+        let is_below_header = line >= self.layout.first_data_line;
+        let may_be_data = is_below_header && row.width() == self.layout.width;
         match row.role {
-            Role::Content if is_below_header => {
-                self.check_row(row)?;
-                self.push_data(row)?;
-            }
+            Role::Content if is_below_header => self.push_data(row)?,
             Role::LeftOut if is_below_header || self.is_shaped_like_data(row) => {
                 self.table.left_out += 1;
             }
-            Role::Empty if is_below_header && row.width() == self.layout.width => {
-                self.empty_rows.get_or_insert((row.line, 0)).1 += 1;
-            }
+            Role::Empty if may_be_data && !options.leaves_out(line) => match options.empty_rows {
+                Some(EmptyRows::Keep) => self.push_data(row)?,
+                None if self.request.missing == Missing::Keep => {
+                    self.empty_line.get_or_insert(line);
+                }
+                _ => {}
+            },
             _ => {}
         }
         Ok(())
@@ -102,9 +112,12 @@ impl<'a> Body<'a> {
     }
 
     /// The checks on a row as a whole.
-    fn check_row(&mut self, row: &Row) -> Result<(), Error> {
+    fn check_row(&self, row: &Row) -> Result<(), Error> {
         let Request { options, limits, categories, .. } = self.request;
         let (line, kept) = (row.line, self.table.rows());
+        if let Some(line) = self.empty_line {
+            return Err(Error::EmptyRow { line });
+        }
         self.layout.check_width(row, options.short_rows)?;
         if kept + self.table.skipped >= limits.rows {
             return Err(Limit::Rows.passed(limits.rows, Some(line)));
@@ -125,23 +138,24 @@ impl<'a> Body<'a> {
                 return Err(Error::RepeatedHeader { line });
             }
         }
-        if let Some(last_line) = row.swallows_up_to.filter(|_| self.table.notes.is_empty()) {
-            self.table.notes.push(Note::QuoteSpansRows { line, last_line });
-        }
         Ok(())
     }
 
     fn push_data(&mut self, row: &Row) -> Result<(), Error> {
+        self.check_row(row)?;
         let is_first = self.table.rows() + self.table.skipped == 0;
         let may_be_units = is_first && !row.has_number();
-        let error = |column: &Chosen, fault| Error::Cell {
-            line: row.line,
-            column: column.name.clone(),
-            text: row.cell(column.index).to_owned(),
-            fault: match fault {
-                Fault::NotANumber { .. } => Fault::NotANumber { may_be_units },
+        let error = |column: &Chosen, fault| {
+            let cell = row.cell(column.index);
+            let fault = match fault {
+                _ if has_bad_byte(cell) => Fault::Undecodable,
+                Fault::NotANumber { .. } => {
+                    let column = self.layout.looks(column.index, self.markers);
+                    Fault::NotANumber { may_be_units, column }
+                }
                 other => other,
-            },
+            };
+            fault.at(row.line, &column.name, cell)
         };
         for column in &mut self.chosen {
             let is_missing = column.cells.is_missing(row.cell(column.index), self.markers);
@@ -152,7 +166,7 @@ impl<'a> Body<'a> {
         for column in &mut self.chosen {
             let cell = row.cell(column.index);
             let outcome = match (column.is_missing, self.request.missing) {
-                (false, _) if is_skipped => column.cells.check(cell),
+                (false, _) if is_skipped => column.cells.check(cell, row.line),
                 (false, _) => column.cells.push(cell, row.line),
                 (true, Missing::Stop) => Err(Fault::Missing { may_be_units }),
                 (true, Missing::Skip) => Ok(()),
@@ -170,41 +184,27 @@ impl<'a> Body<'a> {
             self.table.lines.push(row.line);
             self.edges.push(row);
         }
-        self.inner_empty_rows = self.empty_rows;
         Ok(())
     }
 
-    /// `point_is_usual` says whether the rest of the table lets `1.234` pass for a fraction.
-    pub fn finish(self, point_is_usual: bool) -> Result<Table, Error> {
+    pub fn finish(self) -> Result<Table, Error> {
         let Body { request, layout, mut table, .. } = self;
+        // Blank lines at the end of a one-column file are no cause for doubt.
+        if let Some(line) = self.empty_line.filter(|_| layout.width > 1) {
+            return Err(Error::EmptyRow { line });
+        }
         match (table.rows(), table.skipped) {
             (0, 0) => return Err(Error::NoRows),
             (0, skipped) => return Err(Error::AllSkipped { skipped }),
             _ => {}
         }
-        let options = &request.options;
-        let first_may_be_name = layout.header.is_none() && !options.no_header && layout.width == 1;
         for Chosen { name, cells, nulls, .. } in self.chosen {
-            let mut context = Context {
-                name: &name,
-                lines: &table.lines,
-                nulls: &nulls,
-                point_is_usual,
-                first_may_be_name,
-                notes: &mut table.notes,
-                rounded: &mut table.rounded,
-            };
-            let mut column = cells.finish(&mut context)?;
-            column.nulls = nulls;
-            if column.kind == Kind::Number && !options.keep_totals {
+            let mut column = Column { nulls, ..Column::new(name, 0, Vec::new()) };
+            cells.finish(&mut column, &mut table)?;
+            if column.kind == Kind::Number && !request.options.keep_totals {
                 totals::check_sums(&column, &table.lines, &self.edges)?;
             }
             table.columns.push(column);
-        }
-        // Blank lines at the end of a one-column file are no cause for doubt.
-        let empty_rows = if layout.width > 1 { self.empty_rows } else { self.inner_empty_rows };
-        if let Some((line, count)) = empty_rows.filter(|_| request.missing == Missing::Keep) {
-            table.notes.push(Note::EmptyRows { line, count });
         }
         Ok(table)
     }

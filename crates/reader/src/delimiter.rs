@@ -18,10 +18,9 @@ pub fn dialect<'a>(text: &mut Text, request: &'a Request) -> Result<Dialect<'a>,
     let declared = declared(text.ahead(0)?).map(Delimiter::Byte);
     let with = |delimiter| Dialect {
         delimiter,
-        quote: options.quote.byte(),
-        escape: options.escape,
+        quote: options.quote_byte(),
         is_declared: declared.is_some(),
-        left_out: &options.skip_lines,
+        options,
     };
     if let Some(delimiter) = options.delimiter.or(declared) {
         return Ok(with(delimiter));

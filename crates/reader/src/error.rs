@@ -14,16 +14,14 @@ use crate::number::Mark;
 #[allow(missing_docs, reason = "each message says what its variant and its fields mean")]
 pub enum Error {
     #[error(transparent)]
-    Io(io::Error),
+    Io(#[from] io::Error),
     #[error("{0}")]
     BadOption(String),
     #[error("{}a table may have {most} {limit}", line.map_or(String::new(), |at| format!("line {at}: ")))]
     OverLimit { limit: Limit, most: u64, line: Option<usize> },
 
-    #[error("the file is {kind}; save the table as CSV in UTF-8")]
-    NotText { kind: &'static str },
-    #[error("the file is damaged or cut short: it is not valid {encoding}")]
-    CutShort { encoding: &'static str },
+    #[error("line 1 has zero bytes, as a workbook, an archive or text in UTF-16 does")]
+    NotText,
     #[error("the file is empty")]
     Empty,
     #[error("the table has no rows of data")]
@@ -35,6 +33,8 @@ pub enum Error {
     RowTooLong { line: usize },
     #[error("line {line}, column {column}: a quote is not closed where its cell ends")]
     StrayQuote { line: usize, column: usize },
+    #[error("lines {line} to {last_line} look like rows, but quotes join them into one")]
+    QuoteSpansRows { line: usize, last_line: usize },
     #[error("line {line}: a backslash stands before a quote, and may be meant to escape it")]
     EscapedQuote { line: usize },
     #[error("line {line}: both commas and {other:?} could separate the cells")]
@@ -46,6 +46,8 @@ pub enum Error {
     SpacedColumns { cause: Box<Error> },
     #[error("line {line} has {} where the table has {expected}", counted(*cells, "cell"))]
     Width { line: usize, cells: usize, expected: usize },
+    #[error("line {line} has nothing in any cell, and may be a row of NULLs or no row")]
+    EmptyRow { line: usize },
     #[error("line {line} has {cells} cells, like the other rows, and the header has one fewer")]
     ShortHeader { line: usize, cells: usize },
 
@@ -58,7 +60,11 @@ pub enum Error {
     #[error("line {line}, column {}: this looks like a totals row ({reason})", quoted(column))]
     Totals { line: usize, column: String, reason: String },
 
-    #[error("none is chosen of the table's {} columns: {}", names.len(), listed(names))]
+    #[error(
+        "none is chosen of the table's {} columns: {}",
+        names.len(),
+        quoted_list(names.iter().map(String::as_str))
+    )]
     NoneChosen { names: Vec<String> },
     #[error(transparent)]
     Column(#[from] hs_text::names::Error),
@@ -75,7 +81,13 @@ pub enum Fault {
     #[error("is a missing value")]
     Missing { may_be_units: bool },
     #[error("is not a number")]
-    NotANumber { may_be_units: bool },
+    NotANumber { may_be_units: bool, column: Looks },
+    #[error("may be data or stand for a missing value")]
+    MayBeMissing,
+    #[error("may be a label or a ditto mark")]
+    MayBeDitto,
+    #[error("is a percentage, which may count as points or as a fraction")]
+    Percentage,
     #[error("is not a number with the decimal mark \"{}\"", mark.symbol())]
     WrongMark { mark: Mark },
     #[error("has another decimal mark than line {other_line}")]
@@ -97,34 +109,42 @@ pub enum Fault {
     TooManyLabels,
     #[error("is too long: a label may have {MAX_LABEL_BYTES} bytes")]
     LabelTooLong,
-    #[error("holds a character that was lost in decoding")]
+    #[error("has a byte that is not valid in the encoding")]
     Undecodable,
 
-    /// `fitting` is a usual format under which it would be a date.
-    #[error("is not a date in ISO 8601")]
-    NotIsoDate { fitting: Option<String> },
-    #[error("is ambiguous: its day could be its month")]
-    DayOrMonth { day_first: String, month_first: String },
-    #[error("is not a date of the form {}", quoted(format))]
-    NotInDateFormat { format: String },
+    #[error("is not a date in a usual form")]
+    NotADate,
+    #[error("is not a date in the form of the cells above it, from line {other_line} on")]
+    OtherDateForm { other_line: usize },
+    /// Each of `formats` fits the whole column.
+    #[error("is a date whose column leaves its form in doubt")]
+    DateInDoubt { formats: Vec<String> },
+    #[error("names a time zone, and has no offset from UTC")]
+    NamedZone,
+    #[error("has a sixtieth second, and times are kept without leap seconds")]
+    SixtiethSecond,
     #[error("has a fraction of a second, and times are kept to the second")]
     FractionOfSecond,
     #[error("cannot be compared with line {other_line}: only one of them has an offset from UTC")]
     MixedOffsets { other_line: usize },
 }
 
-fn listed(names: &[String]) -> String {
-    quoted_list(names.iter().map(String::as_str))
+/// What most of a column's first cells look like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Looks {
+    Numbers,
+    Dates,
+    Labels,
 }
 
 fn sign_or_none(unit: &str) -> String {
     if unit.is_empty() { "no sign".into() } else { quoted(unit) }
 }
 
-impl From<io::Error> for Error {
-    /// Unwraps an error of ours that had to pass through [`io::Read`].
-    fn from(error: io::Error) -> Error {
-        error.downcast().unwrap_or_else(Error::Io)
+impl Fault {
+    pub(crate) fn at(self, line: usize, column: &str, text: &str) -> Error {
+        Error::Cell { line, column: column.to_owned(), text: text.to_owned(), fault: self }
     }
 }
 

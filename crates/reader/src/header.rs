@@ -10,7 +10,7 @@ use crate::row::Row;
 /// The first rows of a table, and which columns hold numbers there.
 pub struct Sample<'a> {
     rows: &'a [Row],
-    markers: &'a Markers,
+    markers: &'a Markers<'a>,
     /// The number of cells that most rows of data have.
     pub width: usize,
     numeric: Vec<usize>,
@@ -28,12 +28,16 @@ pub fn usual_width(rows: &[Row]) -> usize {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(rows: &'a [Row], markers: &'a Markers) -> Sample<'a> {
+    pub fn new(rows: &'a [Row], markers: &'a Markers<'a>) -> Sample<'a> {
         let plain = Sample::counting(is_number, rows, markers);
         if plain.numeric.is_empty() { Sample::counting(is_amount, rows, markers) } else { plain }
     }
 
-    fn counting(is_number: fn(&str) -> bool, rows: &'a [Row], markers: &'a Markers) -> Sample<'a> {
+    fn counting(
+        is_number: fn(&str) -> bool,
+        rows: &'a [Row],
+        markers: &'a Markers<'a>,
+    ) -> Sample<'a> {
         let width = usual_width(rows);
         let is_data = |row: &&Row| row.width() == width && row.cells().any(is_number);
         let body: Vec<_> = rows.iter().filter(is_data).collect();
@@ -166,7 +170,19 @@ impl<'a> Sample<'a> {
         cells.clone().any(|cell| self.is_word(cell))
             || counts_from_corner
             || self.is_row_of_years(start)
-            || (self.numeric.len() > 1 && counts_up)
+            || (counts_up && (self.numeric.len() > 1 || self.is_lone_zero(start)))
+    }
+
+    /// Whether the only column starts with a 0, as pandas names it, that is unlike the cells below:
+    /// most of them have a fraction, or they lie closer to one another than to 0.
+    fn is_lone_zero(&self, start: usize) -> bool {
+        let below = self.rows[start + 1..].iter().map(|row| row.cell(0));
+        let below: Vec<_> = below.filter(|cell| (self.is_number)(cell)).collect();
+        let fractions = below.iter().filter(|cell| cell.contains(['.', ','])).count();
+        let wholes = below.iter().filter_map(|cell| cell.parse::<i64>().ok());
+        let span = wholes.clone().min().zip(wholes.max()).filter(|_| below.len() > 2);
+        let lie_apart = span.is_some_and(|(low, high)| low > high / 2);
+        self.width == 1 && !self.numeric.is_empty() && (2 * fractions > below.len() || lie_apart)
     }
 
     /// Whether the row has years and no other numbers, and no row below has a year.

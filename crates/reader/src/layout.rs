@@ -1,8 +1,10 @@
 //! Where a table's data starts, what its columns are called and how wide it is.
 
-use crate::error::Error;
+use crate::amount::is_amount;
+use crate::error::{Error, Looks};
 use crate::header::{Sample, usual_width};
 use crate::missing::Markers;
+use crate::moment::usual_forms;
 use crate::request::Request;
 use crate::row::Row;
 
@@ -14,6 +16,8 @@ pub struct Layout {
     pub width: usize,
     /// The number of columns, without empty ones at the end.
     columns: usize,
+    /// The first rows of data.
+    data: Vec<Row>,
 }
 
 impl Layout {
@@ -42,6 +46,7 @@ impl Layout {
             columns: widest.min(header.as_ref().map_or(width, Row::width)).max(1),
             header,
             width,
+            data: rows[start..].to_vec(),
         })
     }
 
@@ -52,6 +57,20 @@ impl Layout {
             name => name.to_owned(),
         };
         (0..self.columns).map(name).collect()
+    }
+
+    pub fn looks(&self, column: usize, markers: &Markers) -> Looks {
+        let cells = self.data.iter().map(|row| row.cell(column));
+        let cells: Vec<_> = cells.filter(|cell| !markers.has_word(cell)).collect();
+        let most =
+            |are: fn(&str) -> bool| 2 * cells.iter().filter(|it| are(it)).count() >= cells.len();
+        if most(is_amount) {
+            Looks::Numbers
+        } else if most(|cell| !usual_forms(cell).is_empty()) {
+            Looks::Dates
+        } else {
+            Looks::Labels
+        }
     }
 
     /// A row of another width may have its cells under the wrong names.

@@ -2,7 +2,7 @@
 //!
 //! A signature over a misread number is worse than no signature. Wherever two readings of a file
 //! would give different values, the reader stops with an [`Error`] that names the line, and one of
-//! the [`Options`] settles it. Where a reading is only doubtful, the table carries a [`Note`].
+//! the [`Options`] settles it.
 //!
 //! ```
 //! use hs_reader::{Kind, Request};
@@ -27,16 +27,11 @@ mod body;
 mod columns;
 mod delimiter;
 mod error;
-mod foreign;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
 mod header;
 mod layout;
 mod limits;
 mod missing;
 mod moment;
-mod note;
 mod number;
 mod options;
 mod request;
@@ -51,13 +46,12 @@ use std::io::Read;
 pub use hs_text::names::{Selector, find_all};
 
 use crate::body::Body;
-pub use crate::error::{Error, Fault};
+pub use crate::error::{Error, Fault, Looks};
 use crate::layout::Layout;
 pub use crate::limits::{Limit, Limits, MAX_LABEL_BYTES, MAX_LABELS, MAX_ROW_BYTES, MAX_SCALE};
 use crate::missing::Markers;
-pub use crate::note::Note;
 pub use crate::number::Mark;
-pub use crate::options::{Delimiter, Encoding, Lines, Options, Quote};
+pub use crate::options::{Delimiter, EmptyRows, Encoding, Lines, Options, Percent, Quote};
 pub use crate::request::{Missing, Request};
 use crate::row::Row;
 use crate::rows::{Dialect, Rows};
@@ -66,20 +60,14 @@ use crate::text::Text;
 
 /// Reads the columns that `request` asks for.
 pub fn read(input: impl Read, request: &Request) -> Result<Table, Error> {
-    read_with_progress(input, request, |_| {})
-}
-
-/// As [`read`], and tells `progress` as it goes how many bytes of `input` it has taken in all.
-pub fn read_with_progress(
-    input: impl Read,
-    request: &Request,
-    progress: impl FnMut(u64),
-) -> Result<Table, Error> {
     if request.selectors().count() > request.limits.columns {
         return Err(Limit::Columns.passed(request.limits.columns, None));
     }
     request.options.check()?;
-    let mut text = Text::open(input, request, progress)?;
+    let mut text = Text::new(input, request);
+    if text.ahead(0)?.lines().next().is_some_and(|line| line.contains('\0')) {
+        return Err(Error::NotText);
+    }
     let dialect = delimiter::dialect(&mut text, request)?;
     let sample = Rows::new(&mut text, &dialect).sample()?;
     if let Some(error) = sample.cut_short_by {
@@ -88,10 +76,8 @@ pub fn read_with_progress(
     if sample.rows.is_empty() {
         return Err(Error::Empty);
     }
-    let mut table = read_rows(&mut text, &dialect, &sample.rows, request)
-        .map_err(|error| delimiter::blame_spaces(error, &sample.rows, request))?;
-    table.notes.extend(text.first_legacy_line().map(|line| Note::NotUtf8 { line }));
-    Ok(table)
+    read_rows(&mut text, &dialect, &sample.rows, request)
+        .map_err(|error| delimiter::blame_spaces(error, &sample.rows, request))
 }
 
 /// Works out the header from the sample, and then goes through the whole text.
@@ -101,12 +87,13 @@ fn read_rows(
     sample: &[Row],
     request: &Request,
 ) -> Result<Table, Error> {
-    let markers = Markers::new(&request.options);
+    let markers = Markers::new(&request.options)?;
     let layout = Layout::detect(sample, request, &markers)?;
-    let mut body = Body::new(&layout, request, &markers)?;
+    let point_is_usual = delimiter::point_is_usual(sample, dialect);
+    let mut body = Body::new(&layout, request, &markers, point_is_usual)?;
     let mut rows = Rows::last_pass(text, dialect);
     while let Some(row) = rows.next()? {
         body.push(row)?;
     }
-    body.finish(delimiter::point_is_usual(sample, dialect))
+    body.finish()
 }

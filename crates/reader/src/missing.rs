@@ -1,7 +1,9 @@
 //! The ways in which a cell says that there is no value.
 
+use hs_text::quoted;
+
 use crate::amount::Amount;
-use crate::error::Fault;
+use crate::error::{Error, Fault};
 use crate::number::{Decimal, Mark, Spelling};
 use crate::options::Options;
 
@@ -16,25 +18,31 @@ pub fn is_usual(cell: &str) -> bool {
 }
 
 /// The markers that the user gave.
-pub struct Markers {
-    words: Vec<String>,
+pub struct Markers<'a> {
+    options: &'a Options,
     numbers: Vec<Decimal>,
-    decimal: Option<Mark>,
 }
 
-impl Markers {
-    pub fn new(options: &Options) -> Markers {
-        let words: Vec<_> =
-            options.missing_values.iter().map(|word| word.trim().to_owned()).collect();
+impl<'a> Markers<'a> {
+    pub fn new(options: &'a Options) -> Result<Markers<'a>, Error> {
         let marks = [options.decimal.unwrap_or(Mark::Point), Mark::Point, Mark::Comma];
-        let value = |word: &String| marks.iter().find_map(|mark| Amount::of(word).value(*mark));
-        let numbers = words.iter().filter_map(value).collect();
-        Markers { words, numbers, decimal: options.decimal }
+        let value = |word: &String| marks.iter().find_map(|it| Amount::of(word.trim()).value(*it));
+        let numbers: Vec<_> = options.missing_values.iter().filter_map(value).collect();
+        for word in &options.literals {
+            let is_number = value(word).is_some_and(|number| numbers.contains(&number));
+            if is_number || options.missing_values.contains(word) {
+                let both = format!("{} is said both to be missing and to be data", quoted(word));
+                return Err(Error::BadOption(both));
+            }
+        }
+        Ok(Markers { options, numbers })
     }
 
-    /// Whether a label is missing. `NA` and `None` are labels too, unless the user says otherwise.
+    /// Whether a label is missing: it is empty, or one of the user's markers.
     pub fn has_label(&self, cell: &str) -> bool {
-        cell.is_empty() || self.words.iter().any(|word| cell.eq_ignore_ascii_case(word))
+        let is_marker = |word: &String| cell.eq_ignore_ascii_case(word.trim());
+        let is_declared = self.options.missing_values.iter().any(is_marker);
+        cell.is_empty() || (is_declared && !self.options.is_literal(cell))
     }
 
     /// Whether the cell is spelled as a usual marker or as one of the user's.
@@ -49,7 +57,7 @@ impl Markers {
         }
         let amount = Amount::of(cell);
         let matches = |mark| amount.value(mark).is_some_and(|value| self.numbers.contains(&value));
-        if let Some(mark) = self.decimal {
+        if let Some(mark) = self.options.decimal {
             return Ok(matches(mark));
         }
         let matches = matches(Mark::Point) || matches(Mark::Comma);

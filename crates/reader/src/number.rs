@@ -2,10 +2,13 @@
 
 /// The character between the whole part of a number and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Mark {
     /// 1,234.5
+    #[cfg_attr(feature = "clap", value(alias = ".", alias = "dot"))]
     Point,
     /// 1.234,5
+    #[cfg_attr(feature = "clap", value(alias = ","))]
     Comma,
 }
 
@@ -98,6 +101,23 @@ impl Decimal {
 
     pub fn negated(self) -> Decimal {
         Decimal { digits: -self.digits, ..self }
+    }
+
+    /// A hundredth of the number.
+    pub fn percent(self) -> Decimal {
+        Decimal::new(self.digits, self.exponent - 2)
+    }
+
+    /// How many nines stand before the point, if the number has no other digit: 3 for -999.9.
+    pub fn nines(self) -> u32 {
+        match u64::try_from(self.digits.unsigned_abs() + 1) {
+            Ok(next)
+                if next % 10 == 0 && self.exponent <= 0 && next == 10u64.pow(next.ilog10()) =>
+            {
+                next.ilog10().saturating_sub(self.places())
+            }
+            _ => 0,
+        }
     }
 
     /// The fewest decimal places that hold this number.

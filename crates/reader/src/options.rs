@@ -12,12 +12,13 @@ use crate::number::Mark;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The file's encoding, unless it starts with a byte order mark.
+    /// The file's encoding in place of UTF-8, unless it starts with a byte order mark.
     pub encoding: Option<Encoding>,
     /// What separates cells.
     pub delimiter: Option<Delimiter>,
-    /// What encloses a cell that holds a delimiter or a line end.
-    pub quote: Quote,
+    /// What encloses a cell that holds a delimiter or a line end. Double quotes do if nothing is
+    /// given, but then they may not join lines that look like rows.
+    pub quote: Option<Quote>,
     /// The ASCII sign, usually `\`, that makes a quote or a delimiter after it plain text.
     pub escape: Option<u8>,
     /// The decimal mark. The other one may then group thousands.
@@ -32,14 +33,40 @@ pub struct Options {
     pub skip_lines: Vec<Lines>,
     /// More ways to write a missing cell. Words match in any ASCII case, and numbers by value.
     pub missing_values: Vec<String>,
+    /// Cells that look like markers and are data. Labels match exactly, and numbers by value.
+    pub literals: Vec<String>,
+    /// What a percentage is worth.
+    pub percent: Option<Percent>,
+    /// Whether a row with nothing in any cell is a row. It must be said if missing cells are kept.
+    pub empty_rows: Option<EmptyRows>,
     /// Rows that look like totals are data.
     pub keep_totals: bool,
     /// Rows with too few cells lack only their last ones.
     pub short_rows: bool,
     /// Round numbers to this many decimal places, ties to even.
     pub round: Option<u32>,
-    /// How dates that are not in ISO 8601 are written, as for `strptime`: `%d/%m/%Y %H:%M`.
-    pub date_format: Option<String>,
+    /// How dates are written, as for `strptime`: `%d/%m/%Y %H:%M`. A column takes the one that fits.
+    pub date_formats: Vec<String>,
+}
+
+/// What `12%` is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum Percent {
+    /// 12
+    Points,
+    /// 0.12
+    Fraction,
+}
+
+/// What a row with nothing in any cell is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+pub enum EmptyRows {
+    /// No row.
+    Skip,
+    /// A row of missing cells.
+    Keep,
 }
 
 fn bad(text: &str) -> Error {
@@ -54,21 +81,37 @@ impl Options {
         }
         let delimiter = self.delimiter.map(Delimiter::byte);
         let signs: Vec<u8> =
-            [delimiter, self.quote.byte(), self.escape].into_iter().flatten().collect();
+            [delimiter, self.quote_byte(), self.escape].into_iter().flatten().collect();
         let is_repeated = (1..signs.len()).any(|at| signs[..at].contains(&signs[at]));
         if is_repeated || !delimiter.into_iter().chain(self.escape).all(is_free) {
             return Err(bad(
                 "the delimiter, the quote and the escape must be different ASCII signs",
             ));
         }
-        match self.date_format.as_deref().filter(|format| !moment::is_readable(format)) {
+        match self.date_formats.iter().find(|format| !moment::is_readable(format)) {
             Some(format) => Err(Error::BadOption(format!(
                 "no date can be read as {}: a format needs a day, a month and a year, and %z for \
-                 any zone, as in %d/%m/%Y %H:%M %z",
+                 an offset from UTC, as in %d/%m/%Y %H:%M %z",
                 quoted(format)
             ))),
             None => Ok(()),
         }
+    }
+
+    pub(crate) fn quote_byte(&self) -> Option<u8> {
+        match self.quote {
+            None | Some(Quote::Double) => Some(b'"'),
+            Some(Quote::Single) => Some(b'\''),
+            Some(Quote::None) => None,
+        }
+    }
+
+    pub(crate) fn leaves_out(&self, line: usize) -> bool {
+        self.skip_lines.iter().any(|lines| (lines.first..=lines.last).contains(&line))
+    }
+
+    pub(crate) fn is_literal(&self, cell: &str) -> bool {
+        self.literals.iter().any(|literal| literal.trim() == cell)
     }
 }
 
@@ -135,39 +178,18 @@ impl FromStr for Delimiter {
 }
 
 /// What encloses a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 pub enum Quote {
     /// `"a, b"`
-    #[default]
+    #[cfg_attr(feature = "clap", value(alias = "\""))]
     Double,
     /// `'a, b'`
+    #[cfg_attr(feature = "clap", value(alias = "'"))]
     Single,
     /// Nothing does, and a quote is a character like any other.
     None,
-}
-
-impl Quote {
-    pub(crate) fn byte(self) -> Option<u8> {
-        match self {
-            Quote::Double => Some(b'"'),
-            Quote::Single => Some(b'\''),
-            Quote::None => None,
-        }
-    }
-}
-
-impl FromStr for Quote {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Quote, Error> {
-        match text {
-            "double" | "\"" => Ok(Quote::Double),
-            "single" | "'" => Ok(Quote::Single),
-            "none" => Ok(Quote::None),
-            _ => Err(bad("use double, single or none")),
-        }
-    }
 }
 
 /// A run of line numbers from 1, parsed from `2` or `1-3`.
@@ -175,17 +197,6 @@ impl FromStr for Quote {
 pub struct Lines {
     first: usize,
     last: usize,
-}
-
-impl Lines {
-    /// The lines from `first` to `last`, both included.
-    pub fn new(first: usize, last: usize) -> Lines {
-        Lines { first, last }
-    }
-
-    pub(crate) fn contains(self, line: usize) -> bool {
-        (self.first..=self.last).contains(&line)
-    }
 }
 
 impl FromStr for Lines {

@@ -36,7 +36,9 @@ pub struct Row {
 fn trimmed(cell: &str) -> &str {
     match cell.as_bytes() {
         [first, .., last] if first.is_ascii_graphic() && last.is_ascii_graphic() => cell,
-        _ => cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}' || c == '\u{200b}'),
+        _ => cell.trim_matches(|c: char| {
+            c.is_whitespace() || matches!(c, '\0' | '\u{feff}' | '\u{200b}')
+        }),
     }
 }
 

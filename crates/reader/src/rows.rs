@@ -8,7 +8,7 @@ use csv_core::{ReadFieldResult, Terminator};
 use crate::amount::is_amount;
 use crate::error::Error;
 use crate::limits::MAX_ROW_BYTES;
-use crate::options::{Delimiter, Lines};
+use crate::options::{Delimiter, Options};
 use crate::row::{Role, Row};
 use crate::text::Text;
 
@@ -19,10 +19,9 @@ const SAMPLE_ROWS: usize = 200;
 pub struct Dialect<'a> {
     pub delimiter: Delimiter,
     pub quote: Option<u8>,
-    pub escape: Option<u8>,
     /// Whether the first line is such as `sep=;`.
     pub is_declared: bool,
-    pub left_out: &'a [Lines],
+    pub options: &'a Options,
 }
 
 /// The first rows of content.
@@ -105,7 +104,7 @@ impl<'a> Splitter<'a> {
             .terminator(Terminator::Any(b'\n'))
             .quoting(dialect.quote.is_some())
             .quote(dialect.quote.unwrap_or(b'"'))
-            .escape(dialect.escape)
+            .escape(dialect.options.escape)
             .build();
         // An empty line first, or the parser would drop a byte order mark unseen.
         parser.read_field(b"\n", &mut [0]);
@@ -192,7 +191,7 @@ impl<'a> Splitter<'a> {
     fn closes_at_its_end(&self, source: &[u8]) -> bool {
         let mut bytes = source[1..].iter();
         while let Some(&byte) = bytes.next() {
-            if Some(byte) == self.dialect.escape {
+            if Some(byte) == self.dialect.options.escape {
                 bytes.next();
             } else if byte == source[0] {
                 match bytes.next() {
@@ -205,13 +204,13 @@ impl<'a> Splitter<'a> {
     }
 
     fn ends_in_escape(&self, source: &[u8]) -> bool {
-        let Some(escape) = self.dialect.escape else { return false };
+        let Some(escape) = self.dialect.options.escape else { return false };
         source.iter().rev().take_while(|byte| **byte == escape).count() % 2 == 1
     }
 
     fn may_have_escapes(&self, source: &str) -> bool {
         let Some(quote) = self.dialect.quote else { return false };
-        self.dialect.escape.is_none()
+        self.dialect.options.escape.is_none()
             && source.as_bytes().windows(2).any(|two| two == [b'\\', quote])
     }
 
@@ -223,13 +222,14 @@ impl<'a> Splitter<'a> {
         }
     }
 
-    /// Whether two of the lines, split with no regard for quotes, have this width and a number.
+    /// Whether two of the lines, split with no regard for quotes, have this width, and a number
+    /// or a ditto mark.
     fn looks_like_rows(&self, source: &str, width: usize) -> bool {
         let is_aligned = self.dialect.delimiter == Delimiter::Whitespace;
         let is_row = |line: &&str| {
             let cells = line.split(char::from(self.dialect.delimiter.byte())).map(str::trim);
             let mut cells = cells.filter(|cell| !is_aligned || !cell.is_empty());
-            cells.clone().count() == width && cells.any(is_amount)
+            cells.clone().count() == width && cells.any(|cell| cell == "\"" || is_amount(cell))
         };
         source.lines().filter(is_row).count() > 1
     }
@@ -241,7 +241,7 @@ impl<'a> Splitter<'a> {
         // A lone `""` is how a one-column file spells a missing cell.
         } else if row.used_width() == 0 && source.trim() != "\"\"" {
             Role::Empty
-        } else if self.dialect.left_out.iter().any(|lines| lines.contains(row.line)) {
+        } else if self.dialect.options.leaves_out(row.line) {
             Role::LeftOut
         } else {
             Role::Content

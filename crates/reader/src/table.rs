@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::note::Note;
-
 /// The chosen columns. The reader returns at least one, all with the same rows, at least one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -19,8 +17,9 @@ pub struct Table {
     pub rounded: Option<u32>,
     /// The line on which each row starts, from 1.
     pub lines: Vec<usize>,
-    /// What to tell the user.
-    pub notes: Vec<Note>,
+    /// What to tell the user, such as the form in which dates were read. None is a doubt. A note
+    /// may quote the file, as an [`Error`](crate::Error) does.
+    pub notes: Vec<String>,
 }
 
 /// One column, as an integer for each row.
@@ -59,6 +58,12 @@ impl Column {
     pub fn new(name: impl Into<String>, scale: u32, values: Vec<i64>) -> Column {
         let name = name.into();
         Column { name, scale, values, kind: Kind::Number, nulls: Vec::new(), unit: None }
+    }
+
+    /// The rows that are not NULL.
+    pub(crate) fn present_rows(&self) -> impl Iterator<Item = usize> {
+        let mut nulls = self.nulls.iter().peekable();
+        (0..self.values.len()).filter(move |row| nulls.next_if_eq(&row).is_none())
     }
 }
 

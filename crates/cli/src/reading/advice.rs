@@ -1,10 +1,11 @@
-//! The flag that settles each of the reader's errors and doubts.
+//! The flag that settles each of the reader's errors.
 
 use std::fmt::Display;
 
-use hs_reader::{Error, Fault, Limit, Note};
+use hs_reader::{Error, Fault, Limit, Looks, Missing};
 use hs_schemes::FOR_TABLES;
 use hs_table::limits::TYPED;
+use hs_text::names;
 
 /// What a table is read for, which decides the flags at hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,10 +15,8 @@ pub enum Purpose {
     Weights,
 }
 
-/// The flags that say what a missing cell does.
-const ON_MISSING: &str = "--skip-missing to leave such rows out, or --keep-missing to sign NULLs";
-
-const OTHER_TYPE: &str = "choose labels with --category and dates with --date; or ";
+const ENCODING: &str = "give the file's encoding, such as --encoding windows-1252 for Western \
+                        Europe or --encoding windows-1251 for Cyrillic";
 
 /// The message for a table that is past `most`, with the keys that would read more.
 pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpose) -> String {
@@ -34,18 +33,33 @@ pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpos
     }
 }
 
-pub fn with_error(error: &Error, purpose: Purpose) -> String {
+/// `missing` is what the user has said that a missing cell does.
+pub fn with_error(error: &Error, missing: Missing, purpose: Purpose) -> String {
     let advice = match error {
-        Error::Cell { line, text, fault, .. } => {
-            return with_fault(error, *line, text, fault, purpose);
+        Error::Cell { line, text, fault, .. } => for_cell(*line, text, fault, missing, purpose),
+        Error::NotText => "save the table as CSV in UTF-8, or give --encoding utf-16le or \
+                           --encoding utf-16be"
+            .into(),
+        Error::Column(names::Error::NoSuchColumn { names, .. })
+            if names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) =>
+        {
+            format!("some names have bytes that are not valid, so {ENCODING}")
         }
+        Error::QuoteSpansRows { .. } => {
+            "give --quote none if quotes are plain text, as ditto marks are, or --quote double if \
+             they enclose one cell"
+                .into()
+        }
+        Error::EmptyRow { .. } => "give --empty-rows keep or --empty-rows skip".into(),
         Error::OverLimit { limit, most, .. } => return with_larger(error, *limit, *most, purpose),
         Error::RowTooLong { .. } => "give --quote none if quotes are plain text".into(),
         Error::StrayQuote { .. } => {
             "mend the file, or give --quote none if quotes are plain text".into()
         }
         Error::EscapedQuote { .. } => "if so give --escape '\\', or else mend the line".into(),
-        Error::TwoDelimiters { .. } => "give --delimiter".into(),
+        Error::TwoDelimiters { other, .. } => {
+            format!("give --delimiter comma or --delimiter '{}'", other.escape_default())
+        }
         Error::OneNumberOrSeveral { separator: ' ', .. } => {
             "for one give --decimal point or --decimal comma, for several give --delimiter space"
                 .into()
@@ -89,70 +103,71 @@ fn leave_out(line: usize) -> String {
     format!("leave the line out with --skip-lines {line}")
 }
 
-fn with_fault(error: &Error, line: usize, text: &str, fault: &Fault, purpose: Purpose) -> String {
-    let advice = match (fault, purpose) {
-        (Fault::Missing { may_be_units } | Fault::NotANumber { may_be_units }, _) => {
-            let first = match (fault, purpose) {
-                (_, Purpose::Weights) => "mend it".into(),
-                (Fault::Missing { .. }, _) => format!("give {ON_MISSING}"),
-                _ => {
-                    // At the top of a table, the whole column may be of another type.
-                    let retype = if line <= 2 { OTHER_TYPE } else { "" };
-                    format!(
-                        "{retype}mend it, or if it stands for no value {}",
-                        declare_missing(text)
-                    )
-                }
-            };
-            let if_not_data = if *may_be_units { "is a row of units" } else { "is no row of data" };
-            format!("{first}; if this {if_not_data}, {}", leave_out(line))
-        }
-        (Fault::WrongMark { .. }, _) => "mend it or check --decimal".into(),
-        (Fault::MixedMarks { .. }, _) => {
-            "mend the file so that one --decimal fits every cell".into()
-        }
-        (Fault::AmbiguousMark { .. }, _) => "give --decimal point or --decimal comma".into(),
-        (Fault::MixedUnits { .. }, _) => "mend the file so that the column has one unit".into(),
-        (Fault::TooFine, _) => "give --round".into(),
-        (Fault::TooLargeAtScale { .. }, _) => "give --round with fewer places".into(),
-        (Fault::Undecodable, _) => "check --encoding, or mend it".into(),
-        (Fault::NotIsoDate { fitting: Some(format) }, _) => {
-            format!("give --date-format '{format}' if that is its form")
-        }
-        (Fault::NotIsoDate { .. }, _) => "mend it, or give its form with --date-format".into(),
-        (Fault::DayOrMonth { day_first, month_first }, _) => {
-            format!("give --date-format '{day_first}' or --date-format '{month_first}'")
-        }
-        (Fault::NotInDateFormat { .. }, _) => "mend it or check --date-format".into(),
-        _ => return error.to_string(),
+fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: Purpose) -> String {
+    let is_data = purpose == Purpose::Data;
+    let literal = with_value("--literal", text);
+    let then = if missing == Missing::Stop { " with --skip-missing or --keep-missing" } else { "" };
+    let declare = format!("if it stands for no value give {}{then}", with_value("--missing", text));
+    let mend = if is_data { format!("mend it, or {declare}") } else { "mend it".into() };
+    let not_data = |may_be_units: bool| {
+        let what = if may_be_units { "a row of units" } else { "no row of data" };
+        format!("if this is {what}, {}", leave_out(line))
     };
-    format!("{error}; {advice}")
-}
-
-pub fn with_note(note: &Note, purpose: Purpose) -> String {
-    let advice = match note {
-        Note::NotUtf8 { .. } => "give --encoding if the file has another".into(),
-        Note::Sentinel { text, .. } | Note::LabelMayBeMissing { text, .. }
-            if purpose == Purpose::Data =>
-        {
-            format!("if so {}", declare_missing(text))
+    match fault {
+        Fault::Missing { may_be_units } if is_data => format!(
+            "give --skip-missing to leave such rows out, or --keep-missing to sign NULLs; {}",
+            not_data(*may_be_units)
+        ),
+        Fault::NotANumber { column: Looks::Dates, .. } if is_data => {
+            "the column holds dates, so choose it with --date".into()
         }
-        Note::ZeroMayBeName { .. } => "give --header or --no-header".into(),
-        Note::QuoteSpansRows { .. } => "give --quote none if quotes are plain text".into(),
-        _ => return note.to_string(),
-    };
-    format!("{note}; {advice}")
+        Fault::NotANumber { may_be_units, column: Looks::Labels } if is_data => format!(
+            "if the column holds labels, choose it with --category; if not, {mend}; {}",
+            not_data(*may_be_units)
+        ),
+        Fault::Missing { may_be_units } | Fault::NotANumber { may_be_units, .. } => {
+            format!("{mend}; {}", not_data(*may_be_units))
+        }
+        Fault::MayBeMissing if is_data => format!("if it is data give {literal}, and {declare}"),
+        Fault::MayBeMissing => format!("if it is a weight give {literal}, or else mend it"),
+        Fault::MayBeDitto => {
+            format!("if it is a label give {literal}, or else write out the label that it repeats")
+        }
+        Fault::Percentage => {
+            "give --percent points to read 12% as 12, or --percent fraction for 0.12".into()
+        }
+        Fault::WrongMark { .. } => "mend it or check --decimal".into(),
+        Fault::MixedMarks { .. } => "mend the file so that one --decimal fits every cell".into(),
+        Fault::AmbiguousMark { .. } => "give --decimal point or --decimal comma".into(),
+        Fault::MixedUnits { .. } => "mend the file so that the column has one unit".into(),
+        Fault::TooFine => "give --round PLACES".into(),
+        Fault::TooLargeAtScale { .. } => "give --round with fewer places".into(),
+        Fault::TooManyLabels => "choose another column".into(),
+        Fault::Undecodable => format!("{ENCODING}, or else mend it"),
+        Fault::NotADate | Fault::OtherDateForm { .. } => {
+            format!("give --date-format if one form fits the whole column; if not, {mend}")
+        }
+        Fault::DateInDoubt { formats } => {
+            let flags: Vec<_> = formats.iter().map(|it| format!("--date-format '{it}'")).collect();
+            let give = format!("give {}", flags.join(" or "));
+            match formats.iter().any(|format| format.contains("%y")) {
+                true => format!("a year of two digits has no century, so {give} for 1969 to 2068"),
+                false => give,
+            }
+        }
+        Fault::NamedZone => "write the offset in its place, as in 2026-01-05T10:00:00-05:00".into(),
+        _ => "mend it".into(),
+    }
 }
 
 /// The cell is someone else's text, so it is spelled out only where pasting it into a shell is safe.
-fn declare_missing(text: &str) -> String {
+fn with_value(flag: &str, text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || ".,-+/_".contains(c);
-    let is_quotable = |c: char| is_plain(c) || " #*?:()<>%".contains(c);
-    let value = match text {
-        _ if text.len() > 40 || !text.chars().all(is_quotable) => " TEXT".into(),
-        _ if !text.chars().all(is_plain) => format!("='{text}'"),
-        _ if text.starts_with('-') && text.parse::<i64>().is_err() => format!("={text}"),
-        _ => format!(" {text}"),
-    };
-    format!("give --missing{value} with --skip-missing or --keep-missing")
+    let is_quotable = |c: char| is_plain(c) || " #*?!:()<>%\\\"–—−$€£〃".contains(c);
+    match text {
+        _ if text.len() > 40 || !text.chars().all(is_quotable) => format!("{flag} TEXT"),
+        _ if !text.chars().all(is_plain) => format!("{flag}='{text}'"),
+        _ if text.starts_with('-') && text.parse::<i64>().is_err() => format!("{flag}={text}"),
+        _ => format!("{flag} {text}"),
+    }
 }

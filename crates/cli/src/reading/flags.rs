@@ -1,17 +1,17 @@
 //! The flags that settle what a table leaves open.
 
-use hs_reader::{Delimiter, Encoding, Lines, MAX_SCALE, Mark, Options, Quote};
+use hs_reader::{Delimiter, EmptyRows, Encoding, Lines, MAX_SCALE, Mark, Options, Percent, Quote};
 
 /// How to read a table. Everything here is worked out from the file unless it is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct ReadFlags {
-    /// The file's encoding, such as windows-1251 or shift_jis
+    /// The file's encoding if it is not UTF-8, such as windows-1252 or shift_jis
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
     /// What separates cells: comma, semicolon, tab, space, whitespace or any one character
     #[arg(long, value_name = "CHAR")]
     delimiter: Option<Delimiter>,
-    /// What encloses a cell: double, single or none
+    /// What encloses a cell
     #[arg(long, value_name = "KIND")]
     quote: Option<Quote>,
     /// The character that makes a quote or a delimiter plain text, usually '\'
@@ -19,7 +19,7 @@ pub struct ReadFlags {
     escape: Option<u8>,
     /// The decimal mark; the other one may then group thousands
     #[arg(long, value_name = "MARK", alias = "decimal-mark")]
-    decimal: Option<DecimalMark>,
+    decimal: Option<Mark>,
     /// The table has a row of column names, even if they look like numbers
     #[arg(long, conflicts_with = "no_header")]
     header: bool,
@@ -35,6 +35,15 @@ pub struct ReadFlags {
     /// A word or a number that stands for a missing value, such as -9999; repeat for several
     #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
     missing: Vec<String>,
+    /// A cell that looks like a marker and is data, such as -9999 or NA; repeat for several
+    #[arg(long, value_name = "TEXT", allow_negative_numbers = true)]
+    literal: Vec<String>,
+    /// What 12% is worth
+    #[arg(long, value_name = "AS")]
+    percent: Option<Percent>,
+    /// What a row with nothing in any cell is
+    #[arg(long, value_name = "HOW")]
+    empty_rows: Option<EmptyRows>,
     /// Rows that look like totals are data
     #[arg(long)]
     keep_totals: bool,
@@ -45,19 +54,9 @@ pub struct ReadFlags {
     #[arg(long, value_name = "PLACES")]
     #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SCALE)))]
     round: Option<u32>,
-    /// How dates that are not in ISO 8601 are written, such as '%d/%m/%Y %H:%M'
+    /// How dates are written, such as '%d/%m/%Y %H:%M'; repeat for columns that differ
     #[arg(long, value_name = "FORMAT")]
-    date_format: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum DecimalMark {
-    /// 1,234.5
-    #[value(alias = ".", alias = "dot")]
-    Point,
-    /// 1.234,5
-    #[value(alias = ",")]
-    Comma,
+    date_format: Vec<String>,
 }
 
 fn parse_escape(text: &str) -> Result<u8, &'static str> {
@@ -73,21 +72,21 @@ impl ReadFlags {
         let mut options = Options::default();
         options.encoding = self.encoding;
         options.delimiter = self.delimiter;
-        options.quote = self.quote.unwrap_or_default();
+        options.quote = self.quote;
         options.escape = self.escape;
-        options.decimal = self.decimal.map(|mark| match mark {
-            DecimalMark::Point => Mark::Point,
-            DecimalMark::Comma => Mark::Comma,
-        });
+        options.decimal = self.decimal;
         options.header = self.header;
         options.no_header = self.no_header;
         options.row_names = self.row_names;
         options.skip_lines = self.skip_lines.clone();
         options.missing_values = self.missing.clone();
+        options.literals = self.literal.clone();
+        options.percent = self.percent;
+        options.empty_rows = self.empty_rows;
         options.keep_totals = self.keep_totals;
         options.short_rows = self.short_rows;
         options.round = self.round;
-        options.date_format = self.date_format.clone();
+        options.date_formats = self.date_format.clone();
         options
     }
 }

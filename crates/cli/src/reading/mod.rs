@@ -14,21 +14,21 @@ pub use self::advice::{Purpose, with_larger};
 pub use self::flags::ReadFlags;
 use crate::terminal;
 
-/// Reads the file called `name`, and prints the reader's notes and warnings.
+/// Reads the file called `name`, and prints the reader's notes.
 pub fn read(input: impl Read, name: &str, request: &Request, purpose: Purpose) -> Result<Table> {
     let table = read_quietly(input, request, purpose).map_err(|e| e.context(name.to_owned()))?;
     for note in &table.notes {
-        let level = if note.is_warning() { "warning" } else { "note" };
-        terminal::message(format_args!("{level}: {name}: {}", advice::with_note(note, purpose)));
+        terminal::message(format_args!("note: {name}: {note}"));
     }
     Ok(table)
 }
 
 fn read_quietly(input: impl Read, request: &Request, purpose: Purpose) -> Result<Table> {
-    let is_unused = request.options.date_format.is_some() && request.dates.is_empty();
+    let is_unused = !request.options.date_formats.is_empty() && request.dates.is_empty();
     ensure!(
         !is_unused || purpose == Purpose::Weights,
         "--date-format says how to read a column of dates, and none is chosen"
     );
-    hs_reader::read(input, request).map_err(|error| anyhow!(advice::with_error(&error, purpose)))
+    let advised = |error| anyhow!(advice::with_error(&error, request.missing, purpose));
+    hs_reader::read(input, request).map_err(advised)
 }

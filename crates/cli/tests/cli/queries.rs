@@ -6,7 +6,7 @@ use crate::parties::{Folder, Parties, Run, items};
 
 const STAFF: &str = "team,pay,hired\nwest,1.5,2024-02-29\n=1+1,-2,\nNULL,,2023-12-31\n\
     west,4,2024-03-01\n\"a\u{1b}[2J,b\",3,2024-03-01\n";
-const TYPED: &str = "--column pay --category team --date hired --keep-missing";
+const TYPED: &str = "--column pay --category team --date hired --keep-missing --literal NULL";
 const BY_TEAM: &str =
     "SELECT team, avg(pay), max(hired), sum(pay) > 1 AS paid FROM t GROUP BY team";
 

@@ -1,34 +1,51 @@
 //! A column's cells as days or seconds since 1970.
+//!
+//! The first cell gives the forms that the column may have. Every cell is read in each of them, and
+//! a form that fails is dropped. So `04/03/2024` is in March if `15/02/2024` comes after it.
 
-use super::cells::{Cells, Context};
+use hs_text::quoted;
+
+use super::Cells;
 use crate::error::{Error, Fault};
 use crate::missing::Markers;
-use crate::moment::{DAY, Moment};
-use crate::note::Note;
-use crate::table::{Column, Kind};
+use crate::moment::{self, DAY, Form};
+use crate::table::{Column, Kind, Table};
 
 pub struct Dates<'a> {
-    /// The format given, until the first cell shows that this column is in ISO 8601 instead.
-    format: Option<&'a str>,
-    seconds: Vec<i64>,
+    /// The formats that the user gave.
+    given: &'a [String],
+    /// Each form that fits all cells so far, with the seconds that it gives.
+    readings: Vec<(Form, Vec<i64>)>,
+    /// The first cell that is not missing, and its line.
+    first: Option<(String, usize)>,
+    rows: usize,
     has_times: bool,
-    /// Whether the first cell has an offset from UTC, and its line.
-    first: Option<(bool, usize)>,
+    has_offsets: Option<bool>,
 }
 
 impl<'a> Dates<'a> {
-    pub fn new(format: Option<&'a str>) -> Dates<'a> {
-        Dates { format, seconds: Vec::new(), has_times: false, first: None }
+    pub fn new(given: &'a [String]) -> Dates<'a> {
+        let readings = Vec::new();
+        Dates { given, readings, first: None, rows: 0, has_times: false, has_offsets: None }
     }
 
-    /// The cell, and the format that the rest of the column must then have.
-    fn parse(&self, cell: &str) -> Result<(Moment, Option<&'a str>), Fault> {
-        let Some(format) = self.format else { return Ok((Moment::from_iso(cell)?, None)) };
-        match Moment::from_format(cell, format) {
-            Ok(moment) => Ok((moment, self.format)),
-            Err(fault) if self.first.is_some() => Err(fault),
-            Err(fault) => Ok((Moment::from_iso(cell).or(Err(fault))?, None)),
+    fn start(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
+        let given = self.given.iter().cloned().map(Form::Format);
+        let mut forms: Vec<_> = given.filter(|form| form.fits(cell)).collect();
+        if forms.is_empty() {
+            forms = moment::usual_forms(cell);
         }
+        self.readings = forms.into_iter().map(|form| (form, vec![0; self.rows])).collect();
+        self.first = Some((cell.to_owned(), line));
+        if self.readings.is_empty() { Err(moment::why_not(cell)) } else { Ok(()) }
+    }
+
+    /// Whether a format that fits the whole column may be used without the user's word. Two digits
+    /// leave the century open, and an order that the user gave is not overruled.
+    fn is_sure(&self, format: &String) -> bool {
+        let has_an_order = format.contains("%m") && !format.starts_with("%Y");
+        let is_open = format.contains("%y") || (has_an_order && !self.given.is_empty());
+        self.given.contains(format) || !is_open
     }
 }
 
@@ -37,35 +54,63 @@ impl Cells for Dates<'_> {
         Ok(markers.has_word(cell))
     }
 
-    fn check(&self, cell: &str) -> Result<(), Fault> {
-        self.parse(cell).map(drop)
-    }
-
-    fn push(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
-        let moment;
-        (moment, self.format) = self.parse(cell)?;
-        let (has_offset, other_line) = *self.first.get_or_insert((moment.has_offset, line));
-        if moment.has_offset != has_offset {
-            return Err(Fault::MixedOffsets { other_line });
-        }
-        self.has_times |= moment.has_time;
-        self.seconds.push(moment.seconds);
+    fn check(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
+        // The cell counts against the forms that it does not fit, and leaves no other trace.
+        let had_times = self.has_times;
+        self.push(cell, line)?;
+        self.has_times = had_times;
+        self.rows -= 1;
+        self.readings.iter_mut().for_each(|(_, seconds)| seconds.truncate(self.rows));
         Ok(())
     }
 
-    fn push_null(&mut self) {
-        self.seconds.push(0);
+    fn push(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
+        if self.first.is_none() {
+            self.start(cell, line)?;
+        }
+        let other_line = self.first.as_ref().map_or(line, |(_, line)| *line);
+        for (form, seconds) in &mut self.readings {
+            let Some(moment) = form.read(cell)? else { continue };
+            if *self.has_offsets.get_or_insert(moment.has_offset) != moment.has_offset {
+                return Err(Fault::MixedOffsets { other_line });
+            }
+            self.has_times |= moment.has_time;
+            seconds.push(moment.seconds);
+        }
+        self.rows += 1;
+        self.readings.retain(|(_, seconds)| seconds.len() == self.rows);
+        if self.readings.is_empty() { Err(Fault::OtherDateForm { other_line }) } else { Ok(()) }
     }
 
-    fn finish(self: Box<Self>, context: &mut Context) -> Result<Column, Error> {
-        let mut values = self.seconds;
+    fn push_null(&mut self) {
+        self.rows += 1;
+        self.readings.iter_mut().for_each(|(_, seconds)| seconds.push(0));
+    }
+
+    fn finish(mut self: Box<Self>, column: &mut Column, table: &mut Table) -> Result<(), Error> {
+        let formats = self.readings.iter().filter_map(|(form, _)| match form {
+            Form::Iso => None,
+            Form::Format(format) => Some(format.clone()),
+        });
+        let formats: Vec<_> = formats.collect();
+        let agree = self.readings.windows(2).all(|pair| pair[0].1 == pair[1].1);
+        let is_settled = agree && formats.iter().all(|format| self.is_sure(format));
+        if let Some((text, line)) = self.first.as_ref().filter(|_| !is_settled) {
+            return Err(Fault::DateInDoubt { formats }.at(*line, &column.name, text));
+        }
+
+        let name = quoted(&column.name);
+        if let Some(format) = formats.first().filter(|format| !self.given.contains(format)) {
+            table.notes.push(format!("the dates in column {name} were read as {format}"));
+        }
+        if self.has_offsets == Some(true) {
+            table.notes.push(format!("the times in column {name} were converted to UTC"));
+        }
+        column.values = self.readings.pop().map_or(vec![0; self.rows], |(_, seconds)| seconds);
+        column.kind = if self.has_times { Kind::DateTime } else { Kind::Date };
         if !self.has_times {
-            values.iter_mut().for_each(|value| *value /= DAY);
+            column.values.iter_mut().for_each(|value| *value /= DAY);
         }
-        if self.first.is_some_and(|(has_offset, _)| has_offset) {
-            context.notes.push(Note::Utc { column: context.name.to_owned() });
-        }
-        let kind = if self.has_times { Kind::DateTime } else { Kind::Date };
-        Ok(Column { kind, ..Column::new(context.name, 0, values) })
+        Ok(())
     }
 }

@@ -4,27 +4,35 @@ use std::collections::HashMap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::cells::{Cells, Context};
+use super::Cells;
 use crate::error::{Error, Fault};
 use crate::limits::{MAX_LABEL_BYTES, MAX_LABELS};
 use crate::missing::{self, Markers};
-use crate::note::Note;
-use crate::table::{Column, Kind};
+use crate::options::Options;
+use crate::table::{Column, Kind, Table};
+use crate::text::has_bad_byte;
 
-#[derive(Default)]
-pub struct Labels {
+/// Ways to say "the same as above".
+const DITTO_MARKS: [&str; 7] = ["\"", "''", "”", "“", "„", "〃", "ditto"];
+/// They look like a space, which is what a query would have in their place.
+const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+
+pub struct Labels<'a> {
+    options: &'a Options,
     /// Each label in NFC, and how many others came before it.
     arrivals: HashMap<String, u16>,
     /// The arrival of each row's label.
     rows: Vec<u16>,
-    /// The first label such as `NA`, and its line.
-    doubtful: Option<(usize, String)>,
 }
 
-impl Labels {
+impl<'a> Labels<'a> {
+    pub fn new(options: &'a Options) -> Labels<'a> {
+        Labels { options, arrivals: HashMap::new(), rows: Vec::new() }
+    }
+
     /// For a cell that is not known as it is spelled.
-    fn admit(&mut self, cell: &str, line: usize) -> Result<u16, Fault> {
-        let label: String = cell.nfc().collect();
+    fn admit(&mut self, cell: &str) -> Result<u16, Fault> {
+        let label: String = cell.replace(NO_BREAK_SPACES, " ").nfc().collect();
         if let Some(&arrival) = self.arrivals.get(&label) {
             return Ok(arrival);
         }
@@ -32,14 +40,17 @@ impl Labels {
             return Err(Fault::LabelTooLong);
         }
         // Labels that lost different characters would merge.
-        if label.contains(char::REPLACEMENT_CHARACTER) {
+        if has_bad_byte(&label) {
             return Err(Fault::Undecodable);
         }
         if self.arrivals.len() == MAX_LABELS {
             return Err(Fault::TooManyLabels);
         }
-        if self.doubtful.is_none() && missing::is_usual(&label) {
-            self.doubtful = Some((line, label.clone()));
+        if missing::is_usual(cell) && !self.options.is_literal(cell) {
+            return Err(Fault::MayBeMissing);
+        }
+        if DITTO_MARKS.contains(&cell) && !self.options.is_literal(cell) {
+            return Err(Fault::MayBeDitto);
         }
         let arrival = u16::try_from(self.arrivals.len()).expect("the limit is 2^16");
         self.arrivals.insert(label, arrival);
@@ -47,19 +58,19 @@ impl Labels {
     }
 }
 
-impl Cells for Labels {
+impl Cells for Labels<'_> {
     fn is_missing(&self, cell: &str, markers: &Markers) -> Result<bool, Fault> {
         Ok(markers.has_label(cell))
     }
 
-    fn check(&self, _: &str) -> Result<(), Fault> {
+    fn check(&mut self, _: &str, _: usize) -> Result<(), Fault> {
         Ok(())
     }
 
-    fn push(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
+    fn push(&mut self, cell: &str, _: usize) -> Result<(), Fault> {
         let arrival = match self.arrivals.get(cell) {
             Some(&known) => known,
-            None => self.admit(cell, line)?,
+            None => self.admit(cell)?,
         };
         self.rows.push(arrival);
         Ok(())
@@ -69,23 +80,18 @@ impl Cells for Labels {
         self.rows.push(0);
     }
 
-    fn finish(self: Box<Self>, context: &mut Context) -> Result<Column, Error> {
+    fn finish(self: Box<Self>, column: &mut Column, _: &mut Table) -> Result<(), Error> {
         // The order of UTF-8 bytes is the order of code points.
         let mut sorted: Vec<_> = self.arrivals.into_iter().collect();
         sorted.sort_unstable();
-        let mut places = vec![0; sorted.len()];
+        // A column of NULLs alone has no label, and its rows still look one up.
+        let mut places = vec![0; sorted.len().max(1)];
         for (place, (_, arrival)) in (0..).zip(&sorted) {
             places[usize::from(*arrival)] = place;
         }
-        let mut values = vec![0; self.rows.len()];
-        for row in context.present_rows() {
-            values[row] = places[usize::from(self.rows[row])];
-        }
-        if let Some((line, text)) = self.doubtful {
-            let column = context.name.to_owned();
-            context.notes.push(Note::LabelMayBeMissing { line, column, text });
-        }
-        let kind = Kind::Category(sorted.into_iter().map(|(label, _)| label).collect());
-        Ok(Column { kind, ..Column::new(context.name, 0, values) })
+        column.values = self.rows.iter().map(|arrival| places[usize::from(*arrival)]).collect();
+        column.nulls.iter().for_each(|row| column.values[*row] = 0);
+        column.kind = Kind::Category(sorted.into_iter().map(|(label, _)| label).collect());
+        Ok(())
     }
 }

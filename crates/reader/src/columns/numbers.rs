@@ -1,22 +1,21 @@
 //! A column's cells as integers with one decimal mark, one unit and one scale.
 
-use super::cells::{Cells, Context};
 use super::marks::Evidence;
-use super::sentinel;
-use crate::amount::{Amount, is_amount, is_percent};
-use crate::error::{Error, Fault};
+use super::{Cells, sentinel};
+use crate::amount::{Amount, is_amount};
+use crate::error::{Error, Fault, Looks};
 use crate::limits::MAX_SCALE;
 use crate::missing::Markers;
-use crate::note::Note;
 use crate::number::{Decimal, Mark};
-use crate::options::Options;
-use crate::table::Column;
+use crate::options::{Options, Percent};
+use crate::table::{Column, Table};
 
-const NOT_A_NUMBER: Fault = Fault::NotANumber { may_be_units: false };
+const NOT_A_NUMBER: Fault = Fault::NotANumber { may_be_units: false, column: Looks::Numbers };
 
 /// The last cell may be the one that shows the mark, so the cells wait as text.
 pub struct Numbers<'a> {
     options: &'a Options,
+    point_is_usual: bool,
     /// Each cell and a [`SEPARATOR`]. NULL is `0`.
     texts: String,
     rows: usize,
@@ -29,9 +28,10 @@ pub struct Numbers<'a> {
 const SEPARATOR: char = ';';
 
 impl<'a> Numbers<'a> {
-    pub fn new(options: &'a Options) -> Numbers<'a> {
+    pub fn new(options: &'a Options, point_is_usual: bool) -> Numbers<'a> {
         Numbers {
             options,
+            point_is_usual,
             texts: String::new(),
             rows: 0,
             evidence: Evidence::default(),
@@ -67,22 +67,44 @@ impl<'a> Numbers<'a> {
         self.texts.split_terminator(SEPARATOR)
     }
 
-    fn text(&self, row: usize) -> String {
-        self.texts().nth(row).unwrap_or_default().to_owned()
+    fn is_literal(&self, number: Decimal, mark: Mark) -> bool {
+        let is_it = |word: &String| {
+            [mark, Mark::Point]
+                .iter()
+                .any(|mark| Amount::of(word.trim()).value(*mark) == Some(number))
+        };
+        self.options.literals.iter().any(is_it)
     }
 
-    /// The scale and the values, or a row and its fault.
-    fn scale(&self, mark: Mark, context: &mut Context) -> Result<(u32, Vec<i64>), (usize, Fault)> {
-        let exact =
-            |row: usize, text| Amount::of(text).value(mark).ok_or((row, Fault::WrongMark { mark }));
-        let round = |number: Decimal| self.options.round.map_or(number, |to| number.rounded(to));
+    /// Fills in the column's unit, scale and values, or returns a row and its fault.
+    fn settle(&self, column: &mut Column, table: &mut Table) -> Result<(), (usize, Fault)> {
+        let Options { decimal, percent, round, .. } = *self.options;
+        column.unit = self.unit.clone().map(|(unit, _)| unit).filter(|unit| !unit.is_empty());
+        let is_percent = column.unit.as_deref() == Some("%");
+        if is_percent && percent.is_none() {
+            let row = self.texts().position(|text| text.contains('%')).unwrap_or(0);
+            return Err((row, Fault::Percentage));
+        }
+        // Money seldom has three places, so `1.234 €` is always in doubt.
+        let point_is_usual = self.point_is_usual && (column.unit.is_none() || is_percent);
+        let mark = decimal.map_or_else(|| self.evidence.mark(point_is_usual, &table.lines), Ok)?;
 
-        let (mut scale, mut finest) = (0, 0);
+        let written =
+            |row: usize, text| Amount::of(text).value(mark).ok_or((row, Fault::WrongMark { mark }));
+        let is_fraction = is_percent && percent == Some(Percent::Fraction);
+        let worth = |number: Decimal| if is_fraction { number.percent() } else { number };
+        let kept = |number| round.map_or(worth(number), |places| worth(number).rounded(places));
+
+        // One pass finds the scale and the runs of nines, and another the values.
+        let (mut scale, mut finest, mut suspects) = (0, 0, Vec::new());
         for (row, text) in self.texts().enumerate() {
-            let exact = exact(row, text)?;
-            let number = round(exact);
-            if number != exact {
-                *context.rounded = self.options.round;
+            let written = written(row, text)?;
+            if written.nines() > 1 && !self.is_literal(written, mark) {
+                suspects.push((row, written.nines()));
+            }
+            let number = kept(written);
+            if number != worth(written) {
+                table.rounded = round;
             }
             if number.places() > scale {
                 (scale, finest) = (number.places(), row);
@@ -91,26 +113,17 @@ impl<'a> Numbers<'a> {
         if scale > MAX_SCALE {
             return Err((finest, Fault::TooFine));
         }
-
-        let mut values = Vec::with_capacity(self.rows);
+        column.scale = scale;
+        column.values.reserve_exact(self.rows);
         for (row, text) in self.texts().enumerate() {
-            let number = round(exact(row, text)?);
-            values.push(number.scaled(scale).ok_or_else(|| match number.rounded(0).scaled(0) {
+            let number = kept(written(row, text)?);
+            let why_not = || match number.rounded(0).scaled(0) {
                 None => (row, Fault::TooLarge),
-                Some(_) => {
-                    (row, Fault::TooLargeAtScale { scale, other_line: context.lines[finest] })
-                }
-            })?);
+                Some(_) => (row, Fault::TooLargeAtScale { scale, other_line: table.lines[finest] }),
+            };
+            column.values.push(number.scaled(scale).ok_or_else(why_not)?);
         }
-        Ok((scale, values))
-    }
-
-    /// Whether the column is a bare `0` above cells that mostly have a fraction.
-    fn starts_with_lone_zero(&self, mark: Mark) -> bool {
-        let mut texts = self.texts();
-        self.rows > 1
-            && texts.next() == Some("0")
-            && 2 * texts.filter(|text| text.contains(mark.symbol())).count() >= self.rows
+        sentinel::find(column, &suspects).map_or(Ok(()), |row| Err((row, Fault::MayBeMissing)))
     }
 }
 
@@ -119,7 +132,7 @@ impl Cells for Numbers<'_> {
         markers.has_number(cell)
     }
 
-    fn check(&self, cell: &str) -> Result<(), Fault> {
+    fn check(&mut self, cell: &str, _: usize) -> Result<(), Fault> {
         if is_amount(cell) { Ok(()) } else { Err(NOT_A_NUMBER) }
     }
 
@@ -135,34 +148,9 @@ impl Cells for Numbers<'_> {
         self.push_text("0");
     }
 
-    fn finish(self: Box<Self>, context: &mut Context) -> Result<Column, Error> {
-        let (name, lines) = (context.name, context.lines);
-        let error = |(row, fault): (usize, Fault)| Error::Cell {
-            line: lines[row],
-            column: name.to_owned(),
-            text: self.text(row),
-            fault,
-        };
-        let unit = self.unit.as_ref().map(|(unit, _)| unit.clone()).filter(|unit| !unit.is_empty());
-        // Money seldom has three places, so `1.234 €` is always in doubt.
-        let point_is_usual = context.point_is_usual && unit.as_deref().is_none_or(is_percent);
-        let mark = match self.options.decimal {
-            Some(mark) => mark,
-            None => self.evidence.mark(point_is_usual, lines).map_err(error)?,
-        };
-        let (scale, values) = self.scale(mark, context).map_err(error)?;
-
-        if unit.as_deref().is_some_and(is_percent) {
-            context.notes.push(Note::Percent { column: name.to_owned() });
-        }
-        for row in sentinel::find(&values, scale, context.present_rows()) {
-            let (line, column, text) = (lines[row], name.to_owned(), self.text(row));
-            context.notes.push(Note::Sentinel { line, column, text });
-        }
-        let may_be_name = context.first_may_be_name && context.nulls.first() != Some(&0);
-        if may_be_name && self.starts_with_lone_zero(mark) {
-            context.notes.push(Note::ZeroMayBeName { line: lines[0] });
-        }
-        Ok(Column { unit, ..Column::new(name, scale, values) })
+    fn finish(self: Box<Self>, column: &mut Column, table: &mut Table) -> Result<(), Error> {
+        self.settle(column, table).map_err(|(row, fault)| {
+            fault.at(table.lines[row], &column.name, self.texts().nth(row).unwrap_or_default())
+        })
     }
 }

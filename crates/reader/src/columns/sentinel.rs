@@ -1,34 +1,19 @@
 //! Values such as -9999, which instruments and surveys write where they have none.
 
-/// The first row of the least and of the greatest value, where that is a far-off run of nines.
-pub fn find(values: &[i64], scale: u32, rows: impl Iterator<Item = usize> + Clone) -> Vec<usize> {
-    let present = rows.clone().map(|row| values[row]);
-    let Some((least, greatest)) = span(present.clone()) else { return Vec::new() };
-    let suspects: Vec<_> =
-        [least, greatest].into_iter().filter(|value| nines(*value, scale) > 1).collect();
-    if suspects.is_empty() {
-        return Vec::new();
-    }
-    let Some((low, high)) = span(present.filter(|value| !suspects.contains(value))) else {
-        return Vec::new();
-    };
+use crate::table::Column;
+
+/// The first row whose run of nines is over three times the size of every other value, or, from
+/// -999 on, of another sign. `suspects` has each run's row and its nines before the point.
+pub fn find(column: &Column, suspects: &[(usize, u32)]) -> Option<usize> {
+    suspects.first()?;
+    let mut rest = suspects.iter().peekable();
+    let others = column.present_rows().filter(|row| rest.next_if(|it| it.0 == *row).is_none());
+    let spans = others.map(|row| (column.values[row], column.values[row]));
+    let (low, high) = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let reach = low.unsigned_abs().max(high.unsigned_abs());
-    let is_far = |value: &i64| {
-        let is_the_only_negative = *value < 0 && low >= 0 && nines(*value, scale) > 2;
-        value.unsigned_abs() / 3 > reach || is_the_only_negative
+    let is_far = |(row, nines): &&(usize, u32)| {
+        let value = column.values[*row];
+        value.unsigned_abs() / 3 > reach || (value < 0 && low >= 0 && *nines > 2)
     };
-    let first_row = |value: i64| rows.clone().find(|row| values[*row] == value);
-    suspects.iter().copied().filter(is_far).filter_map(first_row).collect()
-}
-
-fn span(values: impl Iterator<Item = i64> + Clone) -> Option<(i64, i64)> {
-    values.clone().min().zip(values.max())
-}
-
-/// How many nines stand before the point, if the number has no other digit: 3 for -999.9.
-fn nines(value: i64, scale: u32) -> usize {
-    let digits = value.unsigned_abs().to_string();
-    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(scale as usize));
-    let mut significant = whole.bytes().chain(fraction.trim_end_matches('0').bytes());
-    if significant.all(|digit| digit == b'9') { whole.len() } else { 0 }
+    suspects.iter().find(is_far).map(|(row, _)| *row)
 }

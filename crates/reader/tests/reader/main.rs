@@ -1,6 +1,8 @@
 //! The library as a program uses it. The command's tests cover each option beside its advice.
 
+mod dates;
 mod dialects;
+mod sound;
 mod stream;
 mod types;
 

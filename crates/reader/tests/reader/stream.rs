@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use hs_reader::{Error, Limit, Limits, MAX_ROW_BYTES, Note, Request};
+use hs_reader::{Error, Limit, Limits, MAX_ROW_BYTES, Request};
 
 use crate::{error, read};
 
@@ -14,22 +14,17 @@ fn rows_and_lines_survive_the_moving_window() {
     assert_eq!(row(0).len(), 67);
     let text: String = (0..rows).map(row).collect();
     let text = format!("note,v\r\n{text}");
-    let mut seen = Vec::new();
-    let request = Request::numbers(["v"]);
-    let table =
-        hs_reader::read_with_progress(text.as_bytes(), &request, |at| seen.push(at)).unwrap();
+    let table = read(&text, &Request::numbers(["v"]));
     assert!(table.columns[0].values.iter().copied().eq(0..rows));
     assert!(table.lines.iter().copied().eq((2..).step_by(2).take(rows as usize)));
-    assert!(seen.len() > 10 && seen.is_sorted() && seen.last() == Some(&(text.len() as u64)));
 }
 
 #[test]
-fn the_last_cell_can_settle_the_mark_and_the_encoding() {
+fn the_last_cell_can_settle_the_mark() {
     let text = format!("v;w\n{}0,5;", "1,250;x\n".repeat(200_000));
     let table =
         hs_reader::read(text.as_bytes().chain(&b"\xe9"[..]), &Request::numbers(["v"])).unwrap();
     assert_eq!((table.columns[0].scale, &table.columns[0].values[199_999..]), (2, &[125, 50][..]));
-    assert_eq!(table.notes, [Note::NotUtf8 { line: 200_002 }]);
 }
 
 #[test]

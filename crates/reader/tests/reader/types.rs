@@ -1,19 +1,12 @@
-//! Labels, dates and NULLs.
+//! Labels and NULLs.
 
-use hs_reader::{Error, Fault, Kind, MAX_LABEL_BYTES, MAX_LABELS, Missing, Note, Request};
+use hs_reader::{Error, Fault, Kind, MAX_LABEL_BYTES, MAX_LABELS, Missing, Request};
 
 use crate::{error, fault, read};
 
 fn labels(column: &str) -> Request {
     let mut request = Request::default();
     request.categories = vec![column.into()];
-    request
-}
-
-fn dates(format: Option<&str>) -> Request {
-    let mut request = Request::default();
-    request.dates = vec!["at".into()];
-    request.options.date_format = format.map(str::to_owned);
     request
 }
 
@@ -61,21 +54,16 @@ fn labels_that_would_be_garbled_or_too_many_stop() {
 }
 
 #[test]
-fn na_is_a_label_until_declared_missing() {
-    let mut request = labels("land");
-    request.missing = Missing::Keep;
-    let table = read("land\nNA\nZA\n", &request);
-    assert_eq!(table.columns[0].kind, category(&["NA", "ZA"]));
-    assert!(matches!(table.notes[..], [Note::LabelMayBeMissing { line: 2, .. }]));
-    request.options.missing_values = vec!["NA".into()];
-    let table = read("land\nNA\nZA\n", &request);
-    assert_eq!((&table.columns[0].kind, &table.columns[0].nulls), (&category(&["ZA"]), &vec![0]));
+fn a_no_break_space_in_a_label_is_a_space() {
+    let table = read("k\nEl\u{a0}Paso\nEl Paso\n", &labels("k"));
+    assert_eq!((&table.columns[0].kind, table.values()), (&category(&["El Paso"]), vec![0, 0]));
 }
 
 #[test]
 fn missing_cells_stop_skip_or_stay() {
     let text = "at,k,v,void\n1970-01-03,z,,\n,a,-2.5,\n1970-01-02,,4,\n1970-01-05,m,7,\n";
-    let mut request = dates(None);
+    let mut request = Request::default();
+    request.dates = vec!["at".into()];
     (request.columns, request.categories) = (vec!["v".into()], vec!["k".into()]);
     assert!(matches!(fault(text, &request), (2, Fault::Missing { .. })));
 
@@ -90,80 +78,5 @@ fn missing_cells_stop_skip_or_stay() {
     assert_eq!(table.values(), [0, -25, 40, 70, 2, 0, 0, 1, 0, 0, 0, 0, 2, 0, 1, 4]);
     let nulls: Vec<_> = table.columns.iter().map(|column| &column.nulls[..]).collect();
     assert_eq!(nulls, [&[0][..], &[2], &[0, 1, 2, 3], &[1]]);
-    assert_eq!((table.skipped, table.notes), (0, vec![]));
-}
-
-#[test]
-fn empty_rows_among_nulls_are_reported() {
-    let mut request = Request::numbers(["v"]);
-    request.missing = Missing::Keep;
-    for text in ["v\n1\n\n2\n\n", "v,w\n1,1\n,\n2,2\n\n"] {
-        let table = read(text, &request);
-        assert_eq!(
-            (table.values(), table.notes),
-            (vec![1, 2], vec![Note::EmptyRows { line: 3, count: 1 }])
-        );
-    }
-    assert_eq!(read("v\n1\n\"\"\nNA\n", &request).columns[0].nulls, [1, 2]);
-}
-
-#[test]
-fn iso_dates_are_days_and_times_are_seconds() {
-    let table =
-        read("at\n1969-12-31\n2000-02-29\n20240301\n0001-01-01\n9999-12-31\n", &dates(None));
-    assert_eq!(table.columns[0].kind, Kind::Date);
-    assert_eq!(table.values(), [-1, 11_016, 19_783, -719_162, 2_932_896]);
-
-    let text = "at\n1970-01-02\n1969-12-31 23:59:59\n2001-09-09T01:46:40.000\n1970-01-01 00:01\n";
-    let table = read(text, &dates(None));
-    assert_eq!(table.columns[0].kind, Kind::DateTime);
-    assert_eq!(table.values(), [86_400, -1, 1_000_000_000, 60]);
-
-    let table = read("at\n1970-01-01T02:00:00+01:30\n1970-01-01T00:00:05Z\n", &dates(None));
-    assert_eq!(
-        (table.values(), table.notes),
-        (vec![1800, 5], vec![Note::Utc { column: "at".into() }])
-    );
-}
-
-#[test]
-fn doubtful_dates_stop() {
-    let stop = |cell| fault(&format!("at\n2024-01-01\n{cell}\n"), &dates(None)).1;
-    let (day_first, month_first) = ("%d/%m/%Y %H:%M".into(), "%m/%d/%Y %H:%M".into());
-    assert_eq!(stop("03/04/2024 9:30"), Fault::DayOrMonth { day_first, month_first });
-    let (day_first, month_first) = ("%d.%m.%y".into(), "%m.%d.%y".into());
-    assert_eq!(stop("03.04.24"), Fault::DayOrMonth { day_first, month_first });
-    for (cell, format) in
-        [("3/25/2024", "%m/%d/%Y"), ("2024/03/04", "%Y/%m/%d"), ("4-Mar-24", "%d-%b-%y")]
-    {
-        assert_eq!(stop(cell), Fault::NotIsoDate { fitting: Some(format.into()) });
-    }
-    for cell in ["2023-02-29", "2024-13-01", "45123", "2024-01-01 25:00", "soon"] {
-        assert_eq!(stop(cell), Fault::NotIsoDate { fitting: None }, "{cell}");
-    }
-    assert_eq!(stop("2024-01-01 10:00:00.5"), Fault::FractionOfSecond);
-    assert_eq!(stop("2024-01-01T10:00Z"), Fault::MixedOffsets { other_line: 2 });
-}
-
-#[test]
-fn a_format_holds_for_a_whole_column() {
-    let day_first = dates(Some("%d/%m/%Y"));
-    assert_eq!(read("at\n02/03/1970\n1/2/1970\n", &day_first).values(), [60, 31]);
-    assert_eq!(read("at\n1970-03-02\n", &day_first).values(), [60]);
-    for cell in ["1970-03-02", "03/13/1970", "1/2/70", "1/2/1970 10:00"] {
-        let text = format!("at\n02/03/1970\n{cell}\n");
-        assert!(matches!(fault(&text, &day_first), (3, Fault::NotInDateFormat { .. })), "{cell}");
-    }
-    let table = read("at\n1/2/1970 1:05 PM\n", &dates(Some("%m/%d/%Y %I:%M %p")));
-    assert_eq!((&table.columns[0].kind, table.values()), (&Kind::DateTime, vec![133_500]));
-}
-
-#[test]
-fn a_format_that_reads_no_date_is_blamed_and_not_the_cell() {
-    for format in ["%m/%Y", "%d/%m/%Y %Z", "%d/%m/%Y %!", "dd/mm/yyyy"] {
-        let found = error("at\n03/2024\n", &dates(Some(format)));
-        assert!(matches!(&found, Error::BadOption(why) if why.contains(format)), "{found}");
-    }
-    let advised = dates(Some("%d/%m/%Y %H:%M %z"));
-    assert_eq!(read("at\n02/01/1970 01:00 +0100\n", &advised).values(), [86_400]);
+    assert_eq!(table.skipped, 0);
 }

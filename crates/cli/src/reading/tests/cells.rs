@@ -1,6 +1,6 @@
 //! Cells that are more than a plain number.
 
-use super::{gives, read, remarks, stops};
+use super::{gives, read, stops};
 
 #[test]
 fn one_currency_needs_no_flag_and_two_stop() {
@@ -36,9 +36,7 @@ fn brackets_negate_unless_they_number_the_columns() {
 }
 
 #[test]
-fn percentages_are_read_as_written() {
-    gives("rate\n2.5%\n-30 %\n(1%)\n", "", 1, &[25, -300, -10]);
-    remarks("rate\n2.5%\n", "", &["\"rate\"", "as written"]);
+fn percentages_do_not_mix_with_plain_numbers() {
     stops("rate\n12%\n0.4\n", "", &["line 3", "\"%\""]);
     stops("rate\n0.4\n12%\n", "", &["line 3", "no sign"]);
     for column in ["50%", "3"] {
@@ -49,7 +47,7 @@ fn percentages_are_read_as_written() {
 #[test]
 fn a_word_for_missing_is_declared_and_counted() {
     let text = "runner,time\nA,DNF\nB,52\nC,dnf\nD,47\nE,ill\n";
-    stops(text, "--column time --skip-missing", &["line 2", "--missing DNF with --skip-missing"]);
+    stops(text, "--column time --skip-missing", &["line 2", "--missing DNF"]);
     stops(text, "--column time --missing DNF", &["line 2", "missing value", "--skip-missing"]);
     for (text, column) in [(text, "time"), (text, "2"), (&text[12..], "2")] {
         let flags = format!("--column {column} --missing DNF --missing ill --skip-missing");
@@ -58,22 +56,15 @@ fn a_word_for_missing_is_declared_and_counted() {
     }
     stops("v\n1\nno data\n", "", &["--missing='no data'"]);
     stops("v\n1\n--\n", "", &["--missing=-- "]);
-    stops("v\n1\n$(date)\n", "", &["--missing TEXT"]);
+    stops("v\n1\n$(date)\n", "", &["--missing='$(date)'"]);
+    stops("v\n1\nit's\n", "", &["--missing TEXT"]);
 }
 
 #[test]
-fn a_far_off_run_of_nines_warns_until_declared() {
-    let text = "depth\n3.25\n-999.0\n4\n-999\n";
-    remarks(text, "", &["line 3", "--missing=-999.0 with --skip-missing"]);
-    for flag in ["--missing -999", "--missing=-999.0", "--missing -999.00"] {
-        gives(text, &format!("{flag} --skip-missing"), 2, &[325, 400]);
+fn a_number_for_missing_matches_by_value() {
+    for flag in ["--missing -999", "--missing -999.0", "--missing=-999.00"] {
+        gives("depth\n3.25\n-999.0\n4\n-999\n", &format!("{flag} --skip-missing"), 2, &[325, 400]);
     }
-    remarks("score\n1\n5\n99\n", "", &["line 4", "--missing 99"]);
-    remarks("flow\n40000\n-9999\n7\n", "", &["line 3", "--missing -9999"]);
-    gives("mark\n71\n99\n64\n", "", 0, &[71, 99, 64]);
-    gives("price\n9.99\n1.5\n", "", 2, &[999, 150]);
-    gives("price\n990\n15\n", "", 0, &[990, 15]);
-
     let doubtful = "v\n9.999\n2.5\n9999\n";
     stops(doubtful, "--missing 9999 --skip-missing", &["line 2", "--decimal"]);
     gives(doubtful, "--missing 9999 --skip-missing --decimal point", 3, &[9999, 2500]);
@@ -91,16 +82,6 @@ fn what_flags_leave_out_or_round_is_reported() {
     assert_eq!(read("1\n2\n7\n", "--skip-lines 1").unwrap().left_out, 1);
     assert_eq!(read("v\n1.25\n2\n", "--round 1").unwrap().rounded, Some(1));
     assert_eq!(read("v\n1.25\n2\n", "--round 2").unwrap().rounded, None);
-}
-
-#[test]
-fn advice_on_dates_gives_the_format() {
-    let text = "day\n02/03/1970\n";
-    stops(text, "--date day", &["line 2", "--date-format '%d/%m/%Y' or --date-format '%m/%d/%Y'"]);
-    gives(text, "--date day --date-format %d/%m/%Y", 0, &[60]);
-    gives(text, "--date day --date-format %m/%d/%Y", 0, &[33]);
-    stops("day\n25.03.1970\n", "--date day", &["--date-format '%d.%m.%Y'"]);
-    stops("v\n1\n", "--date-format %d/%m/%Y", &["none is chosen"]);
 }
 
 #[test]

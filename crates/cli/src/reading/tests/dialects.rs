@@ -1,6 +1,6 @@
 //! Tables as other programs lay them out.
 
-use super::{gives, read, remarks, stops};
+use super::{gives, read, stops};
 
 #[test]
 fn an_index_under_an_empty_corner_has_a_header() {
@@ -11,26 +11,6 @@ fn an_index_under_an_empty_corner_has_a_header() {
     gives(",0\n0,3.5\n1,8\n", "--column 2 --no-header", 1, &[0, 35, 80]);
     stops(",0\nx,3.5\ny,8\n", "--column 2", &["line 1", "--header"]);
     gives(",4\n1,3\n2,8\n", "--column 2", 0, &[4, 3, 8]);
-}
-
-#[test]
-fn a_bare_zero_above_decimals_may_be_a_name() {
-    let text = "0\n3.5\n8.25\n";
-    remarks(text, "", &["line 1", "--header"]);
-    gives(text, "--header", 2, &[350, 825]);
-    gives(text, "--no-header", 2, &[0, 350, 825]);
-    gives("0\n3\n8\n", "", 0, &[0, 3, 8]);
-    gives("0.0\n3.5\n8.5\n", "", 1, &[0, 35, 85]);
-}
-
-#[test]
-fn ditto_marks_warn_or_stop_until_quotes_are_off() {
-    let text = "farm,eggs\nHill,30\n\",12\n\",9\nDale,4\n";
-    remarks(text, "--column eggs", &["lines 3 to 4", "--quote none"]);
-    gives(text, "--column eggs --quote none", 0, &[30, 12, 9, 4]);
-    stops("farm,eggs\nHill,30\n\",12\nDale,4\n", "--column eggs", &["line 3", "--quote none"]);
-    gives("farm,eggs\n\"Hill,\nupper\",30\n", "--column eggs", 0, &[30]);
-    gives("farm,eggs\n'Hill, upper',30\n", "--column eggs --quote single", 0, &[30]);
 }
 
 #[test]
@@ -77,13 +57,4 @@ fn aligned_columns_need_their_flag() {
     );
     let with_units = read("mass\n12 kg\n13 kg\n", "").unwrap_err().to_string();
     assert!(!with_units.contains("whitespace"), "{with_units}");
-}
-
-#[test]
-fn another_encoding_is_named() {
-    let cyrillic = b"\xe2\xe5\xf1\n5\n";
-    remarks(cyrillic, "", &["line 1", "Windows-1252", "--encoding"]);
-    gives(cyrillic, "--column вес --encoding windows-1251", 0, &[5]);
-    gives(b"\x95\x5c\n5\n", "--column 表 --encoding shift_jis", 0, &[5]);
-    gives("\u{feff}вес\n5\n", "--column вес --encoding windows-1251", 0, &[5]);
 }

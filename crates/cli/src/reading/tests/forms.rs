@@ -1,6 +1,6 @@
 //! The forms in which a plain table of numbers is saved.
 
-use super::{gives, read, stops};
+use super::{follow, gives, read, stops};
 
 const CLEAN: &str = "item,día,kg\n\"nuts, salted\",1,2.5\nrice,2,-10.25\ntea,3,7\n";
 const KG: [i64; 3] = [250, -1025, 700];
@@ -37,23 +37,40 @@ fn saved_forms_give_the_clean_result_by_name_and_by_number() {
 
 #[test]
 fn encodings_keep_accented_names() {
-    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        text.encode_utf16().flat_map(unit).collect()
+    };
     let marked = format!("\u{feff}{CLEAN}");
-    let forms: [Vec<u8>; 6] = [
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
-        utf16(CLEAN, u16::to_be_bytes),
-        CLEAN.chars().map(|latin| latin as u8).collect(),
-        CLEAN.replace('í', "i\u{301}").into_bytes(),
-    ];
-    for form in &forms {
+    for form in [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)] {
         gives(form, "--column DÍA", 0, &[1, 2, 3]);
     }
-    let long: Vec<u8> = utf16(&"7\n".repeat(50_000), u16::to_le_bytes);
-    gives(long, "", 0, &[7; 50_000]);
-    stops(&forms[0][..21], "", &["UTF-16"]);
-    stops(b"PK\x03\x04", "", &["workbook"]);
+    gives(CLEAN.replace('í', "i\u{301}"), "--column DÍA", 0, &[1, 2, 3]);
+    let latin: Vec<u8> = CLEAN.chars().map(|latin| latin as u8).collect();
+    for (form, advice) in [
+        (utf16(CLEAN, u16::to_le_bytes), "--encoding utf-16le"),
+        (utf16(CLEAN, u16::to_be_bytes), "--encoding utf-16be"),
+        (latin, "--encoding windows-1252"),
+    ] {
+        for flags in ["--column DÍA", "--column 2"] {
+            assert_eq!(follow(&form, flags, advice).values(), [1, 2, 3]);
+        }
+    }
+    gives(b"\x95\x5c\n5\n", "--column 表 --encoding shift_jis", 0, &[5]);
+    gives("\u{feff}вес\n5\n", "--column вес --encoding windows-1251", 0, &[5]);
+    stops(b"PK\x03\x04\x14\0", "", &["workbook"]);
+}
+
+#[test]
+fn a_bad_byte_stops_only_where_it_is_chosen() {
+    let text = b"Caf\xe9s\n\nowner,cups,ann\xe9e,till\nNo\xebl,4,1,\xa35\nIn\xe8s,7,2,\xa36\n";
+    gives(text, "--column cups", 0, &[4, 7]);
+    let labels = follow(text, "--category owner", "--encoding windows-1252").columns.remove(0);
+    assert_eq!(labels.kind, hs_reader::Kind::Category(vec!["Inès".into(), "Noël".into()]));
+    assert_eq!(follow(text, "--column till", "--encoding windows-1252").values(), [5, 6]);
+
+    let cyrillic = b"k,v\n\xca\xe8\xe5\xe2,1\n";
+    let labels = follow(cyrillic, "--category k", "--encoding windows-1251").columns.remove(0);
+    assert_eq!(labels.kind, hs_reader::Kind::Category(vec!["Киев".into()]));
 }
 
 #[test]
@@ -93,7 +110,7 @@ fn a_bare_space_may_split_or_group() {
 fn a_delimiter_inside_cells_does_not_split_them() {
     let lists = "id,scores\n1,3;4;5\n2,6;7\n";
     gives(lists, "--column id", 0, &[1, 2]);
-    stops(lists, "--column 1", &["--delimiter"]);
+    assert_eq!(follow(lists, "--column 1", "--delimiter comma").values(), [1, 2]);
     gives("item;price\ntea;$1,5\nrice;$2,5\n", "--column 2", 1, &[15, 25]);
     stops("item;price\ntea;~1,5\nrice;~2,5\n", "--column 2", &["line 2", "not a number"]);
 }

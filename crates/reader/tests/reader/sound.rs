@@ -1,21 +1,20 @@
-//! What the fuzz target runs. It takes any bytes, and panics only if the reader misbehaves.
+//! Any bytes give a sound table or an error. The fuzz target includes this file.
 
-use crate::options::{Delimiter, Lines, Quote};
-use crate::request::{Missing, Request};
-use crate::table::{Column, Kind};
+use hs_reader::{Column, Delimiter, EmptyRows, Kind, Missing, Percent, Quote, Request};
 
 /// The first two bytes set the request, and the rest is the file.
 pub fn table(data: &[u8]) {
     let Some((flags, file)) = data.split_first_chunk() else { return };
     let request = request(u16::from_le_bytes(*flags));
-    let table = match crate::read(file, &request) {
+    let table = match hs_reader::read(file, &request) {
         Ok(table) => table,
         Err(error) => return assert!(!error.to_string().is_empty()),
     };
     assert!(table.rows() > 0 && table.lines.is_sorted_by(|a, b| a < b));
     assert!(request.missing == Missing::Skip || table.skipped == 0);
     assert!(!request.options.skip_lines.is_empty() || table.left_out == 0);
-    assert_eq!(table.columns.len(), request.selectors().count().max(1));
+    let chosen = request.columns.len() + request.categories.len() + request.dates.len();
+    assert_eq!(table.columns.len(), chosen.max(1));
     for Column { values, scale, kind, nulls, .. } in &table.columns {
         assert_eq!(values.len(), table.rows());
         assert!(*scale == 0 || values.iter().any(|value| value % 10 != 0), "a needless scale");
@@ -47,11 +46,13 @@ fn request(flags: u16) -> Request {
     options.short_rows = bit(10);
     options.round = bit(11).then_some(2);
     options.escape = bit(12).then_some(b'\\');
-    options.quote = if bit(13) { Quote::None } else { Quote::Double };
-    options.skip_lines.extend(bit(14).then_some(Lines::new(2, 2)));
+    options.quote = bit(13).then_some(Quote::None);
+    options.skip_lines.extend("2".parse::<hs_reader::Lines>().ok().filter(|_| bit(14)));
     if bit(15) {
         options.missing_values.push("-99".into());
-        options.date_format = Some("%d.%m.%Y".into());
+        options.literals.push("NA".into());
+        options.date_formats.push("%d.%m.%Y".into());
+        (options.percent, options.empty_rows) = (Some(Percent::Fraction), Some(EmptyRows::Keep));
     }
     request
 }
@@ -71,7 +72,7 @@ mod tests {
 
         #[test]
         fn any_text_gives_a_sound_table_or_an_error(
-            text in "([0-9]{1,4}|[,;\t\n\"., e-]|\n|[$€%()\\\\\r]|v|é|NA|total|2024-02-29){0,30}",
+            text in "([0-9]{1,4}|[,;\t\n\"., e-]|\n|[$€%()\\\\\r]|v|é|NA|total|2024-02-29|1.2.2024|99){0,30}",
             flags in any::<[u8; 2]>(),
         ) {
             super::table(&[&flags, text.as_bytes()].concat());

@@ -1,5 +1,7 @@
 //! Why a table or a query is refused.
 
+use std::fmt;
+
 use hs_text::{quoted, safe};
 
 /// A fault in a table or a query. A scheme's own failures are [`hs_core::Error`]s.
@@ -56,14 +58,88 @@ pub enum Error {
     #[error("the column {} was signed for sums only, and cannot be compared or grouped", name(.0))]
     NoSteps(String),
 
-    /// No scheme serves this.
-    #[error("{0}")]
-    NotServed(&'static str),
+    /// A quantile is asked for outside its column.
+    #[error("a quantile's share must be from 0 to 1")]
+    ShareOutOfRange,
+
+    /// A private claim has a sum with a square root in it.
+    #[error(
+        "a claim may multiply or divide a standard deviation or a correlation, but not add to one"
+    )]
+    SumOfRootsInClaim,
+
+    /// A private claim has a median, or computes with an order statistic.
+    #[error(
+        "a claim may compare min, max or quantile_disc with a constant, and use no other order \
+         statistic; for a median, take the quantile 0.5"
+    )]
+    RankInClaim,
+
+    /// A private claim computes with a constant that is not a number.
+    #[error("a claim compares a number with text or a date")]
+    TextInClaim,
+
+    /// The table is not the one that the query was compiled for.
+    #[error("the query was compiled for another table's schema")]
+    OtherSchema,
 
     /// The query is no [`Program`](hs_core::Program), so it needs a
     /// [`TableScheme`](crate::TableScheme).
     #[error("the query is not a polynomial in the table's cells: {0}")]
-    NotAProgram(String),
+    NotAProgram(Obstacle),
+
+    /// One of the other faults, in one part of a [`Select`](crate::Select).
+    #[error("in {part}: {cause}")]
+    In {
+        /// Where it is.
+        part: Part,
+        /// The fault.
+        cause: Box<Error>,
+    },
+}
+
+/// A part of a [`Select`](crate::Select). Indices are from 0, and print from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// Its `filter`.
+    Filter,
+    /// One of its `aggregates`.
+    Aggregate(usize),
+    /// One of its `claims`.
+    Claim(usize),
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Filter => f.write_str("the filter"),
+            Self::Aggregate(index) => write!(f, "aggregate {}", index + 1),
+            Self::Claim(index) => write!(f, "claim {}", index + 1),
+        }
+    }
+}
+
+/// What keeps a query from being a [`Program`](hs_core::Program).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum Obstacle {
+    #[error("it has groups")]
+    Groups,
+    #[error("it has a filter")]
+    Filter,
+    #[error("it has an order statistic")]
+    OrderStatistic,
+    #[error("it has a private claim")]
+    Claim,
+    #[error("it tests cells, or reads a column that may have missing ones")]
+    TestsCells,
+    #[error("it reads no cell")]
+    NoCell,
+    #[error("a constant is over 63 bits")]
+    LongConstant,
+    #[error("its program would be too large")]
+    TooLarge,
 }
 
 fn name(column: &str) -> String {

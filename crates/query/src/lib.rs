@@ -26,7 +26,7 @@
 //! ```
 //!
 //! To implement a scheme, see [`TableScheme`] and [`implement`]. A succinct one proves an
-//! [`Argument`] about the table's [strands](Schema::strands).
+//! [`Argument`] about the table's [`Strands`].
 #![forbid(unsafe_code)]
 
 mod answer;
@@ -40,9 +40,11 @@ pub mod limits;
 mod lower;
 mod number;
 mod query;
+mod revealed;
 mod schema;
 mod scheme;
 mod select;
+mod shape;
 mod signed;
 mod statistic;
 mod strand;
@@ -53,18 +55,19 @@ mod verifier;
 pub use answer::{Answer, Group, Row};
 pub use argument::{Argument, Check, Step};
 pub use circuit::{Bounds, Circuit, Gate, Wire};
-pub use error::Error;
+pub use error::{Error, Obstacle, Part};
 pub use num_rational::BigRational;
 pub use number::Number;
 pub use query::Query;
 pub use schema::{Column, Kind, Schema};
 pub use scheme::TableScheme;
 pub use select::{
-    Aggregate, Claim, Comparison, Expression, Formula, Function, PairStatistic, Predicate, Select,
-    Statistic, Value,
+    Aggregate, Comparison, Expression, Formula, Function, PairStatistic, Predicate, PrivateClaim,
+    Select, Statistic, Value,
 };
+pub use shape::{KeyDigit, Shape};
 pub use signed::{SignedTable, TableId, TableProof, kind};
 pub use statistic::Sums;
-pub use strand::{Input, LIVE, MISSING};
+pub use strand::{Digits, Input, LIVE, MISSING, Strands};
 pub use table::{Cells, Table};
 pub use verifier::TableVerifier;

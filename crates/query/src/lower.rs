@@ -3,7 +3,9 @@
 use hs_core::{Program, program};
 use num_bigint::BigInt;
 
-use crate::{Answer, Error, Gate, Group, Input, Query, Wire, circuit::ONE, query::Compiled};
+use crate::{
+    Answer, Error, Gate, Group, Input, Obstacle, Query, Wire, circuit::ONE, query::Compiled,
+};
 
 impl Query {
     /// Programs with at most `most_outputs` outputs each, on the dataset that is the table's
@@ -12,33 +14,33 @@ impl Query {
     /// Only sums of polynomials in columns without missing cells lower. The programs grow with
     /// the rows, so authenticate a schema that came with a proof first.
     pub fn lower(&self, most_outputs: usize) -> Result<Vec<Program>, Error> {
-        let Compiled { rows, filter, keys, terms, ranks, facts, null_tests, .. } = &*self.0;
+        let Compiled { rows, filter, keys, terms, ranks, facts, null_tests, .. } = &*self.compiled;
         let obstacles = [
-            (!keys.is_empty(), "it has groups"),
-            (*filter != ONE, "it has a filter"),
-            (!ranks.is_empty(), "it has an order statistic"),
-            (facts.len() > null_tests.len(), "it has a private claim"),
-            (terms.iter().any(|term| !term.public), TESTS_CELLS),
+            (!keys.is_empty(), Obstacle::Groups),
+            (*filter != ONE, Obstacle::Filter),
+            (!ranks.is_empty(), Obstacle::OrderStatistic),
+            (facts.len() > null_tests.len(), Obstacle::Claim),
+            (self.shape().sums.len() < terms.len(), Obstacle::TestsCells),
             (
                 terms.iter().all(|term| rows.gates.as_constant(term.wire).is_some()),
-                "it reads no cell",
+                Obstacle::NoCell,
             ),
         ];
-        if let Some((_, reason)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
-            return Err(Error::NotAProgram(reason.into()));
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
+            return Err(Error::NotAProgram(obstacle));
         }
-        let wires: Vec<_> = self.0.varying().map(|(_, wire)| wire).collect();
+        let wires: Vec<_> = self.compiled.varying().map(|(_, wire)| wire).collect();
         wires.chunks(most_outputs.max(1)).map(|terms| self.program(terms)).collect()
     }
 
     /// The number of outputs that those programs would have together.
     pub fn lowered_outputs(&self) -> usize {
-        self.0.varying().count()
+        self.compiled.varying().count()
     }
 
     /// The answer, given the outputs of all the programs that [`Self::lower`] made.
     pub fn answer_from(&self, outputs: &[BigInt]) -> Result<Answer, hs_core::Error> {
-        let query = &*self.0;
+        let query = &*self.compiled;
         hs_core::Rejection::ResultCount.unless(outputs.len() == self.lowered_outputs())?;
         let constants = query.terms.iter().map(|term| query.rows.gates.as_constant(term.wire));
         let mut sums: Vec<_> =
@@ -52,11 +54,11 @@ impl Query {
     }
 
     fn program(&self, terms: &[Wire]) -> Result<Program, Error> {
-        let refuse = |reason: &str| Error::NotAProgram(reason.into());
-        let (circuit, moved) = self.0.rows.gates.circuit.pruned(terms.iter().copied());
+        let refuse = Error::NotAProgram;
+        let (circuit, moved) = self.compiled.rows.gates.circuit.pruned(terms.iter().copied());
         let rows = self.schema().rows();
         if rows.saturating_mul(circuit.gates().len()) > Program::MAX_SIZE {
-            return Err(refuse("its program would be too large"));
+            return Err(refuse(Obstacle::TooLarge));
         }
 
         let mut b = program::Builder::new();
@@ -73,12 +75,12 @@ impl Query {
                     {
                         b.input(column * rows + row)
                     }
-                    Gate::Input(_) => return Err(refuse(TESTS_CELLS)),
+                    Gate::Input(_) => return Err(refuse(Obstacle::TestsCells)),
                     Gate::Linear(terms) => {
                         let term =
                             |(c, wire): &(BigInt, Wire)| Some((c.try_into().ok()?, wires[*wire]));
                         let terms: Option<Vec<_>> = terms.iter().map(term).collect();
-                        b.linear(terms.ok_or_else(|| refuse("a constant is over 63 bits"))?, 0)
+                        b.linear(terms.ok_or_else(|| refuse(Obstacle::LongConstant))?, 0)
                     }
                     Gate::Product(left, right) => b.mul(wires[*left], wires[*right]),
                 });
@@ -86,11 +88,12 @@ impl Query {
             summands.iter_mut().zip(terms).for_each(|(all, &term)| all.push(wires[moved[term]]));
         }
         let outputs: Vec<_> = summands.into_iter().map(|summands| b.sum(summands)).collect();
-        b.build(outputs).map_err(|error| refuse(&error.to_string()))
+        b.build(outputs).map_err(|error| match error {
+            hs_core::Error::ConstantProgram => refuse(Obstacle::NoCell),
+            _ => refuse(Obstacle::TooLarge),
+        })
     }
 }
-
-const TESTS_CELLS: &str = "it tests cells, or reads a column that may have missing ones";
 
 impl Compiled {
     /// The index and the wire of each term that is not the same on every row.

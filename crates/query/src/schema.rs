@@ -1,4 +1,5 @@
-//! What a signed table says about itself. All of it is public.
+//! What a signed table says about itself, and a query is typed against. All of it is public.
+//! [`Strands`](crate::Strands) says how a scheme lays the same columns out.
 
 use std::{ops::RangeInclusive, sync::Arc};
 
@@ -43,7 +44,7 @@ pub struct Column {
     pub name: String,
     /// What its integers stand for.
     pub kind: Kind,
-    /// No cell is less. Digits are those of a cell less this offset.
+    /// No cell is less.
     pub min: i64,
     /// No cell is greater.
     pub max: i64,
@@ -83,26 +84,12 @@ impl Column {
         Self { nullable: cells.missing().is_some(), ..Self::new(name, kind, range) }
     }
 
-    /// The base-16 digits of a cell less the offset: at least one with steps, and none without.
-    pub fn digits(&self) -> u32 {
-        if self.steps { hex_digits(self.span()) } else { 0 }
-    }
-
-    /// Digit `position` of a cell, from the least significant, or [`MISSING`](crate::MISSING).
-    #[inline]
-    pub fn digit(&self, cell: Option<i64>, position: u32) -> usize {
-        match cell {
-            Some(value) => (value.wrapping_sub(self.min) as u64 >> (4 * position)) as usize & 15,
-            None => crate::MISSING,
-        }
-    }
-
     /// Whether the column could hold this cell.
     pub fn admits(&self, cell: Option<i64>) -> bool {
         cell.map_or(self.nullable, |value| (self.min..=self.max).contains(&value))
     }
 
-    /// The greatest cell less the offset.
+    /// The greatest cell less the least.
     pub(crate) fn span(&self) -> u64 {
         self.max.abs_diff(self.min)
     }
@@ -135,7 +122,7 @@ impl Column {
     }
 }
 
-fn hex_digits(value: u64) -> u32 {
+pub(crate) fn hex_digits(value: u64) -> u32 {
     (value | 1).ilog2() / 4 + 1
 }
 
@@ -150,8 +137,6 @@ fn round_up(value: i64) -> i64 {
 pub struct Schema {
     columns: Arc<[Column]>,
     rows: usize,
-    /// The number of each column's first strand, and last the number of strands.
-    pub(crate) first_strands: Arc<[usize]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -182,13 +167,8 @@ impl Schema {
         }
         at_most(rows, limits::ROWS, "rows")?;
         at_most(columns.len(), limits::COLUMNS, "columns")?;
-        let mut first_strands = vec![1];
-        for (index, column) in columns.iter().enumerate() {
-            column.check()?;
-            let steps = 15 * column.digits() as usize;
-            first_strands.push(first_strands[index] + 1 + usize::from(column.nullable) + steps);
-        }
-        Ok(Self { columns: columns.into(), rows, first_strands: first_strands.into() })
+        columns.iter().try_for_each(Column::check)?;
+        Ok(Self { columns: columns.into(), rows })
     }
 
     /// The columns. Everything else names one by its index here.

@@ -19,7 +19,7 @@ pub struct Select {
     /// The aggregates whose values the verifier learns, with the sums behind them.
     pub aggregates: Vec<Aggregate>,
     /// The comparisons of which the verifier learns only the outcome.
-    pub claims: Vec<Claim>,
+    pub claims: Vec<PrivateClaim>,
     /// Anything else that a proof must be bound to, such as the text that all this came from.
     pub context: Vec<u8>,
 }
@@ -172,7 +172,7 @@ pub enum PairStatistic {
     RegrR2,
 }
 
-/// One side of a [`Claim`].
+/// One side of a [`PrivateClaim`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Formula {
     /// A constant. Only an order statistic is compared with one that is not a number.
@@ -189,7 +189,7 @@ pub enum Formula {
 
 /// A comparison of aggregates that reveals only whether it is true, false or NULL.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Claim {
+pub struct PrivateClaim {
     /// The left side.
     pub left: Formula,
     /// How the sides are compared.

@@ -8,7 +8,7 @@ use std::ops::{Range, Sub};
 
 use serde::Serialize;
 
-use crate::{Schema, Table};
+use crate::{Column, Schema, Table, schema::hex_digits};
 
 /// What a missing cell has in place of a digit from 0 to 15.
 pub const MISSING: usize = 16;
@@ -16,28 +16,89 @@ pub const MISSING: usize = 16;
 /// The number of the strand that is 1 on every row.
 pub const LIVE: usize = 0;
 
-impl Schema {
-    /// How many strands there are. They are numbered from 0.
-    pub fn strands(&self) -> usize {
-        self.first_strands[self.columns().len()]
+/// How a column's cells are cut into digits: those of the cell less the column's `min`, in base 16.
+/// In the range −3 to 300, the cell 250 is `0x0fd`, which has three digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Digits {
+    offset: i64,
+    count: u32,
+}
+
+impl Digits {
+    /// Those of this column.
+    pub fn of(column: &Column) -> Self {
+        Self { offset: column.min, count: if column.steps { hex_digits(column.span()) } else { 0 } }
+    }
+
+    /// How many there are: at least one for a column with steps, and none without.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
+    /// Digit `position` of a cell, from the least significant, or [`MISSING`].
+    #[inline]
+    pub fn at(self, cell: Option<i64>, position: u32) -> usize {
+        match cell {
+            Some(value) => (value.wrapping_sub(self.offset) as u64 >> (4 * position)) as usize & 15,
+            None => MISSING,
+        }
+    }
+}
+
+/// The numbers of the strands that stand for a schema's columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Strands {
+    columns: Vec<ColumnStrands>,
+    count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct ColumnStrands {
+    value: usize,
+    present: usize,
+    first_step: usize,
+    digits: Digits,
+}
+
+impl Strands {
+    /// Lays out the columns of `schema`.
+    pub fn of(schema: &Schema) -> Self {
+        let (mut columns, mut count) = (Vec::new(), LIVE + 1);
+        for column in schema.columns() {
+            let (value, digits) = (count, Digits::of(column));
+            let present = if column.nullable { value + 1 } else { LIVE };
+            let first_step = value + 1 + usize::from(column.nullable);
+            columns.push(ColumnStrands { value, present, first_step, digits });
+            count = first_step + 15 * digits.count as usize;
+        }
+        Self { columns, count }
+    }
+
+    /// How many there are. They are numbered from 0.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     /// The strand of a column's integers.
-    pub fn value_strand(&self, column: usize) -> usize {
-        self.first_strands[column]
+    pub fn value(&self, column: usize) -> usize {
+        self.columns[column].value
     }
 
     /// The strand that is 1 where a column has a cell: [`LIVE`], unless one may be missing.
-    pub fn present_strand(&self, column: usize) -> usize {
-        if self.columns()[column].nullable { self.first_strands[column] + 1 } else { LIVE }
+    pub fn present(&self, column: usize) -> usize {
+        self.columns[column].present
+    }
+
+    /// The digits of a column.
+    pub fn digits(&self, column: usize) -> Digits {
+        self.columns[column].digits
     }
 
     /// The 15 steps of a digit. The `t`-th, from 1, is 1 where the digit is at least `t`.
-    pub fn step_strands(&self, column: usize, position: u32) -> Range<usize> {
-        let description = &self.columns()[column];
-        assert!(position < description.digits(), "the column has no such digit");
-        let before = 1 + usize::from(description.nullable) + 15 * position as usize;
-        let first = self.first_strands[column] + before;
+    pub fn steps(&self, column: usize, position: u32) -> Range<usize> {
+        let ColumnStrands { first_step, digits, .. } = self.columns[column];
+        assert!(position < digits.count, "the column has no such digit");
+        let first = first_step + 15 * position as usize;
         first..first + 15
     }
 
@@ -47,12 +108,12 @@ impl Schema {
     where
         W: Copy + Sub<Output = W>,
     {
-        let mut form = match self.present_strand(column) {
+        let mut form = match self.present(column) {
             LIVE => vec![(LIVE, weights[0])],
             present => vec![(LIVE, weights[MISSING]), (present, weights[0] - weights[MISSING])],
         };
         let rises = weights.windows(2).map(|pair| pair[1] - pair[0]);
-        form.extend(self.step_strands(column, position).zip(rises));
+        form.extend(self.steps(column, position).zip(rises));
         form
     }
 }
@@ -80,14 +141,14 @@ pub enum Input {
 
 impl Input {
     /// The form, as pairs of a strand and a coefficient that is not zero.
-    pub fn form(&self, schema: &Schema) -> Vec<(usize, i64)> {
+    pub fn form(&self, strands: &Strands) -> Vec<(usize, i64)> {
         match *self {
             Self::Live => vec![(LIVE, 1)],
-            Self::Value(column) => vec![(schema.value_strand(column), 1)],
-            Self::Present(column) => vec![(schema.present_strand(column), 1)],
+            Self::Value(column) => vec![(strands.value(column), 1)],
+            Self::Present(column) => vec![(strands.present(column), 1)],
             Self::Digit { column, position, set } => {
                 let weights = std::array::from_fn(|digit| i64::from(set >> digit & 1));
-                let mut form = schema.digit_form(column, position, &weights);
+                let mut form = strands.digit_form(column, position, &weights);
                 form.retain(|&(_, coefficient)| coefficient != 0);
                 form
             }
@@ -108,10 +169,10 @@ impl Input {
                 (column, 0)
             }
             Self::Digit { column, position, set } => {
-                let description = &table.schema().columns()[column];
+                let digits = Digits::of(&table.schema().columns()[column]);
                 for (out, &value) in out.iter_mut().zip(&table.cells(column).values()[rows.clone()])
                 {
-                    *out = i64::from(set >> description.digit(Some(value), position) & 1);
+                    *out = i64::from(set >> digits.at(Some(value), position) & 1);
                 }
                 (column, i64::from(set >> MISSING & 1))
             }

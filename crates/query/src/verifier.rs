@@ -112,7 +112,7 @@ pub(crate) fn admit_query(key: &KeyInfo, table: &TableId, query: &Query) -> Resu
     if query.schema() != table.schema() {
         return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
     }
-    match key.modulus().map(|modulus| (query.bits(), modulus.bits())) {
+    match key.modulus().map(|modulus| (query.shape().bits, modulus.bits())) {
         Some((bits, modulus_bits)) if bits >= modulus_bits => {
             Err(Error::ResultTooWide { bits, modulus_bits })
         }

@@ -1,11 +1,12 @@
 //! The parts of a query that speak of one group. They gather the aggregates and claims to prove.
 
-use std::cell::Cell;
+use std::{cell::Cell, collections::HashMap};
 
 use hs_query::{
-    Aggregate, Claim, Comparison, Expression, Formula, Function, Select, Statistic, Value,
+    Aggregate, Comparison, Expression, Formula, Function, Part, PrivateClaim, Select, Statistic,
+    Value,
 };
-use sqlparser::ast::{self, Ident};
+use sqlparser::ast::{self, Expr, Ident};
 
 use crate::{
     Error,
@@ -37,19 +38,21 @@ pub(crate) struct Typed(pub Output, pub Type);
 pub(crate) struct Groups<'a> {
     pub scope: Scope<'a>,
     pub select: Select,
+    /// Where each aggregate and claim of `select` first stands.
+    pub places: HashMap<Part, &'a Expr>,
     /// The outputs that have a name. `HAVING` and `ORDER BY` may use it.
     pub aliases: Vec<(&'a str, Typed)>,
     /// About the bytes that have been compiled, which counts a part again each time it is used.
     pub written_out: Cell<usize>,
 }
 
-impl Groups<'_> {
+impl<'a> Groups<'a> {
     /// One item of the `SELECT` list, where a comparison is a private claim.
-    pub fn selected(&mut self, node: &Node<'_>) -> Result<Typed, Error> {
+    pub fn selected(&mut self, node: &Node<'a>) -> Result<Typed, Error> {
         match &*node.form {
             Form::Compare(left, comparison, right) => {
                 let claim = self.claim(left, *comparison, right)?;
-                Ok(Typed(self.claimed(claim)?, Type::Truth))
+                Ok(Typed(self.claimed(claim, node)?, Type::Truth))
             }
             Form::IsNull(inner) => Ok(Typed(self.is_null(inner)?, Type::Truth)),
             Form::Not(test) if let Form::IsNull(inner) = &*test.form => {
@@ -62,12 +65,14 @@ impl Groups<'_> {
         }
     }
 
-    fn claimed(&mut self, claim: Claim) -> Result<Output, Error> {
-        index_in(&mut self.select.claims, claim).map(Output::Claim)
+    fn claimed(&mut self, claim: PrivateClaim, node: &Node<'a>) -> Result<Output, Error> {
+        let index = index_in(&mut self.select.claims, claim)?;
+        self.places.entry(Part::Claim(index)).or_insert(node.source);
+        Ok(Output::Claim(index))
     }
 
     /// Whether `node` is NULL, as a claim that shows nothing more about it.
-    fn is_null(&mut self, node: &Node<'_>) -> Result<Output, Error> {
+    fn is_null(&mut self, node: &Node<'a>) -> Result<Output, Error> {
         let comparison = Comparison::Equal;
         if let Form::Name(..) = &*node.form {
             return Ok(Output::IsNull(self.name(node)?.0.into()));
@@ -79,11 +84,12 @@ impl Groups<'_> {
             // An order statistic is NULL just where it has no cells.
             let function = Function::Of(Statistic::Count, Expression::Column(column));
             let left = Formula::Aggregate(Aggregate { function, ..aggregate }.into());
-            return self.claimed(Claim { left, comparison, right: Formula::Sum(vec![]) });
+            return self
+                .claimed(PrivateClaim { left, comparison, right: Formula::Sum(vec![]) }, node);
         }
         // `x = x` is true unless it is NULL.
         let claim = self.claim(node, comparison, node)?;
-        Ok(Output::IsNull(self.claimed(claim)?.into()))
+        Ok(Output::IsNull(self.claimed(claim, node)?.into()))
     }
 
     pub fn alias(&self, name: &Ident) -> Result<Option<Typed>, Error> {
@@ -102,13 +108,13 @@ impl Groups<'_> {
         Ok(())
     }
 
-    fn aggregate(&self, node: &Node<'_>, call: &ast::Function) -> Result<Aggregate, Error> {
+    fn aggregate(&self, node: &Node<'a>, call: &ast::Function) -> Result<Aggregate, Error> {
         self.charge(call.to_string().len())?;
         self.scope.aggregate(node.source, call)
     }
 
     /// An output of this type, or NULL.
-    pub fn typed(&mut self, node: &Node<'_>, expected: Type) -> Result<Output, Error> {
+    pub fn typed(&mut self, node: &Node<'a>, expected: Type) -> Result<Output, Error> {
         let Typed(output, found) = self.output(node)?;
         if found != expected && found != Type::Null {
             let fault = if expected == NUMBER { "is not a number" } else { "is not true or false" };
@@ -118,9 +124,9 @@ impl Groups<'_> {
     }
 
     /// An expression whose aggregates the verifier learns.
-    pub fn output(&mut self, node: &Node<'_>) -> Result<Typed, Error> {
+    pub fn output(&mut self, node: &Node<'a>) -> Result<Typed, Error> {
         self.charge(PART_BYTES)?;
-        let mut each = |parts: &[Node], expected| {
+        let mut each = |parts: &[Node<'a>], expected| {
             parts.iter().map(|part| self.typed(part, expected)).collect::<Result<Vec<_>, _>>()
         };
         let truth = |output| Typed(output, Type::Truth);
@@ -146,7 +152,9 @@ impl Groups<'_> {
             Form::Call(call) => {
                 let aggregate = self.aggregate(node, call)?;
                 let kind = ranked_column(&aggregate).map_or(NUMBER, |column| self.type_of(column));
-                Typed(Output::Aggregate(index_in(&mut self.select.aggregates, aggregate)?), kind)
+                let index = index_in(&mut self.select.aggregates, aggregate)?;
+                self.places.entry(Part::Aggregate(index)).or_insert(node.source);
+                Typed(Output::Aggregate(index), kind)
             }
             Form::Case(..) => {
                 return Err(Error::not_served("CASE outside an aggregate", node.source));
@@ -159,7 +167,7 @@ impl Groups<'_> {
     }
 
     /// A key, or else an alias.
-    fn name(&self, node: &Node<'_>) -> Result<Typed, Error> {
+    fn name(&self, node: &Node<'a>) -> Result<Typed, Error> {
         let column = self.scope.column(node);
         if let Ok(Some(column)) = column
             && let Some(key) = self.select.group_by.iter().position(|&key| key == column)
@@ -180,10 +188,10 @@ impl Groups<'_> {
 
     fn compare(
         &mut self,
-        whole: &Node<'_>,
-        left: &Node<'_>,
+        whole: &Node<'a>,
+        left: &Node<'a>,
         comparison: Comparison,
-        right: &Node<'_>,
+        right: &Node<'a>,
     ) -> Result<Output, Error> {
         // A claim of the SELECT list stays private when HAVING or ORDER BY repeats it.
         if !self.select.claims.is_empty()
@@ -222,10 +230,10 @@ impl Groups<'_> {
 
     fn claim(
         &self,
-        left: &Node<'_>,
+        left: &Node<'a>,
         comparison: Comparison,
-        right: &Node<'_>,
-    ) -> Result<Claim, Error> {
+        right: &Node<'a>,
+    ) -> Result<PrivateClaim, Error> {
         // Only a quantile against a constant may be anything but a number.
         for (one, comparison, other) in
             [(left, comparison, right), (right, comparison.mirrored(), left)]
@@ -235,18 +243,23 @@ impl Groups<'_> {
                 && let Function::Quantile(column, _) = aggregate.function
             {
                 let right = Formula::Constant(self.scope.beside(column, constant, other.source)?);
-                return Ok(Claim { left: Formula::Aggregate(aggregate.into()), comparison, right });
+                return Ok(PrivateClaim {
+                    left: Formula::Aggregate(aggregate.into()),
+                    comparison,
+                    right,
+                });
             }
         }
         if left.constant().is_some() && right.constant().is_some() {
             return Err(Error::not_served("a claim without an aggregate", left.source));
         }
-        Ok(Claim { left: self.formula(left)?, comparison, right: self.formula(right)? })
+        Ok(PrivateClaim { left: self.formula(left)?, comparison, right: self.formula(right)? })
     }
 
-    fn formula(&self, node: &Node<'_>) -> Result<Formula, Error> {
-        let each =
-            |parts: &[Node]| parts.iter().map(|part| self.formula(part)).collect::<Result<_, _>>();
+    fn formula(&self, node: &Node<'a>) -> Result<Formula, Error> {
+        let each = |parts: &[Node<'a>]| {
+            parts.iter().map(|part| self.formula(part)).collect::<Result<_, _>>()
+        };
         let refuse = |what| Err(Error::not_served(what, node.source));
         match &*node.form {
             Form::Constant(value @ (Value::Null | Value::Number(_))) => {

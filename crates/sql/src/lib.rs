@@ -54,6 +54,6 @@ pub use statement::{Source, Statement};
 /// whole clause that is not served. [`Statement::bind`] may still refuse an expression.
 pub fn one_line(sql: &str) -> Result<String, Error> {
     let tokens = tokens::Tokens::of(sql)?;
-    parse::parse(&tokens)?.check_aliases(&tokens)?;
+    parse::parse(&tokens)?;
     Ok(tokens.line)
 }

@@ -41,6 +41,12 @@ pub(crate) struct Direction {
 }
 
 pub(crate) fn parse(tokens: &Tokens) -> Result<Clauses, Error> {
+    let clauses = parse_with_any_alias(tokens)?;
+    clauses.check_aliases(tokens)?;
+    Ok(clauses)
+}
+
+pub(crate) fn parse_with_any_alias(tokens: &Tokens) -> Result<Clauses, Error> {
     // The parser spends a level on each operator of a higher precedence too.
     let parser = Parser::new(&DuckDbDialect).with_recursion_limit(2 * limits::NESTING + 8);
     let mut parser = parser.with_tokens_with_locations(tokens.list.clone());
@@ -61,7 +67,7 @@ pub(crate) fn parse(tokens: &Tokens) -> Result<Clauses, Error> {
 impl Clauses {
     /// Refuses a keyword that the parser took for a name without `AS`. DuckDB gives it another
     /// meaning, or none.
-    pub fn check_aliases(&self, tokens: &Tokens) -> Result<(), Error> {
+    fn check_aliases(&self, tokens: &Tokens) -> Result<(), Error> {
         let aliases = self.outputs.iter().map(|output| &output.1).chain([&self.alias]).flatten();
         for Ident { value, span, .. } in aliases.filter(|alias| alias.quote_style.is_none()) {
             if is_keyword(value) && !tokens.follows_as(span.start) {

@@ -5,8 +5,10 @@
 //!    once. An alias stands for the output that it names.
 //! 3. What is left of those clauses is the verifier's to work out, from the proved groups.
 
+use std::collections::HashMap;
+
 use hs_core::envelope;
-use hs_query::{Schema, Select, Value};
+use hs_query::{Part, Schema, Select, Value};
 use num_traits::Signed;
 use serde::Serialize;
 use sqlparser::ast::{Expr, Ident};
@@ -18,17 +20,17 @@ use crate::{
     limits,
     node::{Form, Node},
     output::Output,
-    parse::{Clauses, Direction, parse},
+    parse::{Clauses, Direction},
     rows::{SEVERAL_COLUMNS, Scope, find},
-    tokens::Tokens,
 };
 
 pub(crate) struct Plan<'a> {
-    pub text: String,
     pub source: usize,
     pub schema: &'a Schema,
     pub header: Vec<String>,
     pub select: Select,
+    /// Where each part of `select` stands.
+    pub places: HashMap<Part, &'a Expr>,
     pub finish: Finish,
 }
 
@@ -50,14 +52,7 @@ impl Finish {
 }
 
 impl<'a> Plan<'a> {
-    /// The plan of a query in which no keyword is an alias.
-    pub fn checked(tokens: &Tokens, sources: &[Source<'a>]) -> Result<Self, Error> {
-        let clauses = parse(tokens)?;
-        clauses.check_aliases(tokens)?;
-        Self::new(tokens, &clauses, sources)
-    }
-
-    pub fn new(tokens: &Tokens, clauses: &Clauses, sources: &[Source<'a>]) -> Result<Self, Error> {
+    pub fn new(clauses: &'a Clauses, sources: &[Source<'a>]) -> Result<Self, Error> {
         if clauses.outputs.len().max(clauses.order_by.len()) > limits::OUTPUTS {
             return Err(over_limit("outputs or keys to order by", limits::OUTPUTS).into());
         }
@@ -70,7 +65,9 @@ impl<'a> Plan<'a> {
         let select = Select { filter, group_by, ..Select::default() };
 
         // Step 2.
-        let mut groups = Groups { scope, select, aliases: Vec::new(), written_out: 0.into() };
+        let places = clauses.filter.iter().map(|test| (Part::Filter, test)).collect();
+        let mut groups =
+            Groups { scope, select, places, aliases: Vec::new(), written_out: 0.into() };
         let (mut header, mut outputs, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
         for (expr, alias) in &clauses.outputs {
             let typed = groups.selected(&Node::of(expr)?)?;
@@ -92,7 +89,7 @@ impl<'a> Plan<'a> {
         for (expr, direction) in &clauses.order_by {
             order_by.push((sort_key(expr, &mut groups, &outputs)?, *direction));
         }
-        let select = groups.select;
+        let Groups { select, places, .. } = groups;
         if select.aggregates.is_empty() && select.claims.is_empty() && select.group_by.is_empty() {
             return Err(Error::clause("a query with no aggregate and no GROUP BY"));
         }
@@ -101,7 +98,7 @@ impl<'a> Plan<'a> {
         let offset = clauses.offset.as_ref().map(count).transpose()?;
         let limit = clauses.limit.as_ref().map(count).transpose()?;
         let finish = Finish { outputs, having, order_by, offset, limit };
-        Ok(Self { text: tokens.line.clone(), source, schema, header, select, finish })
+        Ok(Self { source, schema, header, select, places, finish })
     }
 
     /// A digest of what the query means. No name is in it: a proof's certificate binds the table's.
@@ -162,7 +159,11 @@ fn keys<'a>(clauses: &'a Clauses, scope: &Scope<'_>) -> Result<Vec<usize>, Error
 }
 
 /// A key of `ORDER BY`, where a name on its own is an alias before it is a column.
-fn sort_key(expr: &Expr, groups: &mut Groups<'_>, outputs: &[Output]) -> Result<Output, Error> {
+fn sort_key<'a>(
+    expr: &'a Expr,
+    groups: &mut Groups<'a>,
+    outputs: &[Output],
+) -> Result<Output, Error> {
     let node = Node::of(expr)?;
     if let Some(index) = ordinal(&node, outputs.len())? {
         return Ok(outputs[index].clone());

@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 
 use hs_query::{Answer, Query, Schema, Select};
 use hs_text::safe;
+use sqlparser::ast::Spanned;
 
 use crate::{
     Cell, Error,
     output::{Datum, Output},
-    parse::Direction,
+    parse::{Direction, parse},
     plan::{Finish, Plan},
     size,
     tokens::Tokens,
@@ -42,15 +43,23 @@ impl Statement {
 
     /// Binds `sql` to those of `sources` that it names. Its time ignores their rows.
     pub fn bind(sql: &str, sources: &[Source<'_>]) -> Result<Self, Error> {
-        let plan = Plan::checked(&Tokens::of(sql)?, sources)?;
+        let tokens = Tokens::of(sql)?;
+        let clauses = parse(&tokens)?;
+        let plan = Plan::new(&clauses, sources)?;
         let context = plan.digest().into();
-        Self::new(plan, context)
+        Self::new(tokens.line, plan, context)
     }
 
     /// Compiles `plan` to a query that is also bound to `context`.
-    pub(crate) fn new(plan: Plan<'_>, context: Vec<u8>) -> Result<Self, Error> {
-        let Plan { text, source, schema, header, select, finish } = plan;
-        let query = Query::compile(schema, &Select { context, ..select })?;
+    pub(crate) fn new(text: String, plan: Plan<'_>, context: Vec<u8>) -> Result<Self, Error> {
+        let Plan { source, schema, header, select, places, finish } = plan;
+        let placed = |error| match error {
+            hs_query::Error::In { part, cause } if let Some(place) = places.get(&part) => {
+                Error::at(place.span().start, *cause)
+            }
+            error => error.into(),
+        };
+        let query = Query::compile(schema, &Select { context, ..select }).map_err(placed)?;
         finish.computed().try_for_each(|output| size::check(output, &query))?;
         let revealed = revealed(&query, &finish);
         Ok(Self { text, sources: vec![source], query, header, revealed, finish })

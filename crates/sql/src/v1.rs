@@ -2,7 +2,12 @@
 
 use sqlparser::tokenizer::Token;
 
-use crate::{Error, Source, Statement, parse::parse, plan::Plan, tokens::Tokens};
+use crate::{
+    Error, Source, Statement,
+    parse::{parse, parse_with_any_alias},
+    plan::Plan,
+    tokens::Tokens,
+};
 
 /// As [`Statement::bind`], for a proof of version 1 that says it answers the text `claimed`.
 ///
@@ -10,14 +15,16 @@ use crate::{Error, Source, Statement, parse::parse, plan::Plan, tokens::Tokens};
 /// only if both texts have one plan, so the verifier's `AS` names may differ from the server's.
 pub fn bind(sql: &str, claimed: &str, sources: &[Source<'_>]) -> Result<Statement, Error> {
     let tokens = Tokens::of(sql)?;
-    let plan = Plan::checked(&tokens, sources)?;
+    let clauses = parse(&tokens)?;
+    let plan = Plan::new(&clauses, sources)?;
     let has_this_plan = |tokens: &Tokens| {
-        // A keyword could be an alias without `AS` here.
-        let other = parse(tokens).and_then(|clauses| Plan::new(tokens, &clauses, sources));
-        other.is_ok_and(|other| other.digest() == plan.digest())
+        let digest = |clauses| Plan::new(&clauses, sources).map(|plan| plan.digest());
+        // In version 1, a keyword could be an alias without `AS`.
+        parse_with_any_alias(tokens).and_then(digest) == Ok(plan.digest())
     };
-    let spelling = Tokens::of(claimed).ok().filter(has_this_plan).unwrap_or(tokens);
-    Statement::new(plan, context(&spelling))
+    let spelling = Tokens::of(claimed).ok().filter(has_this_plan);
+    let context = context(spelling.as_ref().unwrap_or(&tokens));
+    Statement::new(tokens.line, plan, context)
 }
 
 /// Each token after its length, with bare words in lower case.

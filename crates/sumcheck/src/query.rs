@@ -9,12 +9,22 @@
 //!
 //! `ψ` gives a row the random weight `ω` of one digit of its key. Distinct keys are distinct
 //! monomials in the `ω`, so the equation fixes every sum and leaves no group out.
+//!
+//! 1. Hide the sums that the answer lacks, require the checks on them, and commit.
+//! 2. Draw `λ` and the weights `ω`.
+//! 3. Extend the row circuit to the summand on the right.
+//! 4. Sum-check, down to the summand's value at one point.
+//! 5. Hide each form's value there, and run the summand on those.
+//! 6. Open one random combination of the forms.
+//!
+//! `docs/schemes/sumcheck.md` has each step in full. For `n` rows and a summand of degree `d`, the
+//! sum-check sends `d·log n` scalars, and the prover runs the summand about `d·n` times.
 
 use std::{array::from_fn, collections::BTreeMap};
 
 use hs_core::{BigInt, Error};
 use hs_curve::{Scalar, reduce, signed, traits::*};
-use hs_query::{Argument, Check, Input, MISSING, Schema, Step, Table};
+use hs_query::{Argument, Check, Digits, Input, KeyDigit, MISSING, Step, Strands, Table};
 
 use crate::{
     circuit::{Circuit, Gate},
@@ -43,14 +53,6 @@ enum Form {
     Weighted(KeyDigit, Box<[Scalar; MISSING + 1]>),
 }
 
-#[derive(Clone, Copy)]
-struct KeyDigit {
-    /// The place in `GROUP BY`.
-    key: usize,
-    column: usize,
-    position: u32,
-}
-
 /// The whole argument, for either party, on strands of this layout.
 pub(crate) fn argue(
     party: &mut impl Party,
@@ -58,8 +60,8 @@ pub(crate) fn argue(
     layout: Layout,
     knowledge: Option<&Knowledge<'_>>,
 ) -> Result<Ending, Error> {
-    let (schema, digits) = (argument.query().schema(), key_digits(argument));
-    let rounds = variables_for(layout.rows);
+    let shape = argument.query().shape();
+    let (digits, rounds) = (&shape.key_digits, variables_for(layout.rows));
 
     // Step 1. The summand's shape does not depend on its coefficients.
     let steps = require_conditions(party, argument, knowledge.map(|k| &k.steps[..]))?;
@@ -88,7 +90,7 @@ pub(crate) fn argue(
     let by_block = &eq(block_point)[..layout.blocks()];
     let mut strands = BTreeMap::<usize, Scalar>::new();
     for (form, weight) in forms.iter().zip(&mix) {
-        for (strand, coefficient) in form.strands(schema) {
+        for (strand, coefficient) in form.strands(&shape.strands) {
             *strands.entry(strand).or_default() += weight * coefficient;
         }
     }
@@ -134,15 +136,6 @@ fn require_conditions(
     Ok(steps)
 }
 
-fn key_digits(argument: &Argument<'_>) -> Vec<KeyDigit> {
-    let (query, mut digits) = (argument.query(), Vec::new());
-    for (key, &column) in query.keys().iter().enumerate() {
-        let positions = 0..query.schema().columns()[column].digits();
-        digits.extend(positions.map(|position| KeyDigit { key, column, position }));
-    }
-    digits
-}
-
 /// `(Σ λ^a·F_a)·filter·Π ψ`, and the inputs that are its first columns. The `ψ` follow them.
 fn summand(argument: &Argument<'_>, lambda: Scalar, digits: usize) -> (Circuit, Vec<Input>) {
     let (mut circuit, mut inputs) = (Circuit::default(), Vec::new());
@@ -177,14 +170,13 @@ fn weighted_sums(
     lambda: Scalar,
     forms: &[Form],
 ) -> Secret {
-    let columns = argument.query().schema().columns();
     let of_terms: Vec<_> = powers(lambda).take(argument.terms().len()).collect();
     let mut total = Secret::default();
     for (g, group) in argument.answer().groups.iter().enumerate() {
         let mut weight = Scalar::ONE;
         for form in forms {
-            if let Form::Weighted(KeyDigit { key, column, position }, omega) = form {
-                weight *= omega[columns[*column].digit(group.key[*key], *position)];
+            if let Form::Weighted(digit, omega) = form {
+                weight *= omega[digit.of(&group.key)];
             }
         }
         let sums = of_terms.iter().enumerate().map(|(a, &power)| steps[argument.sum(g, a)] * power);
@@ -195,10 +187,12 @@ fn weighted_sums(
 
 impl Form {
     /// Its coefficient on each strand that it reads.
-    fn strands(&self, schema: &Schema) -> Vec<(usize, Scalar)> {
+    fn strands(&self, strands: &Strands) -> Vec<(usize, Scalar)> {
         match self {
-            Self::Input(input) => input.form(schema).iter().map(|&(s, c)| (s, signed(c))).collect(),
-            Self::Weighted(digit, omega) => schema.digit_form(digit.column, digit.position, omega),
+            Self::Input(input) => {
+                input.form(strands).iter().map(|&(s, c)| (s, signed(c))).collect()
+            }
+            Self::Weighted(digit, omega) => strands.digit_form(digit.column, digit.position, omega),
         }
     }
 
@@ -216,10 +210,10 @@ impl Form {
                 Column::short(rows, bound, |start, out| input.read(table, start, out))
             }
             Self::Weighted(KeyDigit { column, position, .. }, omega) => {
-                let (description, cells) = (&columns[*column], table.cells(*column));
+                let (digits, cells) = (Digits::of(&columns[*column]), table.cells(*column));
                 Column::long(rows, move |start, out| {
                     for (row, out) in (start..).zip(out) {
-                        *out = omega[description.digit(cells.get(row), *position)];
+                        *out = omega[digits.at(cells.get(row), *position)];
                     }
                 })
             }

@@ -1,8 +1,8 @@
 //! A table with every kind of column, and queries that reach every part of an argument.
 
 use hs_query::{
-    Aggregate, BigRational, Cells, Claim, Column, Comparison, Expression, Formula, Function, Kind,
-    PairStatistic, Predicate, Select, Statistic, Table, Value,
+    Aggregate, BigRational, Cells, Column, Comparison, Expression, Formula, Function, Kind,
+    PairStatistic, Predicate, PrivateClaim, Select, Statistic, Table, Value,
 };
 
 pub const TEAM: usize = 0;
@@ -41,9 +41,9 @@ fn of(statistic: Statistic, column: usize) -> Aggregate {
     Function::Of(statistic, Expression::Column(column)).into()
 }
 
-fn claim(aggregate: Aggregate, comparison: Comparison, constant: i64) -> Claim {
+fn claim(aggregate: Aggregate, comparison: Comparison, constant: i64) -> PrivateClaim {
     let (left, right) = (Formula::Aggregate(aggregate.into()), Formula::Constant(number(constant)));
-    Claim { left, comparison, right }
+    PrivateClaim { left, comparison, right }
 }
 
 /// `SELECT sum(pay)`

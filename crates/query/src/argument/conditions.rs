@@ -20,7 +20,7 @@ pub enum Step {
 }
 
 /// What must be shown of a step that is not `Known`. It is enough to show it modulo a number above
-/// 2 to the query's [`bits`](crate::Query::bits), if that is prime.
+/// 2 to the query's [`bits`](crate::Shape::bits), if that is prime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
     /// It is 0.

@@ -1,7 +1,18 @@
 //! What a succinct scheme must show for an answer to be true, free of any field or curve.
+//!
+//! 1. Each order statistic adds two terms, which count the cells on either side of its value.
+//! 2. Each group's sum of each term becomes a step, which is known if the answer has it.
+//! 3. Each group requires that it has rows, that its facts have their outcomes, and that its order
+//!    statistics have their ranks.
+//! 4. The row circuit is cut down to what the filter and the terms read.
+//!
+//! The cost ignores the rows. It is the groups times the gates of the group circuit, and for each
+//! order statistic of each group, a few gates for each digit of its column and of the key.
 
 mod conditions;
 mod group;
+
+use std::iter::repeat;
 
 use hs_core::{envelope::digest, rng::hash};
 use num_bigint::BigInt;
@@ -11,7 +22,7 @@ use self::{conditions::Conditions, group::GroupConditions};
 use crate::{
     Answer, Circuit, Error, Input, Query, Table, Wire,
     circuit::{ONE, ZERO},
-    compile::{filter::Rows, set::CellSet},
+    compile::{filter::RowCircuit, set::CellSet},
     evaluate::Scan,
     query::Compiled,
 };
@@ -39,17 +50,23 @@ impl Query {
     /// answer that contradicts itself.
     pub fn argument<'a>(&'a self, answer: &'a Answer) -> Result<Argument<'a>, hs_core::Error> {
         self.check_shape(answer)?;
-        let query = &*self.0;
+        let query = &*self.compiled;
+
+        // Step 1.
         let mut rows = query.rows.clone();
         let mut terms: Vec<Wire> = query.terms.iter().map(|term| term.wire).collect();
         let counts = query.rank_terms(answer, &mut rows, &mut terms);
         let counts = counts.map_err(|error| hs_core::Error::InvalidProgram(error.to_string()))?;
 
+        // Step 2.
         let mut conditions = Conditions::default();
         for group in &answer.groups {
-            let sums = query.known_sums(group).chain(std::iter::repeat(None)).take(terms.len());
+            let sums =
+                self.shape().known_sums(group).into_iter().chain(repeat(None)).take(terms.len());
             conditions.steps.extend(sums.map(|sum| sum.cloned().map_or(Step::Hidden, Step::Known)));
         }
+
+        // Step 3.
         for (index, group) in answer.groups.iter().enumerate() {
             let first_sum = index * terms.len();
             if !query.keys.is_empty() {
@@ -69,6 +86,7 @@ impl Query {
             }
         }
 
+        // Step 4.
         let filter = Some(query.filter).filter(|&filter| filter != ONE);
         let (circuit, moved) = rows.gates.circuit.pruned(terms.iter().copied().chain(filter));
         let terms = terms.into_iter().map(|term| moved[term]).collect();
@@ -85,7 +103,7 @@ impl Compiled {
     fn rank_terms(
         &self,
         answer: &Answer,
-        rows: &mut Rows,
+        rows: &mut RowCircuit,
         terms: &mut Vec<Wire>,
     ) -> Result<Vec<[Option<usize>; 2]>, Error> {
         // The limit on order statistics over all groups bounds what follows.
@@ -129,7 +147,7 @@ impl Compiled {
 }
 
 impl Argument<'_> {
-    /// The query, with its schema and its [`keys`](Query::keys).
+    /// The query, with its schema and its [`shape`](Query::shape).
     pub fn query(&self) -> &Query {
         self.query
     }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Aggregate, Bounds, Error, Expression, Function, PairStatistic, Predicate, Statistic, Wire,
     circuit::{Builder, ONE, ZERO, small},
-    query::{Position, Rank, Source, Term},
+    query::{Origin, Position, Rank, Term},
     statistic::{Moments, Variable},
 };
 
@@ -81,10 +81,10 @@ impl Compiler {
         self.scope(needs, &words::column(&self.rows.schema, column), filter)
     }
 
-    pub(super) fn aggregate(&mut self, aggregate: &Aggregate) -> Result<Source, Error> {
+    pub(super) fn aggregate(&mut self, aggregate: &Aggregate) -> Result<Origin, Error> {
         let filter = aggregate.filter.as_ref();
         let count = |scope: Scope| Quotient::new(One::one(), scope.count, ONE, &[]);
-        Ok(Source::Sums(match &aggregate.function {
+        Ok(Origin::Sums(match &aggregate.function {
             Function::CountRows => count(self.scope(BTreeSet::new(), "", filter)?),
             Function::Of(Statistic::Count, Expression::Column(column)) => {
                 count(self.cells_of(*column, filter)?)
@@ -92,15 +92,15 @@ impl Compiler {
             Function::Of(statistic, x) => self.statistic(*statistic, x, filter)?,
             Function::OfPairs(statistic, y, x) => self.pair_statistic(*statistic, y, x, filter)?,
             Function::Quantile(column, share) => {
-                return Ok(Source::Rank(self.rank(*column, position(share)?, filter)?));
+                return Ok(Origin::Rank(self.rank(*column, position(share)?, filter)?));
             }
             Function::Median(column) => {
                 let lower = position(&BigRational::new(1.into(), 2.into()))?;
                 let upper = Position { past: true, ..lower.clone() };
                 let lower = self.rank(*column, lower, filter)?;
                 return Ok(match self.rows.schema.column(*column)?.kind {
-                    crate::Kind::Category(_) => Source::Rank(lower),
-                    _ => Source::Median(lower, self.rank(*column, upper, filter)?),
+                    crate::Kind::Category(_) => Origin::Rank(lower),
+                    _ => Origin::Median(lower, self.rank(*column, upper, filter)?),
                 });
             }
         }))
@@ -204,7 +204,7 @@ impl Moments for Summed<'_> {
 /// Where the quantile for `share` stands.
 pub(super) fn position(share: &BigRational) -> Result<Position, Error> {
     if share.is_negative() || *share > One::one() {
-        return Err(Error::NotServed("a quantile's share must be from 0 to 1"));
+        return Err(Error::ShareOutOfRange);
     }
     Ok(Position { share: small(share.clone())?, past: share.is_zero() })
 }

@@ -1,4 +1,8 @@
 //! A private claim as the sign of one polynomial in hidden sums.
+//!
+//! Each side is a quotient, and their difference is compared with 0. So `avg(x) ≥ 3.5` becomes
+//! `2·Σx − 7·n ≥ 0`, and is NULL if `n` is 0. A quantile is compared through the number of cells on
+//! one side of the constant, so that its own value never enters.
 
 use std::collections::BTreeSet;
 
@@ -12,17 +16,14 @@ use super::{
     set::CellSet,
 };
 use crate::{
-    Aggregate, Claim, Comparison, Error, Formula, Function, Value, Wire,
+    Aggregate, Comparison, Error, Formula, Function, PrivateClaim, Value, Wire,
     circuit::{ONE, ZERO, small},
-    query::{Fact, Source},
+    query::{Fact, Origin},
 };
 
-const RANK_IN_CLAIM: &str = "a claim may compare min, max or quantile_disc with a constant, and \
-    use no other order statistic; for a median, take the quantile 0.5";
-
 impl Compiler {
-    pub(super) fn claim(&mut self, claim: &Claim) -> Result<Fact, Error> {
-        let Claim { left, comparison, right } = claim;
+    pub(super) fn claim(&mut self, claim: &PrivateClaim) -> Result<Fact, Error> {
+        let PrivateClaim { left, comparison, right } = claim;
         let sides = [(left, *comparison, right), (right, comparison.mirrored(), left)];
         for (one, comparison, other) in sides {
             if let (Formula::Aggregate(aggregate), Formula::Constant(constant)) = (one, other)
@@ -114,12 +115,10 @@ impl Compiler {
             Formula::Constant(Value::Number(value)) => {
                 Ok(Quotient::constant(small(value.clone())?))
             }
-            Formula::Constant(_) => {
-                Err(Error::NotServed("a claim compares a number with text or a date"))
-            }
+            Formula::Constant(_) => Err(Error::TextInClaim),
             Formula::Aggregate(aggregate) => match self.aggregate(aggregate)? {
-                Source::Sums(quotient) => Ok(quotient),
-                Source::Rank(_) | Source::Median(..) => Err(Error::NotServed(RANK_IN_CLAIM)),
+                Origin::Sums(quotient) => Ok(quotient),
+                Origin::Rank(_) | Origin::Median(..) => Err(Error::RankInClaim),
             },
             Formula::Sum(parts) => {
                 parts.iter().try_fold(Quotient::constant(Zero::zero()), |sum, part| {

@@ -7,13 +7,13 @@ use super::{
     set::{CellSet, Runs, size},
 };
 use crate::{
-    Bounds, Error, Input, MISSING, Predicate, Schema, Wire,
+    Bounds, Digits, Error, Input, MISSING, Predicate, Schema, Wire,
     circuit::{Builder, ONE, ZERO},
 };
 
 /// A row circuit in the making. Its [`ONE`] is `live`, so every wire is 0 past the last row.
 #[derive(Clone, Debug)]
-pub(crate) struct Rows {
+pub(crate) struct RowCircuit {
     pub schema: Schema,
     pub gates: Builder<Input>,
 }
@@ -25,7 +25,7 @@ enum Test {
     Wire(Wire),
 }
 
-impl Rows {
+impl RowCircuit {
     pub fn new(schema: &Schema) -> Self {
         Self { schema: schema.clone(), gates: Builder::new(Input::Live, Bounds::new(0, 1)) }
     }
@@ -133,7 +133,7 @@ impl Rows {
             });
         }
         // No cell is above the range, so a run that ends with the range may go on for free.
-        let digits = self.schema.stepped(index)?.digits();
+        let digits = Digits::of(self.schema.stepped(index)?).count();
         let stretch = |end: u128| if end == values { 1 << (4 * digits) } else { end };
         let runs: Runs = set.runs.iter().map(|&(start, end)| (start, stretch(end))).collect();
         Ok(self.by_digits(index, digits - 1, &runs, missing))

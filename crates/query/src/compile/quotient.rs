@@ -144,10 +144,7 @@ impl Builder<Quantity> {
     /// The sum of two numbers that are not roots. Its unit is positive.
     pub(super) fn plus(&mut self, a: Quotient, b: Quotient) -> Result<Quotient, Error> {
         if a.root || b.root {
-            return Err(Error::NotServed(
-                "a claim may multiply or divide a standard deviation or a correlation, but not \
-                 add to one",
-            ));
+            return Err(Error::SumOfRootsInClaim);
         }
         let (left, right, bottom) = match a.bottom == b.bottom {
             true => (a.top, b.top, a.bottom),

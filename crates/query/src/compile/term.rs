@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{filter::Rows, nested};
+use super::{filter::RowCircuit, nested};
 use crate::{
     Bounds, Error, Expression, Input, Kind, Predicate, Wire,
     circuit::{ONE, ZERO, small},
@@ -36,7 +36,7 @@ impl RowValue {
     }
 }
 
-impl Rows {
+impl RowCircuit {
     pub(super) fn value(&mut self, of: &Expression, depth: usize) -> Result<RowValue, Error> {
         let depth = nested(depth)?;
         match of {

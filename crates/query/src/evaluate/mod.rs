@@ -1,4 +1,10 @@
 //! Answering a query from the table itself.
+//!
+//! 1. One [`Scan`] runs the row circuit on every row. It adds up each group's terms, and collects
+//!    the cells of its order statistics.
+//! 2. In each group, the group circuit decides the claims, and a selection finds each rank.
+//!
+//! The cost is the rows times the gates of the row circuit, and 8 bytes for each collected cell.
 
 mod lane;
 mod scan;
@@ -8,7 +14,7 @@ use num_traits::Zero;
 pub(crate) use self::scan::Scan;
 use self::scan::{Key, Totals};
 use crate::{
-    Answer, Error, Group, Query, Table,
+    Answer, Error, Group, Query, Shape, Table,
     circuit::ONE,
     query::{Compiled, Fact, Rank},
 };
@@ -18,7 +24,7 @@ impl Query {
     /// [`limits`](crate::limits).
     pub fn evaluate(&self, table: &Table) -> Result<Answer, Error> {
         self.check_table(table)?;
-        let Compiled { rows, filter, keys, terms, ranks, .. } = &*self.0;
+        let Compiled { rows, filter, keys, terms, ranks, .. } = &*self.compiled;
         let filter = Some(*filter).filter(|&filter| filter != ONE);
         // Order statistics of the same cells share one copy of them.
         let mut pools: Vec<_> = ranks.iter().map(|rank| (rank.column, rank.counted)).collect();
@@ -38,21 +44,29 @@ impl Query {
         if keys.is_empty() {
             found.entry(vec![]).or_insert_with(|| scan.nothing());
         }
-        self.check_size(found.len())?;
-        let groups = found.into_iter().map(|(key, totals)| self.0.group(key, totals, &pools));
+        self.shape().check_size(found.len())?;
+        let groups = found
+            .into_iter()
+            .map(|(key, totals)| self.compiled.group(self.shape(), key, totals, &pools));
         Ok(Answer { groups: groups.collect() })
     }
 
     pub(crate) fn check_table(&self, table: &Table) -> Result<(), Error> {
         if table.schema() != self.schema() {
-            return Err(Error::NotServed("the query was compiled for another table's schema"));
+            return Err(Error::OtherSchema);
         }
         Ok(())
     }
 }
 
 impl Compiled {
-    fn group(&self, key: Key, mut totals: Totals, pools: &[(usize, usize)]) -> Group {
+    fn group(
+        &self,
+        shape: &Shape,
+        key: Key,
+        mut totals: Totals,
+        pools: &[(usize, usize)],
+    ) -> Group {
         let wires = if self.facts.is_empty() { vec![] } else { self.groups.on_sums(&totals.sums) };
         let outcome = |fact: &Fact| {
             let defined = fact.guards.iter().all(|&guard| !wires[guard].is_zero());
@@ -65,8 +79,8 @@ impl Compiled {
             Some(*cells.select_nth_unstable(index).1)
         };
         let ranks = self.ranks.iter().map(cell).collect();
-        let sums = totals.sums.into_iter().zip(&self.terms).filter(|(_, term)| term.public);
+        let sums = shape.sums.iter().map(|public| std::mem::take(&mut totals.sums[public.term]));
         let facts = self.facts.iter().map(outcome).collect();
-        Group { key, sums: sums.map(|(sum, _)| sum).collect(), ranks, facts }
+        Group { key, sums: sums.collect(), ranks, facts }
     }
 }

@@ -1,3 +1,8 @@
 //! `hs-query`, with no cryptography.
 
+mod ideal;
 mod number;
+mod plain;
+mod random;
+mod reduction;
+mod shape;

@@ -60,6 +60,17 @@ fn a_wrong_name_or_type_is_named_with_its_place() {
 }
 
 #[test]
+fn a_fault_that_only_compiling_finds_has_its_place() {
+    for (output, words) in [
+        ("stddev_pop(hours) + 1 > 2", "not add to one"),
+        ("var_pop(hours * 1e400 + 1e-400)", "bits in a number"),
+    ] {
+        let message = refusal(&format!("SELECT count(*), count(*) > 1,\n  {output} FROM t"));
+        assert!(message.contains("line 2, column 3") && message.contains(words), "{message}");
+    }
+}
+
+#[test]
 fn a_short_query_cannot_ask_for_endless_work() {
     let list = format!("({})", ["1"; 10_000].join(","));
     let alias = ["sum(hours)"; 50].join("+");

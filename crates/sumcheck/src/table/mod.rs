@@ -7,7 +7,7 @@ mod strands;
 
 use hs_core::{Error, Fingerprint, Rejection, VerifyingKey, envelope};
 use hs_query::{
-    Argument, TableId, TableProof, TableVerifier,
+    Argument, Strands, TableId, TableProof, TableVerifier,
     implement::{Admitted, Claimed, TableStatement},
 };
 #[cfg(all(test, feature = "prover"))]
@@ -65,8 +65,8 @@ impl<'a> Instance<'a> {
         Ok(match claimed {
             Claimed::Query(query, answer) => Self::Query(Box::new(query.argument(answer)?), layout),
             Claimed::Program(program, result) => {
-                let (counted, strand) =
-                    ((program, count_products(program)), |c| schema.value_strand(c));
+                let strands = Strands::of(schema);
+                let (counted, strand) = ((program, count_products(program)), |c| strands.value(c));
                 Self::Program(
                     program::Instance::new(key, counted, result, layout.rows, strand),
                     layout,

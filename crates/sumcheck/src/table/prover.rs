@@ -4,7 +4,7 @@ use hs_core::{
     Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed,
 };
 use hs_query::{
-    SignedTable, TableScheme,
+    SignedTable, Strands, TableScheme,
     implement::{Admitted, Claimed, Proving, TableSigning},
 };
 
@@ -89,7 +89,8 @@ impl Instance<'_> {
     ) -> Result<Ending, Error> {
         let (Self::Query(_, layout) | Self::Program(_, layout)) = self;
         let table = signed.table();
-        let strand = |strand| signed.state().strand(table.schema(), *layout, strand);
+        let strands = Strands::of(table.schema());
+        let strand = |strand| signed.state().strand(&strands, *layout, strand);
         match self {
             Self::Query(argument, _) => {
                 let steps = argument.witness(table);

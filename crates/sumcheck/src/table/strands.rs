@@ -5,7 +5,7 @@ use std::fmt;
 use hs_core::{Error, KeyInfo, SigningKey, envelope, progress::Stage, rng::Seed, wire::ByteArray};
 use hs_curve::{G1Affine, Multiplier, Scalar, WideSum, traits::*};
 use hs_lhs::dataset_key;
-use hs_query::{LIVE, MISSING, Schema, Table};
+use hs_query::{LIVE, MISSING, Strands, Table};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -50,6 +50,7 @@ pub(crate) fn sign(
 ) -> (Certificate, State) {
     let (info, key) = (key.info(), key.material());
     let (blocks, blinding) = (layout.blocks(), ByteArray(seed.bytes("sumcheck blinds")));
+    let strands = Strands::of(table.schema());
     let basis = key.commitment.basis(layout.variables);
     let ready = Zeroizing::new(multipliers(&basis));
 
@@ -58,12 +59,12 @@ pub(crate) fn sign(
         let first = j * layout.block_len();
         let len = layout.block_len().min(layout.rows - first);
         stage.advance(1);
-        evaluate_block(table, first, &basis[..len], &ready)
+        evaluate_block(table, &strands, first, &basis[..len], &ready)
     };
     let by_block: Vec<_> = (0..blocks).into_par_iter().map(block).collect();
     drop(stage);
 
-    let mut exponents = Zeroizing::new(vec![Scalar::ZERO; table.schema().strands() * blocks]);
+    let mut exponents = Zeroizing::new(vec![Scalar::ZERO; strands.count() * blocks]);
     exponents.par_chunks_mut(blocks).enumerate().for_each(|(s, exponents)| {
         for (j, blind) in blinds(&blinding, s, blocks).into_iter().enumerate() {
             exponents[j] = by_block[j][s] + blind * *key.commitment.h;
@@ -80,28 +81,29 @@ pub(crate) fn sign(
 /// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers.
 fn evaluate_block(
     table: &Table,
+    strands: &Strands,
     first: usize,
     basis: &[Scalar],
     ready: &[Multiplier],
 ) -> Zeroizing<Vec<Scalar>> {
     let (schema, rows) = (table.schema(), first..first + basis.len());
-    let mut sums = Zeroizing::new(vec![Scalar::ZERO; schema.strands()]);
+    let mut sums = Zeroizing::new(vec![Scalar::ZERO; strands.count()]);
     sums[LIVE] = basis.iter().sum();
     for (c, column) in schema.columns().iter().enumerate() {
-        let cells = table.cells(c);
-        sums[schema.value_strand(c)] = WideSum::dot(ready, &cells.values()[rows.clone()]);
+        let (cells, digits) = (table.cells(c), strands.digits(c));
+        sums[strands.value(c)] = WideSum::dot(ready, &cells.values()[rows.clone()]);
         if column.nullable {
             let present = rows.clone().zip(basis).filter(|&(row, _)| cells.get(row).is_some());
-            sums[schema.present_strand(c)] = present.map(|(_, weight)| weight).sum();
+            sums[strands.present(c)] = present.map(|(_, weight)| weight).sum();
         }
-        for position in 0..column.digits() {
+        for position in 0..digits.count() {
             // One addition per row. Step `t` is then the sum of the buckets from `t` up.
             let mut buckets = Zeroizing::new([Scalar::ZERO; MISSING + 1]);
             for (row, weight) in rows.clone().zip(basis) {
-                buckets[column.digit(cells.get(row), position)] += weight;
+                buckets[digits.at(cells.get(row), position)] += weight;
             }
             let mut at_least = Scalar::ZERO;
-            for (step, bucket) in schema.step_strands(c, position).zip(&buckets[1..MISSING]).rev() {
+            for (step, bucket) in strands.steps(c, position).zip(&buckets[1..MISSING]).rev() {
                 at_least += bucket;
                 sums[step] = at_least;
             }
@@ -120,13 +122,13 @@ impl State {
     /// Decodes one strand.
     pub(crate) fn strand(
         &self,
-        schema: &Schema,
+        strands: &Strands,
         layout: Layout,
         strand: usize,
     ) -> Result<SignedStrand, Error> {
         let blocks = layout.blocks();
         let points = |table: &hs_curve::Table<G1Affine>| {
-            table.check_len(schema.strands() * blocks)?;
+            table.check_len(strands.count() * blocks)?;
             (strand * blocks..(strand + 1) * blocks).map(|index| table.get(index)).collect()
         };
         match (points(&self.commitments), points(&self.tags)) {

@@ -153,9 +153,10 @@ fn every_block_of_every_strand_has_its_own_blind() {
     assert_distinct_and_not_zero(blocks.map(|block| decode_scalar(&block.blind.0).unwrap()));
 
     let case = QueryCase::new(&LARGE, &unpaid(BLOCK + 1), &grouped(0));
-    let (schema, layout) = (case.query.schema(), Layout { variables: 14, rows: BLOCK + 1 });
-    let strand = |s| case.signed.state().strand(schema, layout, s).unwrap().blinds;
-    assert_distinct_and_not_zero((0..schema.strands()).flat_map(strand));
+    let (strands, layout) =
+        (&case.query.shape().strands, Layout { variables: 14, rows: BLOCK + 1 });
+    let strand = |s| case.signed.state().strand(strands, layout, s).unwrap().blinds;
+    assert_distinct_and_not_zero((0..strands.count()).flat_map(strand));
 }
 
 #[test]

@@ -3,9 +3,9 @@
 use hs_core::{Error, Rejection, program::Builder, rng::seeded};
 use hs_curve::{Scalar, traits::*};
 use hs_query::{
-    Answer, BigRational, Cells, Claim, Column, Comparison, Expression, Formula, Function, Group,
-    Input, Kind, Predicate, Select, SignedTable, Statistic, Table, TableScheme, TableVerifier,
-    Value,
+    Answer, BigRational, Cells, Column, Comparison, Expression, Formula, Function, Group, Input,
+    Kind, Predicate, PrivateClaim, Select, SignedTable, Statistic, Strands, Table, TableScheme,
+    TableVerifier, Value,
 };
 
 use super::{
@@ -67,8 +67,11 @@ pub fn by_team(table: &Table) -> QueryCase {
 /// `SELECT avg(pay) >= least`
 pub fn average_reaches(table: &Table, least: i64) -> QueryCase {
     let left = Formula::Aggregate(Box::new(of_pay(Statistic::Avg).into()));
-    let claim =
-        Claim { left, comparison: Comparison::AtLeast, right: Formula::Constant(number(least)) };
+    let claim = PrivateClaim {
+        left,
+        comparison: Comparison::AtLeast,
+        right: Formula::Constant(number(least)),
+    };
     QueryCase::new(&SMALL, table, &Select { claims: vec![claim], ..Select::default() })
 }
 
@@ -80,19 +83,19 @@ pub fn unpaid(rows: usize) -> Table {
 #[test]
 fn each_signed_strand_is_the_commitment_to_its_rows() {
     let (table, key) = (table(37), &SMALL.evaluation.material().commitment);
-    let (schema, case) = (table.schema(), by_team(&table));
+    let (strands, case) = (&Strands::of(table.schema()), by_team(&table));
     let mut inputs = vec![Input::Live, Input::Present(TEAM)];
     inputs.extend([TEAM, PAY, HOURS].map(Input::Value));
     for (column, position) in [(TEAM, 0), (TEAM, 1), (PAY, 0), (PAY, 1), (PAY, 2)] {
         inputs.extend((1..16).map(|t| Input::Digit { column, position, set: 0xffff >> t << t }));
     }
-    assert_eq!(inputs.len(), schema.strands());
+    assert_eq!(inputs.len(), strands.count());
     for input in inputs {
-        let [(strand, 1)] = input.form(schema)[..] else { panic!("{input:?}") };
+        let [(strand, 1)] = input.form(strands)[..] else { panic!("{input:?}") };
         let mut rows = [0; 37];
         input.read(&table, 0, &mut rows);
         let held =
-            case.signed.state().strand(schema, Layout { variables: 6, rows: 37 }, strand).unwrap();
+            case.signed.state().strand(strands, Layout { variables: 6, rows: 37 }, strand).unwrap();
         assert_eq!(key.commit(6, &rows, held.blinds[0]).unwrap().to_affine(), held.commitments[0]);
     }
 }

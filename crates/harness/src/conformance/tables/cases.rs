@@ -1,8 +1,8 @@
 //! A table with every kind of column, queries that reach every part of an answer, and lies.
 
 use hs_query::{
-    Aggregate, Answer, BigRational, Cells, Claim, Column, Comparison, Error, Expression, Formula,
-    Function, Group, Kind, PairStatistic, Predicate, Select, Statistic, Table, Value,
+    Aggregate, Answer, BigRational, Cells, Column, Comparison, Error, Expression, Formula,
+    Function, Group, Kind, PairStatistic, Predicate, PrivateClaim, Select, Statistic, Table, Value,
 };
 
 const TEAM: usize = 0;
@@ -61,7 +61,7 @@ pub fn by_team(least: i64) -> Select {
 
 pub fn queries() -> Vec<Select> {
     let only = |aggregates| Select { aggregates, ..Select::default() };
-    let reaches = |least| Claim {
+    let reaches = |least| PrivateClaim {
         left: Formula::Aggregate(of(Statistic::Avg, PAY).into()),
         comparison: Comparison::AtLeast,
         right: Formula::Constant(number(least)),

@@ -49,7 +49,9 @@ expect '^## Against the last run' "$work/summary.md"
 expect '<svg' "$work/report/plots/headline.svg"
 for part in "${parts[@]}"; do
     [ "$part" = headline ] || expect "\"scheme\":\"$part\".*\"instructions\":" "$work/report/instructions.json"
-    [ "$part" = headline ] || expect "^\| $part/" "$work/summary.md"
+    # bfkw09 proves no variance, so it has no row in the headline.
+    [[ $part == headline || $part == bfkw09 ]] || expect "^\| $part/" "$work/summary.md"
+    [ "$part" = headline ] || expect "^$part,.*,eval," "$work/report/results.csv"
 done
 branch save first
 

@@ -16,6 +16,7 @@ test("tex/report.tex compiles with pdflatex, within its margins and with names a
     return execFileSync("pdftotext", ["-raw", "report.pdf", "-"], options);
   };
   assert.match(compiled(committed), /When does a proof pay/);
-  assert.doesNotMatch(readFileSync(join(committed, "tex/report.log"), "latin1"), /Overfull/);
+  const log = readFileSync(join(committed, "tex/report.log"), "latin1");
+  assert.equal(log.match(/Overfull.*/g), null);
   assert.ok(compiled(hostile).includes("</script><evil a=b>&amp;\\input{x}%$#_^~"));
 });

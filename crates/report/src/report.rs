@@ -189,9 +189,6 @@ impl Report {
         files.push(("results.md".into(), markdown::document(&sources)));
         files.push(("summary.md".into(), markdown::summary(main, &other_levels)));
         files.push(("results.csv".into(), spreadsheet::csv(all, &suites)));
-        if let Some(scale) = &self.scale {
-            files.push(("scale/results.csv".into(), spreadsheet::csv(&View::new(scale), &[scale])));
-        }
         if let Some(run) = secrecy {
             files.push((words::SECRECY_PAGE.into(), secrecy::to_html(run, all, &provenance)));
         }

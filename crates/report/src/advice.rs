@@ -103,6 +103,12 @@ fn answer(view: &View, need: &Need, workload: &str) -> Option<[Cell; 4]> {
     });
     let n = if need.at_largest_n { cases.last()?.n } else { reference_n(&cases)? };
     cases.retain(|case| case.n == n);
+    // Times at different levels cannot be ranked together, so the main run's level goes first.
+    let is_at_other_level =
+        |case: &&Case| view.times(case).any(|row| view.other_level(row).is_some());
+    if !cases.iter().all(is_at_other_level) {
+        cases.retain(|case| !is_at_other_level(case));
+    }
     let threads = view.usual_threads(&cases)?;
 
     let mut ranked = candidates(view, &cases, threads);

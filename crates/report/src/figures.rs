@@ -147,8 +147,7 @@ pub(crate) fn remarks(view: &View, workload: &str, threads: u32) -> Vec<Note> {
     let mut notes = doubtful_bars(all_rows.iter().copied());
     let mut elsewhere = BTreeMap::<Level, BTreeSet<u64>>::new();
     for row in all_rows {
-        let level = view.results.machine_of(&row.machine).level;
-        if let Some(level) = level.filter(|_| Level::differ(level, view.results.machine.level)) {
+        if let Some(level) = view.other_level(row) {
             elsewhere.entry(level).or_default().insert(row.case.n);
         }
     }

@@ -8,7 +8,7 @@ use hs_text::units;
 
 use crate::Results;
 use crate::estimate::Estimate;
-use crate::record::{Case, Details, Floor, Preset, Size, Skipped, Time};
+use crate::record::{Case, Details, Floor, Level, Preset, Size, Skipped, Time};
 use crate::words::WORKLOADS;
 
 const OPERATIONS: [&str; 6] = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
@@ -146,6 +146,12 @@ impl<'a> View<'a> {
     /// The time of `row` in P.
     pub fn in_pairings(&self, row: &Time) -> Estimate {
         Estimate::of(row).over(self.results.pairing_ns_of(row))
+    }
+
+    /// The level of `row`, if it is not that of the main run.
+    pub fn other_level(&self, row: &Time) -> Option<Level> {
+        let level = self.results.machine_of(&row.machine).level;
+        level.filter(|_| Level::differ(level, self.results.machine.level))
     }
 
     /// The median of `row` over its floor, with the floor split evenly among the threads.

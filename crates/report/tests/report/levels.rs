@@ -97,6 +97,15 @@ fn a_plot_names_the_sizes_that_the_scale_suite_timed_at_another_level() {
 }
 
 #[test]
+fn the_advice_ranks_no_preset_against_one_at_another_level() {
+    let mut scale = at(Level::Avx512, blank("a", 1));
+    scale.suite = "scale".into();
+    measure(&mut scale, "cft22/wide", "variance", &[20], |_| 0.01);
+    let files = draw([scale, at(Level::Avx2, sample("a", 2))]);
+    assert!(row(&files, "Which scheme", "The least").contains("| bcfl23/powers (ours"));
+}
+
+#[test]
 fn a_complete_run_keeps_the_headline_of_the_run_that_it_replaces_at_another_level() {
     let folder = tempfile::tempdir().unwrap();
     let out = folder.path();

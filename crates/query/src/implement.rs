@@ -6,7 +6,10 @@ use hs_core::{
     rng::{CryptoRng, Seed},
 };
 
-use crate::{Answer, Query, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier};
+use crate::{
+    Answer, Query, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
+    scheme::{prove, proving},
+};
 
 /// Shows a hook that its arguments have passed the common checks, and so belong to one key.
 #[derive(Debug)]
@@ -45,6 +48,10 @@ pub struct Proving<'a> {
     /// Hashed from fresh random bytes, the signing, the question, the result and the cells. Fresh
     /// bytes may be weak, so a hiding scheme mixes in a secret of the signed table too.
     pub seed: Seed,
+    /// The [`digest`](Table::digest) of the table at hand.
+    pub cells: [u8; 32],
+    /// Whether the run is [`attempt_forgery`]'s, which wants a proof even of an altered table.
+    pub is_forgery: bool,
 }
 
 /// What a proof must show.
@@ -68,5 +75,6 @@ pub fn attempt_forgery<S: TableScheme, R: CryptoRng + ?Sized>(
     claimed: Claimed<'_>,
     rng: &mut R,
 ) -> Result<TableProof<S>, Error> {
-    crate::scheme::prove(scheme, key, signed, claimed, rng)
+    let proving = Proving { is_forgery: true, ..proving(signed, claimed, rng) };
+    prove(scheme, key, signed, &proving)
 }

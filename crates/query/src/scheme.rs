@@ -67,7 +67,8 @@ pub trait TableScheme: Scheme + TableVerifier {
         admit_query(key.info(), signed.id(), query)?;
         let refuse = |error: crate::Error| Error::InvalidProgram(error.to_string());
         let answer = query.evaluate(signed.table()).map_err(refuse)?;
-        let proof = prove(self, key, signed, Claimed::Query(query, &answer), rng)?;
+        let proof =
+            prove(self, key, signed, &proving(signed, Claimed::Query(query, &answer), rng))?;
         Ok((answer, proof))
     }
 
@@ -82,7 +83,8 @@ pub trait TableScheme: Scheme + TableVerifier {
     ) -> Result<(Vec<BigInt>, TableProof<Self>), Error> {
         admit_program(key.info(), signed.id().schema(), program)?;
         let result = signed.table().run(program)?;
-        let proof = prove(self, key, signed, Claimed::Program(program, &result), rng)?;
+        let proof =
+            prove(self, key, signed, &proving(signed, Claimed::Program(program, &result), rng))?;
         Ok((result, proof))
     }
 
@@ -110,24 +112,32 @@ pub trait TableScheme: Scheme + TableVerifier {
     ) -> Result<Self::TableWitness, Error>;
 }
 
-/// Runs the prover on a result, true or not.
-pub(crate) fn prove<S: TableScheme, R: CryptoRng + ?Sized>(
-    scheme: &S,
-    key: &EvaluationKey<S>,
+/// One run of the prover, on a result that is true.
+pub(crate) fn proving<'a, S: TableScheme, R: CryptoRng + ?Sized>(
     signed: &SignedTable<S>,
-    claimed: Claimed<'_>,
+    claimed: Claimed<'a>,
     rng: &mut R,
-) -> Result<TableProof<S>, Error> {
-    same_key(key.fingerprint(), signed.key_fingerprint())?;
-    let question = admit(key.info(), signed.id(), claimed)?;
-    let result = match claimed {
-        Claimed::Query(_, answer) => digest(answer),
-        Claimed::Program(_, result) => digest(&Vec::from_iter(result.iter().cloned().map(Integer))),
+) -> Proving<'a> {
+    let (question, result) = match claimed {
+        Claimed::Query(query, answer) => (query.digest(), digest(answer)),
+        Claimed::Program(program, result) => {
+            (program.digest(), digest(&Vec::from_iter(result.iter().cloned().map(Integer))))
+        }
     };
     let (signing, cells) = (signed.fingerprint(), signed.table().digest());
     let parts: [&[u8]; 5] = [&fresh(rng), signing.as_bytes(), question.as_bytes(), &result, &cells];
-    let proving = Proving { claimed, seed: Seed::derive("hs 1 table proving", &parts) };
-    let witness = scheme.prove_table(key, signed, &proving)?;
+    Proving { claimed, seed: Seed::derive("hs 1 table proving", &parts), cells, is_forgery: false }
+}
+
+pub(crate) fn prove<S: TableScheme>(
+    scheme: &S,
+    key: &EvaluationKey<S>,
+    signed: &SignedTable<S>,
+    proving: &Proving<'_>,
+) -> Result<TableProof<S>, Error> {
+    same_key(key.fingerprint(), signed.key_fingerprint())?;
+    let question = admit(key.info(), signed.id(), proving.claimed)?;
+    let witness = scheme.prove_table(key, signed, proving)?;
     Ok(TableProof::from_parts(key.fingerprint(), question, signed.certificate().clone(), witness))
 }
 

@@ -49,8 +49,20 @@ impl Certificate {
         Self { lhs: key.certify(z, &subject.sealed(&seal)), seal }
     }
 
+    /// Refuses to prove from anything but what the signer sealed. Such a proof would fail, and how
+    /// it fails would tell a verifier of the cells that were changed.
+    pub(crate) fn require_seal(&self, at_hand: [u8; 32]) -> Result<(), Error> {
+        if at_hand != self.seal.0 { Err(misfit()) } else { Ok(()) }
+    }
+
     /// Checks that the signer issued it for `subject`.
     pub(crate) fn check(&self, key: &PublicKey, subject: Subject) -> Result<(), Error> {
         key.for_dataset(&self.lhs)?.check_certificate(&subject.sealed(&self.seal))
     }
+}
+
+pub(crate) fn misfit() -> Error {
+    let fault = "the evaluation key does not fit the signed data, so one of them was altered; \
+                 get both again from the signer";
+    Error::Malformed(fault.into())
 }

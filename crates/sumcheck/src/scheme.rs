@@ -87,12 +87,10 @@ impl Scheme for Sumcheck {
     ) -> Result<Witness, Error> {
         let result = program.evaluate(signed.values())?;
         let (instance, knowledge, mut prover) = start(key, signed, program, &result)?;
+        let blocks = Vec::from_iter(signed.signatures().iter().flatten().map(Box::as_ref));
+        signed.certificate().require_seal(dataset::seal(key.info(), signed.values(), &blocks))?;
         let ending = instance.argue(&mut prover, Some(&knowledge))?;
-        if key.verifying_key().is_none() {
-            let blocks = Vec::from_iter(signed.signatures().iter().flatten().map(Box::as_ref));
-            let seal = dataset::seal(key.info(), signed.values(), &blocks);
-            v1::check_against_signed(key, signed.certificate(), seal, &ending)?;
-        }
+        v1::check_bases(key, &ending)?;
         prover.finish(ending)
     }
 

@@ -8,25 +8,20 @@
 use hs_core::{Error, EvaluationKey};
 use hs_curve::G1Projective;
 
-use crate::{Sumcheck, certificate::Certificate, proof::Ending};
+use crate::{Sumcheck, certificate::misfit, proof::Ending};
 
-/// Refuses to finish a proof unless the data was signed under a key of this version, and the key's
-/// bases give the signer's commitment to the vector that is about to be opened. `seal` is that of
-/// the data at hand.
-pub(crate) fn check_against_signed(
-    key: &EvaluationKey<Sumcheck>,
-    certificate: &Certificate,
-    seal: [u8; 32],
-    ending: &Ending,
-) -> Result<(), Error> {
+/// Refuses to finish a proof under such a key unless its bases give the signer's commitment to the
+/// vector that is about to be opened.
+pub(crate) fn check_bases(key: &EvaluationKey<Sumcheck>, ending: &Ending) -> Result<(), Error> {
+    if key.verifying_key().is_some() {
+        return Ok(());
+    }
     let opened = ending.opened.as_ref().expect("the prover has the vector");
     let bases = &key.material().commitment;
     let recomputed = bases.commit(ending.point.len(), &opened.vector, opened.blind)?;
     let advice: G1Projective = ending.advice.iter().map(|(point, weight)| point * weight).sum();
-    if seal != certificate.seal.0 || recomputed != advice + ending.signed.commitment {
-        let fault = "the evaluation key does not fit the signed data, so one of them was altered; \
-                     get both again from the signer";
-        return Err(Error::Malformed(fault.into()));
+    if recomputed != advice + ending.signed.commitment {
+        return Err(misfit());
     }
     Ok(())
 }

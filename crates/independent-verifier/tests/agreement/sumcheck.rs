@@ -1,9 +1,9 @@
 //! `sumcheck`, for programs on a dataset.
 
-use hs_core::{Limits, Program, Scheme, SignedDataset, program::Builder, rng};
+use hs_core::{Limits, Program, program::Builder};
 use hs_sumcheck::Sumcheck;
 
-use crate::{NAME, Signer, VALUES, programs};
+use crate::{Signer, VALUES, programs};
 
 /// The first checks to refuse a proof with one element altered, beside those of every scheme.
 pub const CHECKS: [&str; 5] = ["scalar", "challenge", "constraints", "pads", "opening"];
@@ -47,22 +47,6 @@ fn accepts_a_dataset_that_is_shorter_than_a_block() {
 fn rejects() {
     let checks = [&CHECKS[..], &["open-ended", "rows"]].concat();
     Signer::new(Sumcheck::default(), 4, 2).rejects_altered(&programs::cubic(), &checks);
-}
-
-/// The prover runs honestly, but on what the signer never put under this certificate.
-#[test]
-fn rejects_a_proof_from_other_data() {
-    let mut signer = Signer::new(Sumcheck::default(), 4, 2);
-    let (honest, values) = (signer.signed.clone(), [7, -3, 1, 12]);
-    let again =
-        signer.scheme.sign(&signer.keys.signing, NAME.as_bytes(), &values, &mut rng::seeded(3));
-    for (blocks, check) in [(&honest, "opening"), (&again.unwrap(), "tag")] {
-        let (key, id) = (honest.key_fingerprint(), honest.id().clone());
-        let (certificate, blocks) = (honest.certificate().clone(), blocks.signatures().to_vec());
-        signer.signed =
-            SignedDataset::from_parts(key, id, values.into(), certificate, blocks).unwrap();
-        assert_eq!(signer.verdict(&signer.prove(&programs::cubic()).unwrap()), Err(check));
-    }
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl TableScheme for Sumcheck {
     ) -> Result<(), Error> {
         let certificate = signed.certificate();
         certificate.check(&key.material().lhs, subject(key.fingerprint(), signed.id()))?;
-        let seal = signed.state().seal(key.info(), signed.table());
+        let seal = signed.state().seal(key.info(), &signed.table().digest());
         Rejection::Equation.unless(seal == certificate.seal.0)
     }
 
@@ -60,12 +60,12 @@ impl TableScheme for Sumcheck {
         signed: &SignedTable<Self>,
         proving: &Proving<'_>,
     ) -> Result<Witness, Error> {
+        if !proving.is_forgery {
+            signed.certificate().require_seal(signed.state().seal(key.info(), &proving.cells))?;
+        }
         let (instance, coins, mut prover) = start(key, signed, proving.claimed, &proving.seed)?;
         let ending = instance.prove(&mut prover, key.material(), signed, &coins)?;
-        if key.verifying_key().is_none() {
-            let seal = signed.state().seal(key.info(), signed.table());
-            v1::check_against_signed(key, signed.certificate(), seal, &ending)?;
-        }
+        v1::check_bases(key, &ending)?;
         prover.finish(ending)
     }
 }

@@ -75,7 +75,7 @@ pub(crate) fn sign(
     let (commitments, tags) = grid::sign(&key.lhs, &z, &exponents, blocks);
     let [commitments, tags] = [commitments, tags].map(|points| hs_curve::Table::new(&points));
     let state = State { seed: blinding, commitments, tags };
-    (Certificate::new(&key.lhs, &z, subject, state.seal(info, table)), state)
+    (Certificate::new(&key.lhs, &z, subject, state.seal(info, &table.digest())), state)
 }
 
 /// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers.
@@ -113,10 +113,9 @@ fn evaluate_block(
 }
 
 impl State {
-    /// The digest of all that the server holds.
-    pub(crate) fn seal(&self, key: &KeyInfo, table: &Table) -> [u8; 32] {
-        let (cells, state) = rayon::join(|| table.digest(), || envelope::digest(self));
-        certificate::seal("hs 1 sumcheck table seal", key, [&cells, &state])
+    /// The digest of all that the server holds, given that of the cells.
+    pub(crate) fn seal(&self, key: &KeyInfo, cells: &[u8; 32]) -> [u8; 32] {
+        certificate::seal("hs 1 sumcheck table seal", key, [cells, &envelope::digest(self)])
     }
 
     /// Decodes one strand.

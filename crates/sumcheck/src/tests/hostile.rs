@@ -2,12 +2,15 @@
 
 use hs_core::{DatasetId, Error, Limit, Proof, Rejection, Scheme, rng::seeded, wire::Bytes};
 use hs_curve::{G1Affine, Scalar, Table};
-use hs_query::{SignedTable, TableScheme};
+use hs_query::{
+    SignedTable, TableScheme,
+    implement::{Claimed, attempt_forgery},
+};
 
 use super::{
     cases::{ProgramCase, SCHEME, SMALL},
     cheat::Case,
-    queries::{by_team, table},
+    queries::{by_team, table, unpaid},
 };
 use crate::witness::{POINT_BYTES, SCALAR_BYTES, Witness};
 
@@ -96,6 +99,23 @@ fn a_table_past_the_key_or_with_too_few_tags_is_refused() {
     let damaged = SignedTable::from_parts(key, "data", signed.table().clone(), certificate, state);
     let checked = SCHEME.check_table(&SMALL.verifying, signed.id(), &damaged);
     assert!(matches!(checked, Err(Error::Rejected(Rejection::Equation))));
-    let evaluated = SCHEME.eval_query(&SMALL.evaluation, &damaged, &case.query, &mut seeded(1));
+    let claimed = Claimed::Query(&case.query, &case.answer);
+    let evaluated = attempt_forgery(&SCHEME, &SMALL.evaluation, &damaged, claimed, &mut seeded(1));
     assert!(matches!(evaluated, Err(Error::Malformed(_))));
+}
+
+#[test]
+fn nothing_is_proved_about_data_that_changed_after_it_was_signed() {
+    let case = ProgramCase::variance(&[1, 2, 3]).altered(|values, _| values[0] = 0);
+    let of_dataset = SCHEME.eval(&SMALL.evaluation, &case.signed, &case.program).map(drop);
+
+    let case = by_team(&table(9));
+    let (certificate, state) = (case.signed.certificate().clone(), case.signed.state().clone());
+    let key = case.signed.key_fingerprint();
+    let changed = SignedTable::from_parts(key, "data", unpaid(9), certificate, state);
+    let of_table = SCHEME.eval_query(&SMALL.evaluation, &changed, &case.query, &mut seeded(1));
+
+    for outcome in [of_dataset, of_table.map(drop)] {
+        assert!(outcome.unwrap_err().to_string().contains("does not fit the signed data"));
+    }
 }

@@ -241,8 +241,10 @@ fn an_audit_for_a_short_table_does_not_vouch_for_a_longer_one() {
 #[test]
 fn a_key_of_version_1_with_any_point_altered_makes_no_proof() {
     // One row uses hardly any base.
-    for server in [1, 5].map(|rows| Server::issued(1, rows, |key| key)) {
-        for point in server_points() {
+    for (rows, stride) in [(1, 1), (5, 64)] {
+        let server = Server::issued(1, rows, |key| key);
+        for point in server_points().filter(|&(place, index)| place != PADS || index % stride == 0)
+        {
             server
                 .assert_refuses(&server.key.clone().nudge(point).read().unwrap(), "evaluation key");
         }

@@ -7,7 +7,7 @@
 //!
 //! ```
 //! use hs_core::{Encoding, Scheme, rng};
-//! use hs_independent_verifier::{Claim, Gate, Program, verify};
+//! use hs_independent_verifier::{DatasetClaim, Gate, Program, verify};
 //!
 //! let (scheme, sum) = (hs_cft22::Cft22::default(), hs_core::Program::weighted_sum(&[1, 2])?);
 //! let keys = scheme.keygen(&scheme.limits_for(&sum, 0..=9)?, &mut rng::system())?;
@@ -15,7 +15,7 @@
 //! let (_, proof) = scheme.eval(&keys.evaluation, &signed, &sum)?;
 //!
 //! let linear = Gate::Linear { terms: vec![(1, 0), (2, 1)], constant: 0 };
-//! let claim = Claim {
+//! let claim = DatasetClaim {
 //!     name: b"digits".to_vec(),
 //!     length: Some(2),
 //!     program: Program { gates: vec![Gate::Input(0), Gate::Input(1), linear], outputs: vec![2] },
@@ -54,7 +54,7 @@ pub type Checked<T = ()> = Result<T, &'static str>;
 
 /// What a proof must show.
 #[derive(Clone, Debug)]
-pub struct Claim {
+pub struct DatasetClaim {
     /// The dataset's name.
     pub name: Vec<u8>,
     /// The dataset's length, unless it is open-ended.
@@ -104,7 +104,7 @@ impl Files {
 
 /// What a scheme's own checks start from, once the common ones and the certificate hold.
 struct Case<'a> {
-    claim: &'a Claim,
+    claim: &'a DatasetClaim,
     limits: Item<'a>,
     /// The scheme's part of the verifying key.
     key: Item<'a>,
@@ -113,7 +113,7 @@ struct Case<'a> {
 }
 
 /// Checks `claim`, given the files of a verifying key and of a proof.
-pub fn verify(key: &[u8], proof: &[u8], claim: &Claim) -> Checked {
+pub fn verify(key: &[u8], proof: &[u8], claim: &DatasetClaim) -> Checked {
     let files = Files::read(key, proof, "proof")?;
     let Files { key, proof } = &files;
     let ([info, part], [certificate, witness]) = (key.body().tuple()?, proof.body().tuple()?);
@@ -164,7 +164,10 @@ pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
 }
 
 /// Checks 2 to 5 of those common to every verifier.
-fn check_common(info: Item, Claim { length, program, result, .. }: &Claim) -> Checked {
+fn check_common(
+    info: Item,
+    DatasetClaim { length, program, result, .. }: &DatasetClaim,
+) -> Checked {
     let limits = info.field("limits")?;
     let end = limits.number::<u64>("max-values")?.min(length.unwrap_or(u64::MAX));
     require(program.is_well_formed(), "program")?;

@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 
 use self::{ending::Ending, replay::Replay};
 use crate::{
-    Checked, Claim, Files, Program, Question, TableClaim, check_result,
+    Checked, DatasetClaim, Files, Program, Question, TableClaim, check_result,
     file::{Item, digest, hash, integer},
     lhs::Lhs,
     require,
@@ -81,7 +81,7 @@ struct Statement {
 }
 
 /// A program on a dataset, once the common checks hold.
-pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &Claim) -> Checked {
+pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &DatasetClaim) -> Checked {
     let rows = claim.length.ok_or("open-ended")? as usize;
     let statement = Statement {
         context: "hs 1 sumcheck dataset",

@@ -14,7 +14,7 @@ use hs_baselines::PowerSums;
 use hs_bcfl23::{Bcfl23, Preset};
 use hs_cft22::Cft22;
 use hs_core::{BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Scheme, rng};
-use hs_independent_verifier::{Checked, Claim};
+use hs_independent_verifier::{Checked, DatasetClaim};
 
 const NAME: &str = "readings";
 const VALUES: [i64; 4] = [7, -3, 0, 12];
@@ -55,7 +55,7 @@ impl<S: Scheme> Signer<S> {
 
     /// The independent verdict, which the library's must match.
     fn verdict(&self, Case { dataset, program, result, proof }: &Case) -> Checked {
-        let claim = Claim {
+        let claim = DatasetClaim {
             name: dataset.name().to_vec(),
             length: dataset.length().map(|length| length as u64),
             program: restate::program(program),

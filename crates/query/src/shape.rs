@@ -8,8 +8,8 @@ use crate::{
     compile::quotient::Quantity, error::at_most, limits, query::Compiled,
 };
 
-/// The layout, the lengths and the cost of a query's answers and proofs. It is worked out once, when
-/// the query is compiled, and both parties read it.
+/// The layout, the lengths and the cost of a query's answers and proofs. It is worked out once,
+/// when the query is compiled, and both parties read it.
 #[derive(Clone, Debug)]
 pub struct Shape {
     /// The strands of the table.
@@ -20,7 +20,8 @@ pub struct Shape {
     pub ranked: Vec<usize>,
     /// The highest degree in the strands that a proof can take.
     pub degree: u32,
-    /// Arithmetic modulo any number above `2^bits` decides the answers as that of the integers does.
+    /// Arithmetic modulo any number above `2^bits` decides the answers as that of the integers
+    /// does.
     pub bits: u64,
     /// One for each of a group's [`sums`](Group::sums).
     pub(crate) sums: Vec<PublicSum>,

@@ -96,6 +96,11 @@ fn keyword(token: &Token) -> Keyword {
     if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword }
 }
 
+fn opens_filter(tokens: &[TokenWithSpan]) -> bool {
+    matches!(tokens, [_, bracket, word, ..]
+        if bracket.token == Token::LParen && keyword(&word.token) == Keyword::WHERE)
+}
+
 pub(crate) fn too_deep() -> hs_query::Error {
     over_limit("levels of nesting", limits::NESTING)
 }
@@ -118,6 +123,12 @@ fn check(tokens: &[TokenWithSpan]) -> Result<(), Error> {
             (_, Keyword::SELECT) => return refuse("a subquery"),
             (_, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT) => {
                 return refuse("a set operation, such as UNION,");
+            }
+            // The parser would drop a `FILTER` that is followed by anything else.
+            (_, Keyword::FILTER)
+                if tokens[index - 1].token == Token::RParen && !opens_filter(&tokens[index..]) =>
+            {
+                return refuse("FILTER without (WHERE …)");
             }
             (Token::LBracket | Token::LBrace, _) => return refuse("a list or a structure"),
             (Token::LParen, _) | (_, Keyword::CASE) => {

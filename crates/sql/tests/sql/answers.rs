@@ -61,6 +61,19 @@ fn sums_of_roots_are_printed_and_compared_exactly() {
 }
 
 #[test]
+fn sums_of_roots_are_ordered_exactly() {
+    // The groups' standard deviations are √8, √2, √18 and √2.
+    let columns = [("k", [0, 0, 1, 1, 2, 2, 3, 3]), ("x", [0, 4, 0, 2, 0, 6, 5, 7])];
+    let columns = columns.map(|(name, cells)| {
+        (Column::new(name, Kind::Number(0), 0..=9), Cells::from(cells.to_vec()))
+    });
+    let table = Table::new(columns.into()).unwrap();
+    let sql = "SELECT k FROM t GROUP BY k ORDER BY 1 / (1e400 + stddev_samp(x)), k DESC";
+    let statement = Statement::compile(sql, "t", table.schema()).unwrap();
+    assert_eq!(printed(&statement, &statement.query().evaluate(&table).unwrap()), "2; 0; 3; 1");
+}
+
+#[test]
 fn a_cell_is_whole_in_json_and_short_in_a_table() {
     let statement = compiled("SELECT avg(hours), min(team), min(day), count(*) > 1, NULL FROM t");
     let row = &statement.rows(&statement.query().evaluate(&table()).unwrap()).unwrap()[0];

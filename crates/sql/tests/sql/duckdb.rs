@@ -115,10 +115,17 @@ fn tpch_queries_1_and_6() {
 #[ignore = "needs duckdb"]
 fn no_keyword_of_duckdb_is_taken_for_an_alias() {
     let list = "SELECT keyword_name FROM duckdb_keywords()".to_owned();
-    let keywords = duckdb(&Random::new(1).table(1, 1), &[list]).concat().concat();
+    let table = Random::new(1).table(1, 1);
+    let keywords = duckdb(&table, &[list]).concat().concat();
     assert!(keywords.len() > 400);
-    for word in keywords.iter().filter(|word| !["isnull", "notnull"].contains(&word.as_str())) {
-        let sql = format!("SELECT count(*) {word} FROM t");
-        assert!(hs_sql::one_line(&sql).is_err(), "{sql}");
+    for (sql, operators) in [
+        ("SELECT count(*) ? FROM t", &["isnull", "notnull"][..]),
+        ("SELECT count(*), 1 ? FROM t", &[]),
+        // The parser skips this one. DuckDB takes it for a name that nothing uses.
+        ("SELECT count(*) FROM t ?", &["global"]),
+    ] {
+        let bound = |word: &str| Statement::compile(&sql.replace('?', word), "t", table.schema());
+        let served: Vec<_> = keywords.iter().filter(|word| bound(word).is_ok()).collect();
+        assert_eq!(served, operators, "{sql}");
     }
 }

@@ -20,6 +20,8 @@ fn each_part_that_is_not_served_is_named() {
         ("SELECT count(DISTINCT team) FROM t", "DISTINCT"),
         ("SELECT DISTINCT count(*) FROM t", "DISTINCT"),
         ("SELECT sum(hours) OVER () FROM t", "window"),
+        ("SELECT sum(hours) FILTER FROM t", "FILTER without"),
+        ("SELECT sum(hours) FILTER (hours > 1) FROM t", "FILTER without"),
         ("SELECT hours FROM t", "neither in GROUP BY"),
         ("SELECT * FROM t", "*"),
         ("SELECT sum(sum(hours)) FROM t", "inside an aggregate"),

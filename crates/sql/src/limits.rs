@@ -17,3 +17,5 @@ pub const OUTPUT_BITS: usize = 32_768;
 /// Terms in one output with its sums of square roots multiplied out. A quotient of two such sums
 /// counts as their product.
 pub const ROOT_TERMS: usize = 64;
+/// Those terms times the bits of the output.
+pub const ROOT_BITS: usize = 1 << 18;

@@ -48,9 +48,15 @@ fn terms(output: &Output, query: &Query) -> Result<Option<Terms>, Error> {
         Output::Reciprocal(_) => parts[0].map(|(top, bottom)| (bottom, top)),
         _ => None,
     };
-    if found.is_some_and(|(top, bottom)| top.saturating_mul(bottom) > limits::ROOT_TERMS) {
+    let count = found.map_or(0, |(top, bottom)| top.saturating_mul(bottom));
+    if count > limits::ROOT_TERMS {
         let what = "terms in one output, with its sums of square roots multiplied out";
         return Err(over_limit(what, limits::ROOT_TERMS).into());
+    }
+    // Each pair of terms is divided once, at a cost of about the square of their bits.
+    if count > 1 && count as u64 * bits(output, query) > limits::ROOT_BITS as u64 {
+        let what = "bits in one output, with its sums of square roots multiplied out";
+        return Err(over_limit(what, limits::ROOT_BITS).into());
     }
     Ok(found)
 }

@@ -79,7 +79,8 @@ fn a_short_query_cannot_ask_for_endless_work() {
     for (sql, words) in [
         (format!("SELECT sum(hours){} FROM t", "*1e499".repeat(100)), "bits"),
         (format!("SELECT sum(hours*1e499) AS a FROM t HAVING {} > 0", ["a"; 99].join("*")), "bits"),
-        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1)"; 7].join("*")), "square roots"),
+        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1)"; 7].join("*")), "64 terms"),
+        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1e499)"; 6].join("*")), "square roots"),
         (format!("SELECT {alias} AS a FROM t HAVING a IN {list}"), "written out"),
         (
             format!("SELECT 1 FROM t HAVING count(*) FILTER (WHERE hours IN {list}) IN {list}"),

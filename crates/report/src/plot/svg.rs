@@ -75,6 +75,11 @@ impl Figure {
             let key = sample + &text("", 38.0, 11.0, &style.short_label);
             svg += &placed("class=\"key\"", (x, legend_top + 6.0 + row * LEGEND_HEIGHT), &key);
         }
+        let mut points = self.panels.iter().flat_map(|p| &p.lines).flat_map(|line| &line.points);
+        if points.any(|(_, y)| y.basis == Basis::Borrowed) {
+            let meaning = "‡ has few rounds, and borrows its bar from other times.";
+            svg += &text("tick", 12.0, height - 4.0, meaning);
+        }
         svg + "\n</svg>\n"
     }
 }

@@ -47,6 +47,7 @@ fn a_borrowed_interval_is_marked_wherever_it_is_shown() {
     let plot = &files["plots/headline.svg"];
     assert!(plot.contains("7.00 ms (5.00–9.80 ms‡)") && plot.contains("100 ms (98.0–103 ms)"));
     assert_eq!(plot.matches(">‡</text>").count(), 1);
+    assert!(plot.contains(">‡ has few rounds"));
     let borrowed = files["results.csv"].lines().map(|line| line.rsplit(',').nth(2).unwrap());
     assert_eq!(Vec::from_iter(borrowed), ["interval_borrowed", "false", "true"]);
 }

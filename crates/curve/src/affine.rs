@@ -8,12 +8,14 @@
 //!
 //! Steps 2 and 3 take three field multiplications each, against eleven for a mixed Jacobian addition.
 
-#[cfg(target_arch = "x86_64")]
-use crate::ifma::prefetch;
+use hs_core::cpu::{self, Level};
+
 use crate::{
     Point,
     field::{Coordinate, invert_all},
 };
+#[cfg(target_arch = "x86_64")]
+use crate::{fma, ifma, ifma::prefetch};
 
 /// Adds batches of points, and keeps its scratch space between them.
 pub struct Adder<P: Point> {
@@ -25,7 +27,7 @@ pub struct Adder<P: Point> {
     /// The running products that inverting them needs.
     prefixes: Vec<P::Field>,
     #[cfg(target_arch = "x86_64")]
-    lanes: crate::ifma::Scratch,
+    lanes: (ifma::Scratch, fma::Scratch),
 }
 
 impl<P: Point> Default for Adder<P> {
@@ -45,9 +47,23 @@ impl<P: Point> Adder<P> {
     /// `sums[i] += terms[i]`, for any points: equal, opposite or the identity. Batches of about a
     /// thousand are fastest.
     pub fn add_assign_vartime(&mut self, sums: &mut [P], terms: &[P]) {
+        self.add_at(cpu::level(), sums, terms);
+    }
+
+    fn add_at(&mut self, level: Level, sums: &mut [P], terms: &[P]) {
         self.classify(sums, terms);
-        #[cfg(target_arch = "x86_64")]
-        if crate::ifma::add_chords(sums, terms, &self.chords, &mut self.lanes) {
+        let is_done = match level {
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 if ifma::is_available() => {
+                ifma::add_chords(sums, terms, &self.chords, &mut self.lanes.0)
+            }
+            #[cfg(target_arch = "x86_64")]
+            Level::Avx512 | Level::Avx2 => {
+                fma::add_chords(sums, terms, &self.chords, &mut self.lanes.1)
+            }
+            _ => false,
+        };
+        if is_done {
             self.chords.clear();
         }
         self.add_portably(sums, terms);
@@ -107,10 +123,13 @@ impl<P: Point> std::fmt::Debug for Adder<P> {
 }
 
 /// About how many additions in a batch cost as much as one Jacobian addition.
-pub(crate) fn jacobian_cost() -> usize {
+#[cfg_attr(not(target_arch = "x86_64"), expect(clippy::extra_unused_type_parameters))]
+pub(crate) fn jacobian_cost<P: Point>() -> usize {
     #[cfg(target_arch = "x86_64")]
-    if crate::ifma::is_available() {
+    if ifma::is_available() {
         return 6;
+    } else if fma::serves::<P>() {
+        return 4;
     }
     2
 }
@@ -119,18 +138,18 @@ pub(crate) fn jacobian_cost() -> usize {
 #[cfg(not(target_arch = "x86_64"))]
 fn prefetch<T>(_value: &T) {}
 
-/// Replaces `out` by the picked points: `k` picks `points[k − 1]`, `−k` its negative, and 0 the
+/// Appends the picked points to `out`: `k` picks `points[k − 1]`, `−k` its negative, and 0 the
 /// identity. The picks are scattered, so each is fetched some steps ahead.
 pub(crate) fn gather<P: Point>(out: &mut Vec<P>, points: &[P], picks: &[i32]) {
     let picked = |pick: i32| points.get((pick.unsigned_abs() as usize).wrapping_sub(1));
-    out.clear();
+    let first = out.len();
     out.extend(picks.iter().enumerate().map(|(index, &pick)| {
         if let Some(ahead) = picks.get(index + 16).and_then(|&pick| picked(pick)) {
             prefetch(ahead);
         }
         picked(pick).copied().unwrap_or_else(P::identity)
     }));
-    for (point, _) in out.iter_mut().zip(picks).filter(|(_, pick)| **pick < 0) {
+    for (point, _) in out[first..].iter_mut().zip(picks).filter(|(_, pick)| **pick < 0) {
         let (_, y) = point.xy_mut();
         *y = P::Field::default().sub(y);
     }
@@ -162,19 +181,20 @@ mod tests {
     fn matches_jacobian_addition<P: Point>() {
         let mut rng = hs_core::rng::seeded(1);
         let (a, b) = (P::Curve::random(&mut rng), P::Curve::random(&mut rng));
-        let points = [a, b, -a, a.double(), P::Curve::identity()];
+        let points = [a, b, -a, a.double(), a + b, a - b, b.double(), P::Curve::identity()];
         let (left, right): (Vec<_>, Vec<_>) =
             points.iter().flat_map(|&p| points.map(|q| (p, q))).unzip();
 
-        let mut sums = normalize::<P>(&left);
-        assert_eq!(sums, left.iter().map(Curve::to_affine).collect::<Vec<_>>());
-        let (terms, mut portable, mut adder) =
-            (normalize::<P>(&right), sums.clone(), Adder::default());
-        adder.add_assign_vartime(&mut sums, &terms);
-        adder.classify(&mut portable, &terms);
-        adder.add_portably(&mut portable, &terms);
+        let (firsts, terms) = (normalize::<P>(&left), normalize::<P>(&right));
+        assert_eq!(firsts, left.iter().map(Curve::to_affine).collect::<Vec<_>>());
         let expected: Vec<_> = left.iter().zip(&right).map(|(&p, q)| (p + q).to_affine()).collect();
-        assert_eq!((&sums, &portable), (&expected, &expected));
+        let mut adder = Adder::default();
+        // The lengths leave every remainder in a last group of lanes.
+        for (level, len) in cpu::levels().flat_map(|level| (30..=64).map(move |len| (level, len))) {
+            let mut sums = firsts[..len].to_vec();
+            adder.add_at(level, &mut sums, &terms[..len]);
+            assert_eq!(sums, expected[..len], "{level:?}");
+        }
     }
 
     #[test]

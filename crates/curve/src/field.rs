@@ -5,6 +5,29 @@ use std::mem::MaybeUninit;
 
 use blst::{blst_fp, blst_fp2};
 
+/// `p`, least word first.
+pub const MODULUS: [u64; 6] = [
+    0xb9fe_ffff_ffff_aaab,
+    0x1eab_fffe_b153_ffff,
+    0x6730_d2a0_f6b0_f624,
+    0x6477_4b84_f385_12bf,
+    0x4b1b_a7b6_434b_acd7,
+    0x1a01_11ea_397f_e69a,
+];
+
+/// `2^768 mod p`, a product with which takes an integer into Montgomery form.
+#[cfg(target_arch = "x86_64")]
+pub const R_SQUARED: blst_fp = blst_fp {
+    l: [
+        0xf4df_1f34_1c34_1746,
+        0x0a76_e6a6_09d1_04f1,
+        0x8de5_476c_4c95_b6d5,
+        0x67eb_88a9_939d_83c0,
+        0x9a79_3e85_b519_952d,
+        0x1198_8fe5_92ca_e3aa,
+    ],
+};
+
 /// The field of a point's coordinates. Elements are fully reduced, so `==` compares values.
 pub trait Coordinate: Copy + Default + PartialEq + Send + Sync {
     fn add(&self, other: &Self) -> Self;

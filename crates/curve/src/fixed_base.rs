@@ -78,6 +78,7 @@ impl<P: Point> FixedBase<P> {
             // Step 2.
             digits.clear();
             digits.extend(weights.iter().map(|weight| weight.digit(window, self.width)));
+            terms.clear();
             gather(&mut terms, multiples, &digits);
             // Step 3.
             adder.add_assign_vartime(&mut sums, &terms);

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 
 use blstrs::Scalar;
+use hs_core::cpu::Level;
 
 use crate::{
     Multiplier, WideSum,
@@ -29,6 +30,16 @@ pub trait ScalarLanes: Copy + Send + Sync + 'static {
     /// Of `self` followed by `next`, the scalars at even places and those at odd places.
     fn unzip(&self, next: &Self) -> [Self; 2];
 
+    /// Adds in place, which can save a copy.
+    fn add_assign(&mut self, other: &Self) {
+        *self = self.add(other);
+    }
+
+    /// Subtracts in place.
+    fn sub_assign(&mut self, other: &Self) {
+        *self = self.sub(other);
+    }
+
     /// One scalar in every lane.
     fn splat(scalar: Scalar) -> Self {
         Self::load(&[scalar; LANES])
@@ -43,18 +54,22 @@ pub trait LaneWork {
     fn run<L: ScalarLanes>(self) -> Self::Output;
 }
 
-/// Does `work` with the fastest lanes that this CPU has.
-pub fn with_fastest_lanes<W: LaneWork>(work: W) -> W::Output {
-    #[cfg(target_arch = "x86_64")]
-    if crate::ifma::is_available() {
-        return work.run::<crate::ifma::Scalars>();
+/// Does `work` with the fastest lanes up to `level` that are [allowed](hs_core::cpu::level) here.
+pub fn with_lanes<W: LaneWork>(level: Level, work: W) -> W::Output {
+    match level {
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 if crate::ifma::is_available() => work.run::<crate::ifma::Scalars>(),
+        #[cfg(target_arch = "x86_64")]
+        Level::Avx512 | Level::Avx2 if crate::fma::is_available() => {
+            work.run::<crate::fma::Scalars>()
+        }
+        _ => work.run::<PortableLanes>(),
     }
-    work.run::<PortableLanes>()
 }
 
 /// The lanes that every CPU has.
 #[derive(Clone, Copy, Debug)]
-pub struct PortableLanes([Words; LANES]);
+struct PortableLanes([Words; LANES]);
 
 impl ScalarLanes for PortableLanes {
     fn load(scalars: &[Scalar; LANES]) -> Self {
@@ -70,11 +85,23 @@ impl ScalarLanes for PortableLanes {
     }
 
     fn add(&self, other: &Self) -> Self {
-        Self(from_fn(|i| add(&self.0[i], &other.0[i])))
+        let mut sum = *self;
+        sum.add_assign(other);
+        sum
+    }
+
+    fn add_assign(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a = add(a, b));
     }
 
     fn sub(&self, other: &Self) -> Self {
-        Self(from_fn(|i| subtract(&self.0[i], &other.0[i])))
+        let mut difference = *self;
+        difference.sub_assign(other);
+        difference
+    }
+
+    fn sub_assign(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(a, b)| *a = subtract(a, b));
     }
 
     fn mul(&self, other: &Self) -> Self {
@@ -121,6 +148,13 @@ mod tests {
                 assert_eq!(x.sub(&y).store(), from_fn(|i| a[i] - b[i]));
                 assert_eq!(x.mul(&y).store(), from_fn(|i| a[i] * b[i]));
 
+                // Lanes may leave sums unreduced, and multiply those.
+                let (mut sum, mut plain) = (x, a);
+                for _ in 0..1 + rng.next_u32() % 20 {
+                    (sum, plain) = (sum.add(&x), from_fn(|i| plain[i] + a[i]));
+                }
+                assert_eq!(sum.mul(&sum).store(), plain.map(|sum| sum.square()));
+
                 let (both, [even, odd]) = ([a, b].concat(), x.unzip(&y));
                 assert_eq!(even.store(), from_fn(|i| both[2 * i]));
                 assert_eq!(odd.store(), from_fn(|i| both[2 * i + 1]));
@@ -134,12 +168,7 @@ mod tests {
     }
 
     #[test]
-    fn portable_lanes_match_blst() {
-        MatchesBlst.run::<PortableLanes>();
-    }
-
-    #[test]
-    fn the_fastest_lanes_of_this_cpu_match_blst() {
-        with_fastest_lanes(MatchesBlst);
+    fn lanes_match_blst_at_every_level() {
+        hs_core::cpu::levels().for_each(|level| with_lanes(level, MatchesBlst));
     }
 }

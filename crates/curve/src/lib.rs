@@ -11,13 +11,17 @@
 //! # Ok::<(), hs_core::Error>(())
 //! ```
 //!
-//! Where the CPU has AVX-512 IFMA, points are added and read eight at a time.
+//! Points are added and read many at a time with AVX-512 IFMA, and those of G1 with AVX2 too, as
+//! far as [`hs_core::cpu`] allows.
 //!
 //! A function with `vartime` in its name branches, and reads memory, according to its scalars.
 
 mod affine;
+mod decode;
 mod field;
 mod fixed_base;
+#[cfg(target_arch = "x86_64")]
+mod fma;
 #[cfg(target_arch = "x86_64")]
 mod ifma;
 mod lanes;
@@ -34,7 +38,7 @@ mod wire;
 pub use affine::{Adder, normalize};
 pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 pub use fixed_base::FixedBase;
-pub use lanes::{LANES, LaneWork, PortableLanes, ScalarLanes, with_fastest_lanes};
+pub use lanes::{LANES, LaneWork, ScalarLanes, with_lanes};
 pub use msm::msm_vartime;
 pub use pairing::PairingCheck;
 pub use point::{Compressed, Point};

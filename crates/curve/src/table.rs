@@ -3,12 +3,17 @@
 use std::{fmt, marker::PhantomData};
 
 use group::Group;
-use hs_core::{Error, progress::Stage, wire::Bytes};
+use hs_core::{
+    Error,
+    cpu::{self, Level},
+    progress::Stage,
+    wire::Bytes,
+};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroize;
 
-use crate::{Point, Weight, msm};
+use crate::{LANES, Point, Weight, decode::decode, field::Coordinate, msm};
 
 /// Uncompressed points, end to end.
 ///
@@ -84,28 +89,31 @@ impl<P: Point> Table<P> {
         self.select(&Vec::from_iter(0..self.len()))
     }
 
-    /// The points at `indices`, eight at a time where the CPU allows.
+    /// The points at `indices`, read in parallel.
     pub fn select(&self, indices: &[usize]) -> Result<Vec<P>, Error> {
-        let mut points = Vec::with_capacity(indices.len());
-        #[cfg(target_arch = "x86_64")]
-        {
-            use crate::{field::Coordinate, ifma};
-            let generator = P::generator();
-            let (x, y) = generator.xy();
-            let b = y.square().sub(&x.square().mul(x));
-            for group in indices.as_chunks::<{ ifma::LANES }>().0 {
-                let mut encodings = [&[][..]; ifma::LANES];
-                for (encoding, &index) in encodings.iter_mut().zip(group) {
-                    *encoding = self.encoding(index)?;
+        const PER_TASK: usize = 512;
+        let mut points = vec![P::identity(); indices.len()];
+        let tasks = indices.par_chunks(PER_TASK).zip(points.par_chunks_mut(PER_TASK));
+        tasks.try_for_each(|(indices, points)| self.read(cpu::level(), indices, points))?;
+        Ok(points)
+    }
+
+    fn read(&self, level: Level, indices: &[usize], points: &mut [P]) -> Result<(), Error> {
+        let generator = P::generator();
+        let (x, y) = generator.xy();
+        let b = y.square().sub(&x.square().mul(x));
+        for (indices, points) in indices.chunks(LANES).zip(points.chunks_mut(LANES)) {
+            let mut encodings = [&[][..]; LANES];
+            for (encoding, &index) in encodings.iter_mut().zip(indices) {
+                *encoding = self.encoding(index)?;
+            }
+            if !points.as_mut_array().is_some_and(|all| decode(level, encodings, &b, all)) {
+                for (point, &index) in points.iter_mut().zip(indices) {
+                    *point = self.get(index)?;
                 }
-                let Some(decoded) = ifma::decode::<P>(encodings, &b) else { break };
-                points.extend(decoded);
             }
         }
-        for &index in &indices[points.len()..] {
-            points.push(self.get(index)?);
-        }
-        Ok(points)
+        Ok(())
     }
 
     /// `Σ weight·self[index]` over `(index, weight) = term(k, &items[k])`, in parallel.
@@ -123,7 +131,7 @@ impl<P: Point> Table<P> {
         };
         // Runs are dealt to the tasks in turn, since weights are often zero over long stretches.
         const RUN: usize = 64;
-        let tasks = items.len().div_ceil(msm::share(items.len()));
+        let tasks = items.len().div_ceil(msm::share(items.len(), |k| term(k, &items[k]).1));
         let task = |first| {
             let most = items.len().div_ceil(tasks) + RUN;
             let (mut indices, mut weights) = (Vec::with_capacity(most), Vec::with_capacity(most));
@@ -180,17 +188,24 @@ mod tests {
         assert!(table.check_len(500).is_ok() && table.check_len(499).is_err());
     }
 
+    fn read_all<P: Point>(table: &Table<P>, level: Level) -> Option<Vec<P>> {
+        let mut points = vec![P::identity(); table.len()];
+        table.read(level, &Vec::from_iter(0..table.len()), &mut points).ok().map(|()| points)
+    }
+
     fn reads_like_blst<P: Point>() {
         let table = FixedBase::<P>::generator(20)
             .table_vartime(20, |start| (start as u64 + 1..).map(Scalar::from));
-        let one_by_one =
-            |table: &Table<P>| (0..20).map(|i| table.get(i).ok()).collect::<Option<Vec<_>>>();
-        assert_eq!(table.points().unwrap(), one_by_one(&table).unwrap());
+        let agrees = |table: &Table<P>| {
+            let one_by_one: Option<Vec<_>> = (0..20).map(|i| table.get(i).ok()).collect();
+            cpu::levels().all(|level| read_all(table, level) == one_by_one)
+        };
+        assert!(table.points().is_ok() && agrees(&table));
         for (byte, bit) in (0..P::TABLE_BYTES).flat_map(|byte| [0, 5, 6, 7].map(|bit| (byte, bit)))
         {
             let mut damaged = table.clone();
-            damaged.bytes.0[byte % 8 * P::TABLE_BYTES + byte] ^= 1 << bit;
-            assert_eq!(damaged.points().ok(), one_by_one(&damaged), "byte {byte}, bit {bit}");
+            damaged.bytes.0[byte % LANES * P::TABLE_BYTES + byte] ^= 1 << bit;
+            assert!(agrees(&damaged), "byte {byte}, bit {bit}");
         }
     }
 
@@ -204,9 +219,9 @@ mod tests {
     fn a_compressed_point_and_one_with_x_zero_are_refused_on_every_path() {
         let compressed = [&G1Affine::generator().to_compressed()[..], &[0; 48]].concat();
         for entry in [compressed, [&[0; 95][..], &[2]].concat()] {
-            let mut table = Table::new(&[G1Affine::generator(); 8]);
+            let mut table = Table::new(&[G1Affine::generator(); LANES]);
             table.bytes.0[..96].copy_from_slice(&entry);
-            assert!(table.get(0).is_err() && table.points().is_err());
+            assert!(cpu::levels().all(|level| read_all(&table, level).is_none()));
         }
     }
 }

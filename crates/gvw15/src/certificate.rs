@@ -1,10 +1,14 @@
 //! What ties signatures to one signing of one dataset: a salt, or a certified matrix `A`.
 
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
 use hs_core::rng::{Seed, hash};
 use hs_core::{DatasetId, Error, Fingerprint, Rejection, Scheme, wire::ByteArray};
 use ml_dsa::{Keypair, MlDsa65, Signature, Signer, SigningKey, Verifier, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
+use crate::circuit::Plan;
 use crate::matrix::Matrix;
 use crate::trapdoor::PackedPublic;
 use crate::{Gvw15, Parameters};
@@ -45,6 +49,19 @@ impl Labels {
     pub fn get(&self, parameters: &Parameters, slot: usize) -> Matrix {
         let stream = self.0.stream("", slot as u64);
         parameters.ring().uniform(parameters.rank(), parameters.width(), stream)
+    }
+
+    /// [`Self::get`] for one run of `plan`. Expanding a label is slow, so those that it reads
+    /// again are kept, as far as 16 MB go.
+    pub fn for_run(&self, parameters: &Parameters, plan: &Plan) -> impl Fn(usize) -> Matrix + Sync {
+        const KEPT_WORDS: usize = 1 << 21;
+        let words = parameters.rank() * parameters.width() * parameters.ring().degree();
+        let slots = plan.reread_slots().take(KEPT_WORDS / words);
+        let kept: BTreeMap<_, _> = slots.map(|slot| (slot, OnceLock::new())).collect();
+        move |slot| match kept.get(&slot) {
+            Some(label) => label.get_or_init(|| self.get(parameters, slot)).clone(),
+            None => self.get(parameters, slot),
+        }
     }
 }
 

@@ -26,12 +26,13 @@ pub(crate) fn prove(
     let (parameters, ring) = (key.material(), key.material().ring());
     let plan = admit(parameters, key.info(), program)?;
     let labels = Labels::of(key.fingerprint(), signed.id(), signed.certificate());
+    let label = labels.for_run(parameters, &plan);
     let t = column_target(parameters, key.fingerprint());
     let outputs = Machine::run(parameters, &plan, Sides::U, t.as_ref(), |slot, sides| {
         let u = (signed.signatures()[slot].0.unpack(ring, parameters.height(), parameters.width()))
             .map_err(|_| Error::Malformed(format!("signature {slot} does not fit the key")))?;
         let x = ring.modulus().centre(signed.values()[slot].into());
-        Ok(Wire { x, u: Some(u), v: sides.v.then(|| labels.get(parameters, slot)) })
+        Ok(Wire { x, u: Some(u), v: sides.v.then(|| label(slot)) })
     })?;
     witness(parameters, outputs)
 }

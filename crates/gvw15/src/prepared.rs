@@ -77,8 +77,9 @@ pub(crate) fn targets(
     column: Option<&Matrix>,
     labels: &Labels,
 ) -> Result<Vec<Matrix>, Error> {
+    let label = labels.for_run(parameters, plan);
     let outputs = Machine::run(parameters, plan, Sides::V, column, |slot, _| {
-        Ok(Wire { v: Some(labels.get(parameters, slot)), ..Wire::default() })
+        Ok(Wire { v: Some(label(slot)), ..Wire::default() })
     })?;
     let zero = || parameters.ring().zeros(parameters.rank(), parameters.shape().proof_columns());
     Ok(outputs.into_iter().map(|wire| wire.v.unwrap_or_else(zero)).collect())

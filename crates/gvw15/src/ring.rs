@@ -140,6 +140,16 @@ impl Ring {
         product
     }
 
+    /// `left·column`, ready to be a right factor without leaving the slots.
+    pub fn mul_to_right(&self, left: &Matrix, column: &Right) -> Right {
+        assert_eq!(column.columns, 1);
+        let mut words = self.mul_to_slots(left, column).coefficients;
+        if let Some(ntt) = &self.ntt {
+            ntt.make_factor(&mut words);
+        }
+        Right { columns: 1, words }
+    }
+
     /// Turns the slots of [`Self::mul_to_slots`], or of a sum of such products, into coefficients.
     pub fn interpolate(&self, slots: &mut Matrix) {
         if let Some(ntt) = &self.ntt {

@@ -48,6 +48,8 @@ pub fn levels() -> impl Iterator<Item = Level> {
 }
 
 /// Refuses an `HS_CPU` that names no level. An empty one counts as unset.
+///
+/// Making a key and reading a file both call it, and all work starts with one of those.
 pub fn check() -> Result<(), Error> {
     let known = || Level::ALL.map(|level| level.name().into()).into();
     CHOICE.clone().map(drop).map_err(|found| Error::UnknownCpu { found, known: known() })
@@ -87,5 +89,21 @@ mod tests {
         assert_eq!(under("avx512"), Level::ALL);
         assert_eq!(under(""), Level::ALL);
         assert_eq!(choose(Avx2, "neon".as_ref()), Err("neon".into()));
+    }
+
+    /// The variable is read once, so this starts itself again with it set.
+    #[test]
+    fn the_library_refuses_an_unknown_level() {
+        if env::var_os("HS_CPU").is_some_and(|cap| cap == "neon") {
+            let error = crate::envelope::Header::read(&[][..]).unwrap_err();
+            return println!("{error}");
+        }
+        let mut again = std::process::Command::new(env::current_exe().unwrap());
+        again.args(["--nocapture", "the_library_refuses_an_unknown_level"]).env("HS_CPU", "neon");
+        let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
+        assert!(
+            printed.contains("\"neon\", but must be one of portable, avx2, avx512"),
+            "{printed}"
+        );
     }
 }

@@ -99,6 +99,7 @@ impl Header {
 
     /// Reads a header and leaves `reader` at the body.
     pub fn read(reader: impl Read) -> Result<Self, Error> {
+        crate::cpu::check()?;
         let mut reader = Hashed::new(reader.take(MAX_HEADER_BYTES));
         let mut magic = Vec::new();
         reader.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic)?;

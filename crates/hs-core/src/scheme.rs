@@ -78,6 +78,7 @@ pub trait Scheme: Clone + Debug + Send + Sync + 'static {
             }
             _ => Ok(()),
         };
+        crate::cpu::check()?;
         limits.validate()?;
         let description = self.describe();
         check_opt_in(&description.security)?;

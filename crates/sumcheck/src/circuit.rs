@@ -68,6 +68,11 @@ impl Circuit {
         self.degrees.last().map_or(1, |&degree| degree.max(1))
     }
 
+    /// The degree of one gate, as if nothing cancelled.
+    pub fn degree_of(&self, gate: usize) -> usize {
+        self.degrees[gate]
+    }
+
     /// The number of product gates.
     pub fn products(&self) -> usize {
         self.gates.iter().filter(|gate| matches!(gate, Gate::Product(..))).count()

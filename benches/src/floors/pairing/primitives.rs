@@ -40,12 +40,11 @@ fn scalar() -> Scalar {
     Scalar::random(&mut seeded(1))
 }
 
-/// The fewest additions that a windowed method needs, if each window costs `per_digit` for each
-/// of its signed digits besides one for each point.
-fn windowed(points: f64, bits: f64, per_digit: f64) -> f64 {
-    let cost =
-        |width: f64| ((bits + 1.0) / width).ceil() * (points + per_digit * f64::exp2(width - 1.0));
-    (1..=16).map(f64::from).map(cost).fold(f64::MAX, f64::min)
+/// The fewest additions that a windowed method needs: in each window, one for each point and one
+/// for each signed digit.
+fn windowed(points: f64, bits: f64) -> f64 {
+    let cost = |width: f64| (bits / width).ceil() * (points + f64::exp2(width - 1.0));
+    (1..=17).map(f64::from).map(cost).fold(f64::MAX, f64::min)
 }
 
 impl Counts<'_, '_> {
@@ -64,7 +63,7 @@ impl Counts<'_, '_> {
 
     /// Pippenger's method on points that are in memory.
     pub fn msm(&mut self, group: Group, points: f64, bits: f64) {
-        self.affine_additions(group, windowed(points, bits.floor(), 2.0));
+        self.affine_additions(group, windowed(points, bits.floor()));
     }
 
     /// The same on points of a key table.
@@ -78,7 +77,7 @@ impl Counts<'_, '_> {
 
     /// Key elements: a table of the generator, then an addition per window.
     pub fn fixed_base(&mut self, group: Group, points: f64) {
-        self.affine_additions(group, windowed(points, 254.0, 1.0));
+        self.affine_additions(group, windowed(points, 255.0));
         in_group!(self, group, points, "point write", |point: P| {
             time_each(1, || black_box(&point).to_uncompressed())
         });

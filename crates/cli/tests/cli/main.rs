@@ -3,6 +3,7 @@
 
 mod advice;
 mod commands;
+mod cpu;
 mod examples;
 mod faults;
 mod fixtures;

@@ -10,8 +10,7 @@ mod scalars;
 use hs_core::cpu::{self, Level};
 
 pub use add::{Scratch, add_chords};
-pub use decode::decode;
-pub use field::LANES;
+pub use decode::enter_curve;
 pub(crate) use scalars::Scalars;
 
 pub fn is_available() -> bool {

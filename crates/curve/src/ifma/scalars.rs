@@ -18,7 +18,7 @@ const R: [u64; 5] = split(&ORDER);
 /// Eight scalars: one vector for each limb.
 type Eight = [__m512i; 5];
 
-/// Only `with_fastest_lanes` names this type, once it has seen that the CPU has the features.
+/// Only `with_lanes` names this type, once it has seen that the CPU has the features.
 #[derive(Clone, Copy)]
 pub struct Scalars([Eight; 2]);
 

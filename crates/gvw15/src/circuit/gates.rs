@@ -192,11 +192,12 @@ impl<'a, Inputs: Fn(usize, Sides) -> Result<Wire, Error> + Sync + Send> Machine<
 
         let x = modulus.mul(first.x, second.x);
         let product = first.v.as_ref().map_or(Wire { x, ..Wire::default() }, |v| {
-            let mut digits = self.parameters.decompose(v);
-            if let Some(column) = column {
-                digits = ring.mul(&digits, column);
-            }
-            second.times(ring, sides, x, &ring.right(&digits))
+            let digits = self.parameters.decompose(v);
+            let right = match column {
+                Some(column) => ring.mul_to_right(&digits, column),
+                None => ring.right(&digits),
+            };
+            second.times(ring, sides, x, &right)
         });
         partial.after.add(ring, sides, c, Cow::Owned(product));
     }

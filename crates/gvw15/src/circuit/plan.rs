@@ -4,6 +4,7 @@
 //! when their sum needs them. Regrouping never changes a `V`: that depends on the program's gates
 //! and the parameters alone.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use hs_core::program::Gate;
@@ -84,12 +85,10 @@ impl Sum {
         first.filter(|_| self.terms.iter().all(|term| term.only_slot == first))
     }
 
-    fn for_each_stored(&self, visit: &mut impl FnMut(usize)) {
+    fn for_each_source(&self, visit: &mut impl FnMut(&Source)) {
         for term in &self.terms {
-            if let Source::Stored(index) = term.source {
-                visit(index);
-            }
-            term.source.operands().iter().for_each(|sum| sum.for_each_stored(visit));
+            visit(&term.source);
+            term.source.operands().iter().for_each(|sum| sum.for_each_source(visit));
         }
     }
 }
@@ -181,7 +180,11 @@ impl Plan {
 
         let mut last_use = vec![0; planner.stored.len()];
         for (step, sum) in planner.stored.iter().chain(&outputs).enumerate() {
-            sum.for_each_stored(&mut |index| last_use[index] = step);
+            sum.for_each_source(&mut |source| {
+                if let Source::Stored(index) = *source {
+                    last_use[index] = step;
+                }
+            });
         }
         let mut stored: Vec<_> = planner.stored.into_iter().map(|sum| (sum, vec![])).collect();
         for (index, step) in last_use.into_iter().enumerate() {
@@ -195,6 +198,19 @@ impl Plan {
     /// The largest noise of an output, in units of `σ`.
     pub fn noise(&self) -> f64 {
         self.outputs.iter().map(Sum::noise).fold(0.0, f64::max)
+    }
+
+    /// The slots that are read more than once.
+    pub fn reread_slots(&self) -> impl Iterator<Item = usize> {
+        let mut reads = BTreeMap::<usize, usize>::new();
+        for sum in self.stored.iter().map(|(sum, _)| sum).chain(&self.outputs) {
+            sum.for_each_source(&mut |source| {
+                if let Source::Input(slot) = *source {
+                    *reads.entry(slot).or_default() += 1;
+                }
+            });
+        }
+        reads.into_iter().filter(|&(_, count)| count > 1).map(|(slot, _)| slot)
     }
 
     /// The number of terms to evaluate.

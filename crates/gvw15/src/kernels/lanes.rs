@@ -12,12 +12,14 @@ pub(super) trait Lanes: Copy {
     fn splat(self, word: i64) -> Self::Vector;
     fn load(self, words: &[i64]) -> Self::Vector;
     fn store(self, words: &mut [i64], vector: Self::Vector);
-    /// Repeats `words`, whose length is a power of two from 2 to `WIDTH`, to fill a vector.
+    /// Fills a vector with `words`, one for each of the blocks that [`Self::zip`] leaves in it.
+    /// Their number is a power of two from 2 to `WIDTH`.
     fn repeat(self, words: &[i64]) -> Self::Vector;
-    /// The perfect shuffle `a₀ b₀ a₁ b₁ …` of two vectors.
-    fn zip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    /// Two vectors hold `blocks` blocks, half of them in each. Gives the first halves of all in one
+    /// vector, and their second halves in the same lanes of another.
+    fn zip(self, a: Self::Vector, b: Self::Vector, blocks: usize) -> [Self::Vector; 2];
     /// The inverse of `zip`.
-    fn unzip(self, a: Self::Vector, b: Self::Vector) -> [Self::Vector; 2];
+    fn unzip(self, a: Self::Vector, b: Self::Vector, blocks: usize) -> [Self::Vector; 2];
     fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn sub(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     /// `x mod m`, for `x < 2m` and `m < 2⁶³`.
@@ -75,11 +77,11 @@ impl Lanes for Portable {
         words[0]
     }
     #[inline(always)]
-    fn zip(self, a: i64, b: i64) -> [i64; 2] {
+    fn zip(self, a: i64, b: i64, _: usize) -> [i64; 2] {
         [a, b]
     }
     #[inline(always)]
-    fn unzip(self, a: i64, b: i64) -> [i64; 2] {
+    fn unzip(self, a: i64, b: i64, _: usize) -> [i64; 2] {
         [a, b]
     }
     #[inline(always)]

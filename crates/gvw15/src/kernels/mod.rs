@@ -2,7 +2,7 @@
 //!
 //! Every kernel gives the same result on every instruction set.
 
-// Vector instructions are called through `unsafe`, in `simd` and `x86` only.
+// Vector instructions are called through `unsafe`, in `simd`, `residues`, `reals` and `x86` only.
 #![allow(unsafe_code)]
 
 mod gemm;
@@ -10,6 +10,9 @@ mod lanes;
 mod modulus;
 mod ntt;
 mod passes;
+#[cfg(target_arch = "x86_64")]
+mod reals;
+mod residues;
 mod simd;
 #[cfg(test)]
 mod tests;
@@ -26,5 +29,5 @@ pub(crate) use simd::FORCED;
 pub use simd::Simd;
 pub use words::Words;
 
-/// A modulus of at most this many bits can use 52-bit vector multiplication.
+/// A modulus of at most this many bits can use 52-bit vector multiplication, or doubles.
 pub(crate) const NARROW_BITS: u32 = 50;

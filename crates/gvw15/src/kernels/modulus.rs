@@ -2,7 +2,7 @@
 
 use super::Simd;
 use super::lanes::{Lanes, Portable};
-use super::simd::kernel;
+use super::residues::modular_kernel;
 
 /// A modulus, with the instruction set that serves it.
 #[derive(Clone, Copy, Debug)]
@@ -47,15 +47,25 @@ impl Modulus {
         assert_eq!(sum.len(), terms.len());
         let whole = sum.len() - sum.len() % self.simd.width();
         let (head, tail) = sum.split_at_mut(whole);
-        add_scaled(self.simd, self.q, head, self.multiplier(c), terms);
+        add_scaled(self, head, self.multiplier(c), terms);
         if !tail.is_empty() {
             let portable = Self { simd: Simd::PORTABLE, ..*self };
             portable.add_scaled(tail, c, &terms[whole..]);
         }
     }
 
-    /// `w` in the form that [`Lanes::mul_shoup`] takes.
+    /// Whether its residues are held in doubles.
+    #[cfg(target_arch = "x86_64")]
+    pub(super) fn is_real(&self) -> bool {
+        self.simd.level() == super::simd::Level::Avx2 && self.q >> super::NARROW_BITS == 0
+    }
+
+    /// `w` and its ratio to `q`. In words, that is the form that [`Lanes::mul_shoup`] takes.
     pub(super) fn multiplier(&self, w: i64) -> [i64; 2] {
+        #[cfg(target_arch = "x86_64")]
+        if self.is_real() {
+            return super::reals::multiplier(self.centre(w.into()), self.q);
+        }
         let w = w.rem_euclid(self.q);
         [w, (((w as u128) << self.simd.word_bits()) / self.q as u128) as i64]
     }
@@ -69,58 +79,12 @@ impl Modulus {
     }
 }
 
-/// A modulus spread over a vector's lanes.
-#[derive(Clone, Copy)]
-pub(super) struct Field<L: Lanes> {
-    pub lanes: L,
-    pub q: L::Vector,
-    pub twice: L::Vector,
-    half: L::Vector,
-}
-
-impl<L: Lanes> Field<L> {
-    #[inline(always)]
-    pub fn new(lanes: L, q: i64) -> Self {
-        Self { lanes, q: lanes.splat(q), twice: lanes.splat(2 * q), half: lanes.splat(q / 2) }
-    }
-
-    #[inline(always)]
-    pub fn splat(self, [w, ratio]: [i64; 2]) -> [L::Vector; 2] {
-        [self.lanes.splat(w), self.lanes.splat(ratio)]
-    }
-
-    /// A residue of `x·w` below `2q`.
-    #[inline(always)]
-    pub fn mul(self, x: L::Vector, w: [L::Vector; 2]) -> L::Vector {
-        self.lanes.mul_shoup(x, w, self.q)
-    }
-
-    /// A residue of `a + b` below `2q`, for `a + b < 4q`.
-    #[inline(always)]
-    pub fn add(self, a: L::Vector, b: L::Vector) -> L::Vector {
-        self.lanes.reduce(self.lanes.add(a, b), self.twice)
-    }
-
-    /// A residue below `2q` of signed words in `(−q, q)`.
-    #[inline(always)]
-    pub fn lift(self, words: &[i64]) -> L::Vector {
-        self.lanes.add(self.lanes.load(words), self.q)
-    }
-
-    /// The centred residue of `x < 2q`.
-    #[inline(always)]
-    pub fn centre(self, x: L::Vector) -> L::Vector {
-        self.lanes.sub(self.lanes.reduce(self.add(x, self.half), self.q), self.half)
-    }
-}
-
-kernel! {
-    fn add_scaled(lanes: L, q: i64, sum: &mut [i64], c: [i64; 2], terms: &[i64]) {
-        let field = Field::new(lanes, q);
-        let c = field.splat(c);
-        for (sum, term) in sum.chunks_exact_mut(L::WIDTH).zip(terms.chunks_exact(L::WIDTH)) {
-            let total = field.add(field.lift(sum), field.mul(field.lift(term), c));
-            lanes.store(sum, field.centre(total));
+modular_kernel! {
+    fn add_scaled(field: R, sum: &mut [i64], c: [i64; 2], terms: &[i64]) {
+        let (lanes, width, c) = (field.lanes(), R::Lanes::WIDTH, field.splat(c));
+        for (sum, term) in sum.chunks_exact_mut(width).zip(terms.chunks_exact(width)) {
+            let scaled = field.mul(field.lift(lanes.load(term)), c);
+            lanes.store(sum, field.centre(field.add(field.lift(lanes.load(sum)), scaled)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The number-theoretic transform of `Z_q[X]/(X^N + 1)`, with Harvey's lazy butterflies.
+//! The number-theoretic transform of `Z_q[X]/(X^N + 1)`.
 //!
 //! The forward transform halves its blocks until each is one slot, a value at a root of `X^N + 1`:
 //!
@@ -8,17 +8,11 @@
 //! 3. The stages within two vectors, with shuffles between them.
 //!
 //! The inverse runs them backwards and divides by `N`. Either costs `(N/2)·log₂ N` butterflies of
-//! one Shoup multiplication each. Residues are reduced only as far as `4q` on the way, as in Harvey,
-//! "Faster arithmetic for number-theoretic transforms" (2014).
+//! one multiplication each. Residues are reduced on the way only as far as their form needs.
 
 use super::lanes::Lanes;
-use super::modulus::Field;
-use super::simd::kernel;
+use super::residues::{Residues, modular_kernel};
 use super::{Modulus, Simd};
-
-/// Products of residues that a double word can add up: each adds under `2^word_bits/16` to its
-/// high word.
-const LAZY_TERMS: usize = 15;
 
 /// Vectors that one step of a dot product handles, to hide the multiplier's latency.
 const UNROLL: usize = 4;
@@ -27,7 +21,7 @@ const UNROLL: usize = 4;
 #[derive(Debug)]
 struct Twiddles {
     powers: Vec<i64>,
-    /// `⌊w·2^word_bits/q⌋` for each power `w`, which Shoup's multiplication needs.
+    /// The ratio of each power to `q`.
     ratios: Vec<i64>,
 }
 
@@ -41,7 +35,7 @@ impl Twiddles {
         Self { powers, ratios }
     }
 
-    /// Twiddles `at·count..(at + 1)·count`, repeated to fill a vector.
+    /// Twiddles `at·count..(at + 1)·count`, spread over a vector.
     #[inline(always)]
     fn get<L: Lanes>(&self, lanes: L, at: usize, count: usize) -> [L::Vector; 2] {
         if count == 1 {
@@ -89,54 +83,44 @@ impl Ntt {
         })
     }
 
-    /// Writes the slots, in `[0, q)`, of a polynomial whose coefficients lie in `(−q, q)`.
+    /// Writes the slots of a polynomial whose coefficients lie in `(−q, q)`, in a form that only
+    /// [`Self::dot`] reads.
     pub fn forward(&self, coefficients: &[i64], slots: &mut [i64]) {
         assert!(coefficients.len() == self.degree && slots.len() == self.degree);
-        forward(self.modulus.simd, self, coefficients, slots);
+        forward(&self.modulus, self, coefficients, slots);
     }
 
-    /// Turns slots in `(−q, q)` into centred coefficients.
+    /// Turns slots that are integers in `(−q, q)` into centred coefficients.
     pub fn inverse(&self, slots: &mut [i64]) {
         assert_eq!(slots.len(), self.degree);
-        inverse(self.modulus.simd, self, slots);
+        inverse(&self.modulus, self, slots);
+    }
+
+    /// Turns slots that are integers in `(−q, q)` into what [`Self::forward`] gives.
+    pub(crate) fn make_factor(&self, slots: &mut [i64]) {
+        make_factor(&self.modulus, slots);
     }
 
     /// Writes the centred slots of `Σ leftᵢ·rightᵢ` for two runs of transformed polynomials.
     pub fn dot(&self, left: &[i64], right: &[i64], sum: &mut [i64]) {
         assert!(left.len() == right.len() && sum.len() == self.degree);
-        dot(self.modulus.simd, self, left, right, sum);
-    }
-}
-
-/// A forward butterfly keeps residues below `4q`, an inverse one below `2q`.
-#[inline(always)]
-fn butterfly<L: Lanes, const FORWARD: bool>(
-    field: Field<L>,
-    [x, y]: [L::Vector; 2],
-    w: [L::Vector; 2],
-) -> [L::Vector; 2] {
-    let lanes = field.lanes;
-    if FORWARD {
-        let (x, y) = (lanes.reduce(x, field.twice), field.mul(y, w));
-        [lanes.add(x, y), lanes.sub(lanes.add(x, field.twice), y)]
-    } else {
-        [field.add(x, y), field.mul(lanes.sub(lanes.add(x, field.twice), y), w)]
+        dot(&self.modulus, self, left, right, sum);
     }
 }
 
 /// The stage that splits each of `blocks` blocks in two.
 #[inline(always)]
-fn single_stage<L: Lanes, const FORWARD: bool>(
-    field: Field<L>,
+fn single_stage<R: Residues, const FORWARD: bool>(
+    field: R,
     table: &Twiddles,
     data: &mut [i64],
     blocks: usize,
 ) {
-    let (lanes, size) = (field.lanes, data.len() / blocks);
+    let (lanes, width, size) = (field.lanes(), R::Lanes::WIDTH, data.len() / blocks);
     for (block, at) in data.chunks_exact_mut(size).zip(blocks..) {
         let (w, (low, high)) = (table.get(lanes, at, 1), block.split_at_mut(size / 2));
-        for (a, b) in low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH)) {
-            let [x, y] = butterfly::<L, FORWARD>(field, [lanes.load(a), lanes.load(b)], w);
+        for (a, b) in low.chunks_exact_mut(width).zip(high.chunks_exact_mut(width)) {
+            let [x, y] = field.butterfly::<FORWARD>([lanes.load(a), lanes.load(b)], w);
             lanes.store(a, x);
             lanes.store(b, y);
         }
@@ -145,31 +129,33 @@ fn single_stage<L: Lanes, const FORWARD: bool>(
 
 /// The two stages that split each of `blocks` blocks in four.
 #[inline(always)]
-fn double_stage<L: Lanes, const FORWARD: bool>(
-    field: Field<L>,
+fn double_stage<R: Residues, const FORWARD: bool>(
+    field: R,
     table: &Twiddles,
     data: &mut [i64],
     blocks: usize,
 ) {
-    let (lanes, size) = (field.lanes, data.len() / blocks);
+    let (lanes, width, size) = (field.lanes(), R::Lanes::WIDTH, data.len() / blocks);
     for (block, at) in data.chunks_exact_mut(size).zip(blocks..) {
         let outer = table.get(lanes, at, 1);
         let inner = [table.get(lanes, 2 * at, 1), table.get(lanes, 2 * at + 1, 1)];
         let (low, high) = block.split_at_mut(size / 2);
         let ((a, b), (c, d)) = (low.split_at_mut(size / 4), high.split_at_mut(size / 4));
-        let low = a.chunks_exact_mut(L::WIDTH).zip(b.chunks_exact_mut(L::WIDTH));
-        let high = c.chunks_exact_mut(L::WIDTH).zip(d.chunks_exact_mut(L::WIDTH));
+        let low = a.chunks_exact_mut(width).zip(b.chunks_exact_mut(width));
+        let high = c.chunks_exact_mut(width).zip(d.chunks_exact_mut(width));
         for ((a, b), (c, d)) in low.zip(high) {
             let mut v = [lanes.load(a), lanes.load(b), lanes.load(c), lanes.load(d)];
             if FORWARD {
-                [v[0], v[2]] = butterfly::<L, true>(field, [v[0], v[2]], outer);
-                [v[1], v[3]] = butterfly::<L, true>(field, [v[1], v[3]], outer);
+                // All four results are this one plus or minus two products.
+                v[0] = field.shrink(v[0]);
+                [v[0], v[2]] = field.butterfly::<true>([v[0], v[2]], outer);
+                [v[1], v[3]] = field.butterfly::<true>([v[1], v[3]], outer);
             }
-            [v[0], v[1]] = butterfly::<L, FORWARD>(field, [v[0], v[1]], inner[0]);
-            [v[2], v[3]] = butterfly::<L, FORWARD>(field, [v[2], v[3]], inner[1]);
+            [v[0], v[1]] = field.butterfly::<FORWARD>([v[0], v[1]], inner[0]);
+            [v[2], v[3]] = field.butterfly::<FORWARD>([v[2], v[3]], inner[1]);
             if !FORWARD {
-                [v[0], v[2]] = butterfly::<L, false>(field, [v[0], v[2]], outer);
-                [v[1], v[3]] = butterfly::<L, false>(field, [v[1], v[3]], outer);
+                [v[0], v[2]] = field.butterfly::<false>([v[0], v[2]], outer);
+                [v[1], v[3]] = field.butterfly::<false>([v[1], v[3]], outer);
             }
             lanes.store(a, v[0]);
             lanes.store(b, v[1]);
@@ -181,15 +167,11 @@ fn double_stage<L: Lanes, const FORWARD: bool>(
 
 /// The stages within blocks of two vectors, on two blocks at once.
 ///
-/// A perfect shuffle before each stage brings partners into the same lane. It is not undone after
+/// A shuffle before each stage brings partners into the same lane. It is not undone after
 /// the last, which only permutes the slots.
 #[inline(always)]
-fn inner_stages<L: Lanes, const FORWARD: bool>(
-    field: Field<L>,
-    table: &Twiddles,
-    data: &mut [i64],
-) {
-    let (lanes, width, last) = (field.lanes, L::WIDTH, L::WIDTH.ilog2());
+fn inner_stages<R: Residues, const FORWARD: bool>(field: R, table: &Twiddles, data: &mut [i64]) {
+    let (lanes, width, last) = (field.lanes(), R::Lanes::WIDTH, R::Lanes::WIDTH.ilog2());
     let blocks = data.len() / (2 * width);
     for (words, at) in data.chunks_exact_mut(4 * width).zip((blocks..).step_by(2)) {
         let mut pairs = [
@@ -198,7 +180,7 @@ fn inner_stages<L: Lanes, const FORWARD: bool>(
         ];
         if !FORWARD {
             for x in pairs.as_flattened_mut() {
-                *x = lanes.add(*x, field.q);
+                *x = field.lift(*x);
             }
         }
         for step in 0..last + 1 {
@@ -206,93 +188,104 @@ fn inner_stages<L: Lanes, const FORWARD: bool>(
             for (offset, pair) in pairs.iter_mut().enumerate() {
                 if step > 0 {
                     let [x, y] = *pair;
-                    *pair = if FORWARD { lanes.zip(x, y) } else { lanes.unzip(x, y) };
+                    *pair = if FORWARD {
+                        lanes.zip(x, y, 1 << stage)
+                    } else {
+                        lanes.unzip(x, y, 2 << stage)
+                    };
                 }
                 let w = table.get(lanes, at + offset, 1 << stage);
-                *pair = butterfly::<L, FORWARD>(field, *pair, w);
+                *pair = field.butterfly::<FORWARD>(*pair, w);
             }
         }
         for (words, &x) in words.chunks_exact_mut(width).zip(pairs.as_flattened()) {
-            let x = if FORWARD { lanes.reduce(lanes.reduce(x, field.twice), field.q) } else { x };
-            lanes.store(words, x);
+            lanes.store(words, if FORWARD { field.slot(x) } else { x });
         }
     }
 }
 
-kernel! {
-    fn forward(lanes: L, ntt: &Ntt, coefficients: &[i64], slots: &mut [i64]) {
-        let field = Field::new(lanes, ntt.modulus.q);
+modular_kernel! {
+    fn forward(field: R, ntt: &Ntt, coefficients: &[i64], slots: &mut [i64]) {
+        let (lanes, width) = (field.lanes(), R::Lanes::WIDTH);
         // Step 1. The first stage reads the input, so that its arithmetic hides the wait for memory.
         let w = ntt.forward.get(lanes, 1, 1);
         let (low, high) = slots.split_at_mut(ntt.degree / 2);
         let (first, second) = coefficients.split_at(ntt.degree / 2);
-        let to = low.chunks_exact_mut(L::WIDTH).zip(high.chunks_exact_mut(L::WIDTH));
-        let from = first.chunks_exact(L::WIDTH).zip(second.chunks_exact(L::WIDTH));
+        let to = low.chunks_exact_mut(width).zip(high.chunks_exact_mut(width));
+        let from = first.chunks_exact(width).zip(second.chunks_exact(width));
         for ((a, b), (x, y)) in to.zip(from) {
-            let [x, y] = butterfly::<L, true>(field, [field.lift(x), field.lift(y)], w);
+            let pair = [field.lift(lanes.load(x)), field.lift(lanes.load(y))];
+            let [x, y] = field.butterfly::<true>(pair, w);
             lanes.store(a, x);
             lanes.store(b, y);
         }
         // Step 2.
-        let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
+        let stages = (ntt.degree / (2 * width)).ilog2();
         if stages.is_multiple_of(2) {
-            single_stage::<L, true>(field, &ntt.forward, slots, 2);
+            single_stage::<R, true>(field, &ntt.forward, slots, 2);
         }
         for stage in (2 - stages % 2..stages).step_by(2) {
-            double_stage::<L, true>(field, &ntt.forward, slots, 1 << stage);
+            double_stage::<R, true>(field, &ntt.forward, slots, 1 << stage);
         }
         // Step 3.
-        inner_stages::<L, true>(field, &ntt.forward, slots);
+        inner_stages::<R, true>(field, &ntt.forward, slots);
     }
 }
 
-kernel! {
-    fn inverse(lanes: L, ntt: &Ntt, slots: &mut [i64]) {
-        let field = Field::new(lanes, ntt.modulus.q);
+modular_kernel! {
+    fn inverse(field: R, ntt: &Ntt, slots: &mut [i64]) {
+        let (lanes, width) = (field.lanes(), R::Lanes::WIDTH);
         // Step 3, backwards.
-        inner_stages::<L, false>(field, &ntt.inverse, slots);
+        inner_stages::<R, false>(field, &ntt.inverse, slots);
         // Steps 2 and 1, backwards.
-        let stages = (ntt.degree / (2 * L::WIDTH)).ilog2();
+        let stages = (ntt.degree / (2 * width)).ilog2();
         for stage in (stages % 2..stages).step_by(2).rev() {
-            double_stage::<L, false>(field, &ntt.inverse, slots, 1 << stage);
+            double_stage::<R, false>(field, &ntt.inverse, slots, 1 << stage);
         }
         if stages % 2 == 1 {
-            single_stage::<L, false>(field, &ntt.inverse, slots, 1);
+            single_stage::<R, false>(field, &ntt.inverse, slots, 1);
         }
         // Every stage doubled the result.
         let scale = field.splat(ntt.scale);
-        for words in slots.chunks_exact_mut(L::WIDTH) {
+        for words in slots.chunks_exact_mut(width) {
             lanes.store(words, field.centre(field.mul(lanes.load(words), scale)));
         }
     }
 }
 
-kernel! {
-    fn dot(lanes: L, ntt: &Ntt, left: &[i64], right: &[i64], sum: &mut [i64]) {
-        let (field, zero) = (Field::new(lanes, ntt.modulus.q), lanes.splat(0));
+modular_kernel! {
+    fn make_factor(field: R, slots: &mut [i64]) {
+        let lanes = field.lanes();
+        for words in slots.chunks_exact_mut(R::Lanes::WIDTH) {
+            lanes.store(words, field.slot(field.lift(lanes.load(words))));
+        }
+    }
+}
+
+modular_kernel! {
+    fn dot(field: R, ntt: &Ntt, left: &[i64], right: &[i64], sum: &mut [i64]) {
+        let (lanes, width, zero) = (field.lanes(), R::Lanes::WIDTH, field.lanes().splat(0));
         let weights = [field.splat(ntt.weights[0]), field.splat(ntt.weights[1])];
-        let (step, terms) = (UNROLL * L::WIDTH, left.len() / ntt.degree);
+        let (step, terms) = (UNROLL * width, left.len() / ntt.degree);
         for (index, sum) in sum.chunks_exact_mut(step).enumerate() {
             let mut totals = [zero; UNROLL];
-            for first in (0..terms).step_by(LAZY_TERMS) {
-                // Add up whole products in double words, and reduce once for the run.
+            for first in (0..terms).step_by(R::LAZY_TERMS) {
+                // Add up a run of products, and reduce once for them all.
                 let mut wide = [[zero; 2]; UNROLL];
-                for term in first..terms.min(first + LAZY_TERMS) {
+                for term in first..terms.min(first + R::LAZY_TERMS) {
                     let at = term * ntt.degree + index * step;
                     let (left, right) = (&left[at..][..step], &right[at..][..step]);
                     for (vector, wide) in wide.iter_mut().enumerate() {
-                        let at = vector * L::WIDTH;
+                        let at = vector * width;
                         let (a, b) = (lanes.load(&left[at..]), lanes.load(&right[at..]));
-                        *wide = lanes.mul_add(*wide, a, b);
+                        *wide = field.mul_add(*wide, a, b);
                     }
                 }
                 for (total, wide) in totals.iter_mut().zip(wide) {
-                    let [low, high] = lanes.carry(wide);
-                    let part = field.add(field.mul(low, weights[0]), field.mul(high, weights[1]));
-                    *total = field.add(*total, part);
+                    *total = field.settle(*total, wide, weights);
                 }
             }
-            for (words, total) in sum.chunks_exact_mut(L::WIDTH).zip(totals) {
+            for (words, total) in sum.chunks_exact_mut(width).zip(totals) {
                 lanes.store(words, field.centre(total));
             }
         }

@@ -18,10 +18,13 @@ kernel! {
     /// Divides each of `rest` by `2^log_base`, rounding to the nearest integer and a tie to the
     /// even one, and writes the remainders to `digits`.
     pub(crate) fn split_digit(_lanes: L, log_base: u32, rest: &mut [i64], digits: &mut [i64]) {
-        let below_half = (1 << (log_base - 1)) - 1;
+        let (below_half, mask) = ((1 << (log_base - 1)) - 1, (1 << log_base) - 1);
+        // AVX2 shifts only unsigned words, so values are raised by `2^62` first.
+        let shifted = |word: i64| (word as u64 >> log_base) as i64;
         for (rest, digit) in rest.iter_mut().zip(digits) {
-            let quotient = (*rest + below_half + (*rest >> log_base & 1)) >> log_base;
-            (*rest, *digit) = (quotient, *rest - (quotient << log_base));
+            let nudge = below_half + (shifted(*rest) & 1);
+            let raised = *rest + nudge + (1 << 62);
+            (*rest, *digit) = (shifted(raised) - shifted(1 << 62), (raised & mask) - nudge);
         }
     }
 }

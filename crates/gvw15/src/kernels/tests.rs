@@ -38,7 +38,8 @@ fn schoolbook_dot(modulus: &Modulus, left: &[i64], right: &[i64], degree: usize)
 fn transformed_dot_products_match_schoolbook_ones() {
     let mut rng = stream(1);
     for q in primes() {
-        for (degree, terms) in [(4, 1), (16, 15), (32, 16), (64, 64), (128, 3), (1024, 1)] {
+        for (degree, terms) in [(4, 1), (16, 15), (32, 16), (64, 64), (128, 3), (512, 1), (1024, 1)]
+        {
             let [left, right] = [(); 2].map(|()| entries(&mut rng, degree * terms, q as i64 - 1));
             let plain = Modulus::new(q, Simd::PORTABLE).unwrap();
             let expected = schoolbook_dot(&plain, &left, &right, degree);
@@ -53,6 +54,13 @@ fn transformed_dot_products_match_schoolbook_ones() {
                 });
                 let mut sum = vec![0; degree];
                 ntt.dot(&a, &b, &mut sum);
+                let (mut factor, mut slots) = (sum.clone(), vec![0; degree]);
+                ntt.make_factor(&mut factor);
+                ntt.forward(&expected, &mut slots);
+                let [mut first, mut second] = [vec![0; degree], vec![0; degree]];
+                ntt.dot(&factor, &a[..degree], &mut first);
+                ntt.dot(&slots, &a[..degree], &mut second);
+                assert_eq!(first, second, "{simd:?}, q = {q}, N = {degree}");
                 ntt.inverse(&mut sum);
                 assert_eq!(sum, expected, "{simd:?}, q = {q}, N = {degree}");
             }
@@ -65,10 +73,17 @@ fn the_largest_slots_do_not_overflow_a_lazy_sum() {
     for (q, simd) in
         primes().into_iter().flat_map(|q| Simd::available().into_iter().map(move |s| (q, s)))
     {
-        let ntt = Ntt::new(32, Modulus::new(q, simd).unwrap()).unwrap();
-        let (minus_ones, mut sum) = (vec![q as i64 - 1; 32 * 47], vec![0; 32]);
-        ntt.dot(&minus_ones, &minus_ones, &mut sum);
-        assert!(sum.iter().all(|slot| slot % q as i64 == 47), "{simd:?}, q = {q}");
+        let modulus = Modulus::new(q, simd).unwrap();
+        let ntt = Ntt::new(32, modulus).unwrap();
+        // Every slot of a constant is that constant: the largest unsigned, then the largest centred.
+        for constant in [-1, q as i64 / 2, q as i64 / 2 - 1] {
+            let (mut polynomial, mut slots, mut sum) = ([0; 32], [0; 32], [0; 32]);
+            polynomial[0] = constant;
+            ntt.forward(&polynomial, &mut slots);
+            ntt.dot(&slots.repeat(47), &slots.repeat(47), &mut sum);
+            let expected = modulus.mul(47, modulus.mul(constant, constant));
+            assert_eq!(sum, [expected; 32], "{simd:?}, q = {q}");
+        }
     }
 }
 
@@ -76,7 +91,10 @@ fn the_largest_slots_do_not_overflow_a_lazy_sum() {
 fn scaled_sums_match_wide_integers() {
     let mut rng = stream(2);
     for q in primes() {
-        let [sum, terms] = [(); 2].map(|()| entries(&mut rng, 203, q as i64 - 1));
+        let [mut sum, mut terms] = [(); 2].map(|()| entries(&mut rng, 203, q as i64 - 1));
+        // Either side of where a centred residue wraps around.
+        sum[..4].copy_from_slice(&[1, 1, -1, -1].map(|sign| sign * (q as i64 / 2)));
+        terms[..4].copy_from_slice(&[0, 1, 0, -1]);
         for c in [0, 1, -1, 255, q as i64 / 2, i64::MIN] {
             for simd in Simd::available() {
                 let (modulus, mut found) = (Modulus::new(q, simd).unwrap(), sum.clone());

@@ -15,6 +15,7 @@ macro_rules! intrinsics {
         }
     )*};
 }
+pub(super) use intrinsics;
 
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(());
@@ -59,21 +60,15 @@ impl Lanes for Avx2 {
         }
         fn repeat(self, words: &[i64]) -> __m256i {
             match words.len() {
-                2 => _mm256_broadcastsi128_si256(_mm_loadu_si128(words.as_ptr().cast())),
+                2 => _mm256_blend_epi32::<0xf0>(self.splat(words[0]), self.splat(words[1])),
                 _ => self.load(words),
             }
         }
-        fn zip(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
-            let (even, odd) = (_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-            [
-                _mm256_permute2x128_si256::<0x20>(even, odd),
-                _mm256_permute2x128_si256::<0x31>(even, odd),
-            ]
-        }
-        fn unzip(self, a: __m256i, b: __m256i) -> [__m256i; 2] {
-            let even = _mm256_permute2x128_si256::<0x20>(a, b);
-            let odd = _mm256_permute2x128_si256::<0x31>(a, b);
-            [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)]
+        fn zip(self, a: __m256i, b: __m256i, blocks: usize) -> [__m256i; 2] {
+            match blocks {
+                2 => [_mm256_permute2x128_si256::<0x20>(a, b), _mm256_permute2x128_si256::<0x31>(a, b)],
+                _ => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],
+            }
         }
         fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
         fn sub(self, a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
@@ -95,6 +90,43 @@ impl Lanes for Avx2 {
         fn mul_add_shorts(self, sum: __m256i, a: __m256i, b: __m256i) -> __m256i {
             _mm256_add_epi32(sum, _mm256_madd_epi16(a, b))
         }
+        fn unpack_front(self, bytes: &[u8], bits: u32, values: &mut [i64]) -> (usize, [i64; 2]) {
+            // Half a vector loads the 16 bytes from its first value on, and each lane picks eight.
+            if !(1..=49).contains(&bits) {
+                return (0, [0, 0]);
+            }
+            let starts = [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * i64::from(bits));
+            let loaded = [0, 2, 4, 6].map(|lane| starts[lane] as usize / 8);
+            let skipped = [0, 1, 2, 3, 4, 5, 6, 7].map(|i| starts[i] / 8 - loaded[i / 2] as i64);
+            let picks = skipped.map(|skip| skip * 0x0101_0101_0101_0101 + 0x0706_0504_0302_0100);
+            let (down, mask) = (starts.map(|at| at % 8), self.splat((1 << bits) - 1));
+            // With its sign flipped and under the exponent of `2^52`, a value compares as a double.
+            let zero = self.splat(0x433 << 52 | 1 << (bits - 1));
+            let (mut least, mut greatest) = (_mm256_castsi256_pd(zero), _mm256_castsi256_pd(zero));
+            let (windows, mut done) = (bytes.windows(loaded[3] + 16).step_by(bits as usize), 0);
+            for (group, window) in values.chunks_exact_mut(8).zip(windows) {
+                for half in 0..2 {
+                    let at = |pair: usize| window[loaded[2 * half + pair]..][..16].as_ptr().cast();
+                    let words = _mm256_loadu2_m128i(at(1), at(0));
+                    let words = _mm256_shuffle_epi8(words, self.load(&picks[4 * half..]));
+                    let words = _mm256_srlv_epi64(words, self.load(&down[4 * half..]));
+                    let raised = _mm256_xor_si256(_mm256_and_si256(words, mask), zero);
+                    least = _mm256_min_pd(least, _mm256_castsi256_pd(raised));
+                    greatest = _mm256_max_pd(greatest, _mm256_castsi256_pd(raised));
+                    self.store(&mut group[4 * half..], self.sub(raised, zero));
+                }
+                done += 8;
+            }
+            let mut ends = [0; 8];
+            self.store(&mut ends, self.sub(_mm256_castpd_si256(least), zero));
+            self.store(&mut ends[4..], self.sub(_mm256_castpd_si256(greatest), zero));
+            (done, [ends.into_iter().fold(0, i64::min), ends.into_iter().fold(0, i64::max)])
+        }
+    }
+
+    #[inline(always)]
+    fn unzip(self, a: __m256i, b: __m256i, blocks: usize) -> [__m256i; 2] {
+        self.zip(a, b, blocks)
     }
 
     #[inline(always)]
@@ -222,13 +254,14 @@ impl<const IFMA: bool> Lanes for Avx512<IFMA> {
         }
     }
 
+    /// The perfect shuffle `a₀ b₀ a₁ b₁ …` serves for any number of blocks.
     #[inline(always)]
-    fn zip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+    fn zip(self, a: __m512i, b: __m512i, _: usize) -> [__m512i; 2] {
         [self.pick(a, b, [0, 8, 1, 9, 2, 10, 3, 11]), self.pick(a, b, [4, 12, 5, 13, 6, 14, 7, 15])]
     }
 
     #[inline(always)]
-    fn unzip(self, a: __m512i, b: __m512i) -> [__m512i; 2] {
+    fn unzip(self, a: __m512i, b: __m512i, _: usize) -> [__m512i; 2] {
         [self.pick(a, b, [0, 2, 4, 6, 8, 10, 12, 14]), self.pick(a, b, [1, 3, 5, 7, 9, 11, 13, 15])]
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use hs_report::record::Level;
 use hs_text::units;
 
 use super::entry::Entry;
@@ -120,6 +121,8 @@ impl Benchmark {
 
         if settings.count {
             let mut results = host::blank_results("instructions", &self.root);
+            // The workers see valgrind's processor, which has no AVX-512.
+            results.machine.level = results.machine.level.min(Some(Level::Avx2));
             instructions::count(&mut results, jobs)?;
             let file = output.write_counts(&results)?;
             say(&format!("Took {} s. Wrote {}", start.elapsed().as_secs(), file.display()));

@@ -166,9 +166,11 @@ impl Entry {
         }
         record.notion = Some(self.description.notion.clone());
         record.function_class = Some(class.to_string());
-        match self.description.caveat.clone() {
-            Some(caveat) if caveat.contains("unreviewed") => record.unreviewed = Some(caveat),
-            caveat => record.caveat = caveat,
+        let caveat = self.description.caveat.clone();
+        if self.description.unreviewed {
+            record.unreviewed = Some(caveat.unwrap_or_else(|| "unreviewed".into()));
+        } else {
+            record.caveat = caveat;
         }
         record.hiding = Some(self.description.hiding);
         record.build.clone_from(&self.build);

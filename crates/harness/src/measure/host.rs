@@ -8,8 +8,9 @@ use std::{env, fs, thread};
 
 use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective};
 use group::Group;
+use hs_core::cpu;
 use hs_report::Results;
-use hs_report::record::Machine;
+use hs_report::record::{Level, Machine};
 
 use super::stopwatch::{Effort, time};
 
@@ -32,7 +33,12 @@ pub fn blank_results(suite: &str, root: &Path) -> Results {
     let rustc = env::var("RUSTC").unwrap_or_else(|_| "rustc".into());
     let rustc = output_of(&rustc, &["--version"], root).unwrap_or_else(|| UNKNOWN.into());
     let rustc = rustc.split(" (").next().unwrap_or_default();
-    let machine = Machine::new(&cpu(root), cores() as u32, rustc);
+    let mut machine = Machine::new(&cpu(root), cores() as u32, rustc);
+    machine.level = Some(match cpu::level() {
+        cpu::Level::Portable => Level::Portable,
+        cpu::Level::Avx2 => Level::Avx2,
+        cpu::Level::Avx512 => Level::Avx512,
+    });
     let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
     Results::new(suite, &commit(root), &date, machine, pairing_ns())
 }

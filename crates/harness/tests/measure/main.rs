@@ -138,12 +138,13 @@ fn complete_suites_are_published(root: &Path) {
         ("ONLY", "*/honest/*/5"),
         ("BITS", "9"),
         ("ROUNDS", "2"),
-        ("CPU", "portable"),
         ("OUT", "o"),
+        ("CPU", "portable"),
     ] {
         run(root, &[partial]).unwrap();
         assert!(!root.join("results").exists() && !has_headline(), "{partial:?}");
     }
+    assert_eq!(read(root, "target/bench").machine.level, Some(hs_report::record::Level::Portable));
 
     run(root, &[]).unwrap();
     assert!(has_headline());

@@ -25,11 +25,7 @@ impl OpeningKey {
         }
         let blinds: Vec<_> = point.iter().map(|_| Scalar::random(&mut *coins)).collect();
         let commit = |(quotient, &blind): (&Vec<Scalar>, &Scalar)| {
-            // As `commit` does, but in one sum, since every entry is long.
-            let terms = (quotient.len() - 1..).zip(quotient.iter().map(|&q| Weight::from(q)));
-            let (indices, weights): (Vec<_>, Vec<_>) = terms.filter(|(_, q)| q.bits() > 0).unzip();
-            let sum = msm_vartime(&self.bases.select(&indices)?, &weights);
-            Ok(sum + self.blinding_base()? * blind)
+            self.commit(quotient.len().ilog2() as usize, quotient, blind)
         };
         let each = quotients.par_iter().zip(&blinds).with_max_len(1);
         let mut points = each.map(commit).collect::<Result<Vec<_>, Error>>()?;

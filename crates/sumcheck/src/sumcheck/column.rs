@@ -55,6 +55,14 @@ impl<'a> Column<'a> {
         Self::long(entries.len(), copying(entries))
     }
 
+    /// The size of its entries, were they all in memory.
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Short(entries, _) => entries.rows * size_of::<i64>(),
+            Self::Long(entries) => entries.rows * size_of::<Scalar>(),
+        }
+    }
+
     /// The rows before the padding.
     pub fn rows(&self) -> usize {
         match self {

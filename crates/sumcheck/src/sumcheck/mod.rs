@@ -8,6 +8,8 @@ mod column;
 #[cfg(feature = "prover")]
 pub(crate) mod plain;
 #[cfg(feature = "prover")]
+mod plan;
+#[cfg(feature = "prover")]
 mod rounds;
 #[cfg(feature = "prover")]
 mod summand;

@@ -2,21 +2,20 @@
 //!
 //! After `k` rounds a column has one *bound* entry for each `2^k` rows. Bound entries are scalars,
 //! many times the size of the data, so the early rounds work them out again from the columns'
-//! sources. They are kept from the first round in which they fit a budget, and each later round
-//! halves them as it reads them.
+//! sources. They are kept from the first round in which they are no larger than those and fit a
+//! budget, and each later round halves them as it reads them.
 
 use std::array::from_fn;
 
-use hs_core::progress::Stage;
-use hs_curve::{
-    LANES, LaneWork, Multiplier, Scalar, ScalarLanes, WideSum, traits::*, with_fastest_lanes,
-};
+use hs_core::{cpu, progress::Stage};
+use hs_curve::{LANES, LaneWork, Multiplier, Scalar, ScalarLanes, WideSum, traits::*, with_lanes};
 use rayon::prelude::*;
 
 use super::{
     Column, Rounds,
     column::Entries,
-    summand::{Registers, Summand, bound_on_line},
+    plan::bound_on_line,
+    summand::{Registers, Summand},
 };
 use crate::{
     circuit::Circuit,
@@ -25,12 +24,14 @@ use crate::{
 
 /// The most bytes of bound entries that are kept.
 const BUDGET: usize = 1 << 28;
+/// So few bytes are kept whatever the size of the sources.
+const SMALL: usize = 1 << 16;
 /// A *batch* is [`LANES`] entries of every column. One task takes this many, an even number.
 const TILE: usize = 32;
 
 /// The prover for `Σ_rows circuit(row of the columns)`.
 pub(crate) fn prover<'a>(circuit: &'a Circuit, columns: &'a [Column<'a>]) -> Box<dyn Rounds + 'a> {
-    with_fastest_lanes(Start { circuit, columns, budget: BUDGET })
+    with_lanes(cpu::level(), Start { circuit, columns, budget: BUDGET })
 }
 
 struct Start<'a> {
@@ -81,7 +82,8 @@ impl<L: ScalarLanes> Rounds for Tuned<'_, L> {
 
         let entries = self.rows.div_ceil(1 << self.point.len());
         let batches = entries.div_ceil(LANES).next_multiple_of(2);
-        let fits = batches * width * size_of::<L>() <= self.budget;
+        let sources: usize = self.columns.iter().map(Column::bytes).sum();
+        let fits = batches * width * size_of::<L>() <= self.budget.min(sources.max(SMALL));
         let keep = self.kept.is_some() || (fits && !self.point.is_empty());
 
         let tile = |(registers, scratch): &mut (Registers<L>, Vec<i64>), index: usize| {
@@ -180,14 +182,16 @@ fn bind_all<L: ScalarLanes>(entries: &Entries<'_, Scalar>, batch: usize, challen
 
 /// `even + r·(odd − even)` for each pair of entries.
 fn bind<L: ScalarLanes>(first: &L, next: &L, r: &L) -> L {
-    let [even, odd] = first.unzip(next);
-    even.add(&r.mul(&odd.sub(&even)))
+    let [even, odd] = &mut first.unzip(next);
+    odd.sub_assign(even);
+    let mut bound = r.mul(odd);
+    bound.add_assign(even);
+    bound
 }
 
 #[cfg(test)]
 mod tests {
     use hs_core::rng::{Rng, seeded};
-    use hs_curve::PortableLanes;
 
     use super::*;
     use crate::{circuit::Gate, parameters::variables_for, sumcheck::plain::Plain};
@@ -203,12 +207,15 @@ mod tests {
         let fourth = circuit.push(Gate::Product(square, square));
         let terms = vec![(-one, long), (one, wide), (coefficient, square), (three, long)];
         let sum = circuit.push(Gate::Linear(terms));
-        circuit.push(Gate::Linear(vec![(coefficient, sum), (-one, fourth)]));
+        let top = circuit.push(Gate::Linear(vec![(coefficient, sum), (-one, fourth)]));
+        // More degrees leave `sum` and `top` points to reach by differences.
+        let factor = circuit.push(Gate::Product(sum, long));
+        circuit.push(Gate::Product(top, factor));
         circuit
     }
 
     #[test]
-    fn tuned_rounds_match_plain_ones_at_every_budget() {
+    fn tuned_rounds_match_plain_ones_at_every_budget_and_level() {
         let mut rng = seeded(1);
         for rows in [1, 2, 31, 32, 33, 511, 513, 2100] {
             let mut integers = |len, shift: u32| -> Vec<_> {
@@ -224,8 +231,8 @@ mod tests {
             // One round more than the rows need is all padding.
             let rounds = variables_for(rows) + rows % 2;
             let start = |budget| Start { circuit: &circuit, columns: &columns, budget };
-            let mut tuned = Vec::from([0, 50_000, BUDGET].map(|b| with_fastest_lanes(start(b))));
-            tuned.push(start(50_000).run::<PortableLanes>());
+            let mut tuned = Vec::from([0, BUDGET].map(|b| with_lanes(cpu::level(), start(b))));
+            tuned.extend(cpu::levels().map(|level| with_lanes(level, start(20_000))));
             let mut plain = Plain::new(&circuit, &columns, rounds);
             for _ in 0..rounds {
                 let (expected, challenge) = (plain.polynomial(), Scalar::random(&mut rng));

@@ -1,12 +1,10 @@
-//! A circuit, compiled to run on many rows side by side.
-//!
-//! A gate whose value is known to fit 63 bits runs in machine integers. That holds for most gates
-//! in the first round, before any challenge has mixed into the columns.
+//! A circuit, compiled to run on many rows side by side, at the points `1…d` of a line in each.
 
 use std::array::from_fn;
 
-use hs_curve::{LANES, Multiplier, Scalar, ScalarLanes, Weight, traits::*};
+use hs_curve::{LANES, Multiplier, Scalar, ScalarLanes, traits::*};
 
+use super::plan::{Points, machine_integer, schedule, short_bounds};
 use crate::circuit::{Circuit, Gate};
 
 pub(super) type Integers = [i64; LANES];
@@ -14,8 +12,7 @@ pub(super) type Integers = [i64; LANES];
 /// Where a wire is kept: the index of a register of either kind.
 #[derive(Clone, Copy)]
 enum Wire {
-    /// With a bound on its magnitude.
-    Short(usize, u128),
+    Short(usize),
     Long(usize),
 }
 
@@ -39,9 +36,10 @@ enum LongStep<L> {
 
 /// The first registers of each kind are the columns, and each step fills the next one.
 pub(super) struct Summand<L> {
-    columns: usize,
-    short: Vec<ShortStep>,
-    long: Vec<LongStep<L>>,
+    /// At how many points each column is needed.
+    columns: Vec<usize>,
+    short: Vec<(ShortStep, usize)>,
+    long: Vec<(LongStep<L>, Points)>,
     output: usize,
     degree: usize,
 }
@@ -53,104 +51,84 @@ pub(super) struct Registers<L> {
     /// How far each column moves along its line from one point to the next.
     short_steps: Vec<Integers>,
     long_steps: Vec<L>,
+    /// For each long step that goes on by differences, the last of each order from the first up.
+    differences: Vec<Vec<L>>,
     /// Whether each column was set as integers.
     is_short: Vec<bool>,
     /// The sum so far at each of `1…d`.
     sums: Vec<L>,
 }
 
-/// The bound of a column along a line, if it fits a machine integer: for `t` up to the degree `d`,
-/// `|(1 − t)·even + t·odd| ≤ (2d − 1)·bound`, and a step is at most `2·bound`.
-pub(super) fn bound_on_line(bound: u64, degree: usize) -> Option<u128> {
-    fitting(u128::from(bound) * (2 * degree as u128 - 1).max(2))
-}
-
-fn fitting(bound: u128) -> Option<u128> {
-    (bound <= i64::MAX as u128).then_some(bound)
-}
-
-fn machine_integer(scalar: Scalar) -> Option<i64> {
-    let weight = Weight::from(scalar);
-    let sign = if weight.is_negative() { -1 } else { 1 };
-    (weight.bits() < 64).then(|| sign * weight.magnitude()[0] as i64)
-}
-
 impl<L: ScalarLanes> Summand<L> {
-    /// `bounds` has the [`bound_on_line`] of each column that will be set as integers.
+    /// `bounds` has the [bound](super::plan::bound_on_line) of each column that will be set as integers.
     pub fn new(circuit: &Circuit, bounds: &[Option<u128>]) -> Self {
-        let (columns, degree) = (bounds.len(), circuit.degree());
+        let is_short = Vec::from_iter(short_bounds(circuit, bounds).iter().map(Option::is_some));
+        let (columns, degree) = (vec![0; bounds.len()], circuit.degree());
         let mut summand = Self { columns, short: vec![], long: vec![], output: 0, degree };
-        let mut wires: Vec<Wire> = Vec::with_capacity(circuit.gates().len());
-        for gate in circuit.gates() {
+        let mut wires: Vec<Wire> = Vec::with_capacity(is_short.len());
+        let gates = circuit.gates().iter().zip(schedule(circuit, &is_short)).zip(&is_short);
+        for ((gate, points), &is_short) in gates {
             wires.push(match *gate {
-                Gate::Input(c) => bounds[c].map_or(Wire::Long(c), |bound| Wire::Short(c, bound)),
-                Gate::Product(left, right) => summand.product(wires[left], wires[right]),
+                Gate::Input(c) => {
+                    summand.columns[c] = summand.columns[c].max(points.needed);
+                    if is_short { Wire::Short(c) } else { Wire::Long(c) }
+                }
+                _ if is_short => summand.push_short(gate, &wires, points.run),
+                Gate::Product(left, right) => {
+                    let [a, b] = [left, right].map(|at| summand.lengthen(wires[at], points.run));
+                    Wire::Long(summand.push_long(LongStep::Product(a, b), points))
+                }
                 Gate::Linear(ref terms) => {
-                    summand.linear(&Vec::from_iter(terms.iter().map(|&(c, at)| (c, wires[at]))))
+                    let terms = terms.iter().map(|&(c, at)| Term::new(c, wires[at])).collect();
+                    Wire::Long(summand.push_long(LongStep::Linear(terms), points))
                 }
             });
         }
-        summand.output = summand.lengthen(wires.pop().expect("a circuit has an output"));
+        summand.output = summand.lengthen(wires[wires.len() - 1], degree);
         summand
     }
 
-    fn push_short(&mut self, step: ShortStep, bound: u128) -> Wire {
-        self.short.push(step);
-        Wire::Short(self.columns + self.short.len() - 1, bound)
+    fn push_short(&mut self, gate: &Gate, wires: &[Wire], points: usize) -> Wire {
+        let register = |at: usize| match wires[at] {
+            Wire::Short(register) => register,
+            Wire::Long(_) => unreachable!("a short gate has short operands"),
+        };
+        let term = |&(c, at)| (machine_integer(c).expect("the gate is short"), register(at));
+        let step = match gate {
+            Gate::Product(left, right) => ShortStep::Product(register(*left), register(*right)),
+            Gate::Linear(terms) => ShortStep::Linear(terms.iter().map(term).collect()),
+            Gate::Input(_) => unreachable!("an input is no step"),
+        };
+        self.short.push((step, points));
+        Wire::Short(self.columns.len() + self.short.len() - 1)
     }
 
-    fn push_long(&mut self, step: LongStep<L>) -> usize {
-        self.long.push(step);
-        self.columns + self.long.len() - 1
+    fn push_long(&mut self, step: LongStep<L>, points: Points) -> usize {
+        self.long.push((step, points));
+        self.columns.len() + self.long.len() - 1
     }
 
-    /// The long register of a wire of either kind.
-    fn lengthen(&mut self, wire: Wire) -> usize {
+    /// The long register of a wire of either kind, at this many points.
+    fn lengthen(&mut self, wire: Wire, points: usize) -> usize {
         match wire {
             Wire::Long(at) => at,
-            Wire::Short(at, _) => {
-                self.push_long(LongStep::Linear(vec![Term::Scaled(Scalar::ONE.into(), at)]))
+            Wire::Short(_) => {
+                let step = LongStep::Linear(vec![Term::new(Scalar::ONE, wire)]);
+                self.push_long(step, Points { run: points, needed: points })
             }
         }
     }
 
-    fn product(&mut self, left: Wire, right: Wire) -> Wire {
-        if let (Wire::Short(a, a_bound), Wire::Short(b, b_bound)) = (left, right)
-            && let Some(bound) = fitting(a_bound * b_bound)
-        {
-            return self.push_short(ShortStep::Product(a, b), bound);
-        }
-        let step = LongStep::Product(self.lengthen(left), self.lengthen(right));
-        Wire::Long(self.push_long(step))
-    }
-
-    fn linear(&mut self, terms: &[(Scalar, Wire)]) -> Wire {
-        let mut bound = 0;
-        let short_term = |&(c, wire): &(Scalar, Wire)| {
-            let (c, Wire::Short(at, of_wire)) = (machine_integer(c)?, wire) else { return None };
-            bound = fitting(bound + u128::from(c.unsigned_abs()) * of_wire)?;
-            Some((c, at))
-        };
-        if let Some(terms) = terms.iter().map(short_term).collect() {
-            return self.push_short(ShortStep::Linear(terms), bound);
-        }
-        let long_term = |&(c, wire): &(Scalar, Wire)| match wire {
-            Wire::Short(at, _) => Term::Scaled(c.into(), at),
-            Wire::Long(at) if c == Scalar::ONE => Term::Plus(at),
-            Wire::Long(at) if c == -Scalar::ONE => Term::Minus(at),
-            Wire::Long(at) => Term::Times(L::splat(c), at),
-        };
-        Wire::Long(self.push_long(LongStep::Linear(terms.iter().map(long_term).collect())))
-    }
-
     pub fn registers(&self) -> Registers<L> {
-        let zero = L::splat(Scalar::ZERO);
+        let (zero, columns) = (L::splat(Scalar::ZERO), self.columns.len());
+        let orders = |&(_, Points { run, needed }): &(_, _)| if run < needed { run - 1 } else { 0 };
         Registers {
-            short: vec![[0; LANES]; self.columns + self.short.len()],
-            long: vec![zero; self.columns + self.long.len()],
-            short_steps: vec![[0; LANES]; self.columns],
-            long_steps: vec![zero; self.columns],
-            is_short: vec![false; self.columns],
+            short: vec![[0; LANES]; columns + self.short.len()],
+            long: vec![zero; columns + self.long.len()],
+            short_steps: vec![[0; LANES]; columns],
+            long_steps: vec![zero; columns],
+            differences: self.long.iter().map(|step| vec![zero; orders(step)]).collect(),
+            is_short: vec![false; columns],
             sums: vec![zero; self.degree],
         }
     }
@@ -158,18 +136,21 @@ impl<L: ScalarLanes> Summand<L> {
     /// Adds the circuit's values at `1…d` along the lines that were set.
     pub fn accumulate(&self, registers: &mut Registers<L>) {
         for t in 0..self.degree {
-            if t > 0 {
-                registers.advance();
+            for (column, &needed) in self.columns.iter().enumerate() {
+                if (1..needed).contains(&t) {
+                    registers.advance(column);
+                }
             }
-            self.run_short(&mut registers.short);
-            self.run_long(&registers.short, &mut registers.long);
-            registers.sums[t] = registers.sums[t].add(&registers.long[self.output]);
+            self.run_short(t, &mut registers.short);
+            self.run_long(t, registers);
+            registers.sums[t].add_assign(&registers.long[self.output]);
         }
     }
 
-    fn run_short(&self, short: &mut [Integers]) {
-        for (at, step) in (self.columns..).zip(&self.short) {
+    fn run_short(&self, t: usize, short: &mut [Integers]) {
+        for (at, (step, points)) in (self.columns.len()..).zip(&self.short) {
             short[at] = match step {
+                _ if t >= *points => continue,
                 ShortStep::Product(a, b) => from_fn(|i| short[*a][i] * short[*b][i]),
                 ShortStep::Linear(terms) => {
                     terms.iter().fold([0; LANES], |sum, &(c, at)| match c {
@@ -181,28 +162,78 @@ impl<L: ScalarLanes> Summand<L> {
         }
     }
 
-    fn run_long(&self, short: &[Integers], long: &mut [L]) {
-        for (at, step) in (self.columns..).zip(&self.long) {
+    fn run_long(&self, t: usize, Registers { short, long, differences, .. }: &mut Registers<L>) {
+        let steps = (self.columns.len()..).zip(&self.long).zip(differences);
+        for ((at, (step, points)), differences) in steps {
             let (earlier, [out, ..]) = long.split_at_mut(at) else { continue };
-            match step {
-                LongStep::Product(a, b) => *out = earlier[*a].mul(&earlier[*b]),
-                LongStep::Linear(terms) => {
-                    // A sum of no terms is short, so there is a first one.
-                    *out = match &terms[0] {
-                        Term::Plus(at) => earlier[*at],
-                        Term::Minus(at) => L::splat(Scalar::ZERO).sub(&earlier[*at]),
-                        Term::Times(c, at) => c.mul(&earlier[*at]),
-                        Term::Scaled(c, at) => L::scaled(c, &short[*at]),
-                    };
-                    for term in &terms[1..] {
-                        *out = match term {
-                            Term::Plus(at) => out.add(&earlier[*at]),
-                            Term::Minus(at) => out.sub(&earlier[*at]),
-                            Term::Times(c, at) => out.add(&c.mul(&earlier[*at])),
-                            Term::Scaled(c, at) => out.add(&L::scaled(c, &short[*at])),
-                        };
-                    }
+            if t < points.run {
+                // Each point gives one more order of differences, if the step keeps any.
+                let known = differences.get_mut(..t).unwrap_or_default();
+                if let Some(highest) = known.last_mut() {
+                    *highest = *out;
                 }
+                step.run(short, earlier, out);
+                take_differences(out, known);
+            } else if t < points.needed {
+                extend(out, differences);
+            }
+        }
+    }
+}
+
+/// Updates the last difference of each order, for a new `value`. The highest order is new, and its
+/// place holds the value before.
+fn take_differences<L: ScalarLanes>(value: &L, differences: &mut [L]) {
+    let [lower @ .., highest] = differences else { return };
+    let mut newest = value.sub(highest);
+    for difference in lower {
+        std::mem::swap(difference, &mut newest);
+        newest = difference.sub(&newest);
+    }
+    *highest = newest;
+}
+
+/// Moves a polynomial's `value` on by one point. Its highest difference is constant.
+fn extend<L: ScalarLanes>(value: &mut L, differences: &mut [L]) {
+    for order in (1..differences.len()).rev() {
+        let (lower, higher) = differences.split_at_mut(order);
+        lower[order - 1].add_assign(&higher[0]);
+    }
+    if let Some(first) = differences.first() {
+        value.add_assign(first);
+    }
+}
+
+impl<L: ScalarLanes> Term<L> {
+    fn new(c: Scalar, wire: Wire) -> Self {
+        match wire {
+            Wire::Short(at) => Self::Scaled(c.into(), at),
+            Wire::Long(at) if c == Scalar::ONE => Self::Plus(at),
+            Wire::Long(at) if c == -Scalar::ONE => Self::Minus(at),
+            Wire::Long(at) => Self::Times(L::splat(c), at),
+        }
+    }
+}
+
+impl<L: ScalarLanes> LongStep<L> {
+    fn run(&self, short: &[Integers], long: &[L], out: &mut L) {
+        let terms = match self {
+            Self::Product(a, b) => return *out = long[*a].mul(&long[*b]),
+            Self::Linear(terms) => terms,
+        };
+        // A sum of no terms is short, so there is a first one.
+        *out = match &terms[0] {
+            Term::Plus(at) => long[*at],
+            Term::Minus(at) => L::splat(Scalar::ZERO).sub(&long[*at]),
+            Term::Times(c, at) => c.mul(&long[*at]),
+            Term::Scaled(c, at) => L::scaled(c, &short[*at]),
+        };
+        for term in &terms[1..] {
+            match term {
+                Term::Plus(at) => out.add_assign(&long[*at]),
+                Term::Minus(at) => out.sub_assign(&long[*at]),
+                Term::Times(c, at) => out.add_assign(&c.mul(&long[*at])),
+                Term::Scaled(c, at) => out.add_assign(&L::scaled(c, &short[*at])),
             }
         }
     }
@@ -218,18 +249,17 @@ impl<L: ScalarLanes> Registers<L> {
 
     /// Sets a column to the lines through the pairs of scalars in `first` and `next`.
     pub fn set_long(&mut self, column: usize, first: &L, next: &L) {
-        let [even, odd] = first.unzip(next);
-        (self.long[column], self.long_steps[column]) = (odd, odd.sub(&even));
+        let [even, odd] = &first.unzip(next);
+        (self.long[column], self.long_steps[column]) = (*odd, *odd);
+        self.long_steps[column].sub_assign(even);
     }
 
-    /// Moves every column one step along its lines.
-    fn advance(&mut self) {
-        for (c, &is_short) in self.is_short.iter().enumerate() {
-            if is_short {
-                self.short[c] = from_fn(|i| self.short[c][i] + self.short_steps[c][i]);
-            } else {
-                self.long[c] = self.long[c].add(&self.long_steps[c]);
-            }
+    /// Moves a column one step along its lines.
+    fn advance(&mut self, c: usize) {
+        if self.is_short[c] {
+            self.short[c] = from_fn(|i| self.short[c][i] + self.short_steps[c][i]);
+        } else {
+            self.long[c].add_assign(&self.long_steps[c]);
         }
     }
 

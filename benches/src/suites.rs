@@ -33,9 +33,8 @@ fn planned<S: Scheme>(scheme: &S, entry: Entry) -> Entry {
         "plain" | "sumcheck" => baseline(entry).sizes(Scale, "weighted-sum", &[100_000]),
         "power-sums" => baseline(entry),
         "cft22" => entry.sizes(Scale, "variance", &[100, 300]).giant("variance", 1000),
-        "bcfl23" if preset == "powers" => {
-            entry.sizes(Scale, "variance", &[100]).giant("variance", 500)
-        }
+        "bfl26" => entry.sizes(Scale, "variance", &[100, 300]).giant("variance", 1000),
+        "bfkw09" => entry.sizes(Scale, "weighted-sum", &[100, 1000, 10_000]),
         "gvw15" => gvw15(entry, &preset),
         "bf11" => bf11(entry, &preset),
         _ => entry,

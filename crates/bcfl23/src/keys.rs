@@ -2,16 +2,19 @@
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed};
 use hs_curve::{FixedBase, G1Affine, G2Affine, Point, Scalar, SecretScalar, Table, traits::*};
-use hs_fc::Setup;
+use hs_fc::{Setup, tabulate};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use crate::{Preset, parameters::Parameters};
+use crate::{
+    Preset,
+    parameters::{Parameters, StoredPreset},
+};
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct OpeningKey {
-    pub(crate) preset: Preset,
+    pub(crate) preset: StoredPreset,
     /// `[αᵢ]₁`, the basis in which a layer is an input.
     pub(crate) alpha: Table<G1Affine>,
     /// `[αᵢ]₂`, the same basis in G2, for left factors.
@@ -32,7 +35,7 @@ pub struct OpeningKey {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckingKey {
-    pub(crate) preset: Preset,
+    pub(crate) preset: StoredPreset,
     /// `[γ_k]₁`, the basis in which a layer is an output.
     pub(crate) gamma: Table<G1Affine>,
     /// `[η_α]₂`, `[η_β]₂`, `[η_γ]₂`, `A` and `B`.
@@ -62,13 +65,7 @@ struct Basis {
 impl Trapdoor {
     fn new(parameters: Parameters, seed: &Seed) -> Self {
         let basis = |label, len| {
-            let secret = |i| SecretScalar::derive(seed, label, i);
-            let values: Vec<_> = match parameters.powers {
-                true => std::iter::successors(Some(secret(0)), |s| Some(s * &secret(1)))
-                    .take(len)
-                    .collect(),
-                false => (0..len).map(secret).collect(),
-            };
+            let values: Vec<_> = (0..len).map(|i| SecretScalar::derive(seed, label, i)).collect();
             Basis {
                 inverses: Zeroizing::new(values.iter().map(|value| *value.inverse()).collect()),
                 values: Zeroizing::new(values.iter().map(|value| **value).collect()),
@@ -107,6 +104,7 @@ impl Basis {
 }
 
 pub(crate) fn setup(preset: Preset, limits: &Limits, seed: &Seed) -> Result<Setup<Preset>, Error> {
+    let preset = StoredPreset::from(preset);
     let parameters = Parameters::new(preset, limits)?;
     let (n, width) = (parameters.slots, parameters.width);
     let Trapdoor { alpha, beta, gamma, eta } = Trapdoor::new(parameters, seed);
@@ -119,8 +117,8 @@ pub(crate) fn setup(preset: Preset, limits: &Limits, seed: &Seed) -> Result<Setu
     let g2 = FixedBase::generator(count).reporting(Stage::start("keys in G2", count as u64));
     let twins = list(&g2, &alpha.values);
     let fixed = list(&g2, &*Zeroizing::new([*eta[0], *eta[1], *eta[2], *switch_a, *switch_b]));
-    let linear = table(&g2, width * n, |at| scaled[at / n] * alpha.inverses[at % n]);
-    let quadratic = table(&g2, width * n * n, |at| {
+    let linear = tabulate(&g2, width * n, |at| scaled[at / n] * alpha.inverses[at % n]);
+    let quadratic = tabulate(&g2, width * n * n, |at| {
         scaled[at / n / n] * alpha.inverses[at / n % n] * beta.inverses[at % n]
     });
     drop(g2);
@@ -135,10 +133,10 @@ pub(crate) fn setup(preset: Preset, limits: &Limits, seed: &Seed) -> Result<Setu
         twins,
         beta: list(&g1, &beta.values),
         gamma: list(&g1, &gamma.values),
-        products: table(&g1, n * n, |at| alpha.values[at / n] * beta.values[at % n]),
+        products: tabulate(&g1, n * n, |at| alpha.values[at / n] * beta.values[at % n]),
         to_beta: list(&g1, &to_beta),
         to_alpha: list(&g1, &to_alpha),
-        cross: table(&g1, width * per_wire, |at| {
+        cross: tabulate(&g1, width * per_wire, |at| {
             let pair = at % per_wire + usize::from(at % per_wire >= parameters.withheld());
             scaled[at / per_wire] * alpha_ratios[pair / ratios] * beta_ratios[pair % ratios]
         }),
@@ -147,16 +145,8 @@ pub(crate) fn setup(preset: Preset, limits: &Limits, seed: &Seed) -> Result<Setu
     Ok(Setup { bases: vec![list(&g1, &alpha.values[..limits.max_values()])], opening, checking })
 }
 
-fn table<P: Point>(
-    base: &FixedBase<P>,
-    len: usize,
-    at: impl Fn(usize) -> Scalar + Sync,
-) -> Table<P> {
-    base.table_vartime(len, |start| (start..len).map(&at))
-}
-
 fn list<P: Point>(base: &FixedBase<P>, scalars: &[Scalar]) -> Table<P> {
-    table(base, scalars.len(), |at| scalars[at])
+    tabulate(base, scalars.len(), |at| scalars[at])
 }
 
 #[cfg(test)]
@@ -169,7 +159,7 @@ mod tests {
     #[test]
     fn no_published_point_is_another_times_an_eta() {
         let (seed, limits) = (Seed::derive("test", &[]), Limits::new(3, 0..=1));
-        for preset in [Preset::Default, Preset::Square, Preset::Powers] {
+        for preset in [Preset::Default, Preset::Square] {
             let Setup { bases, opening: key, checking } = setup(preset, &limits, &seed).unwrap();
             let plain = [&bases[0], &checking.gamma, &key.alpha, &key.beta, &key.gamma];
             let tables =
@@ -179,7 +169,7 @@ mod tests {
             let published: HashSet<_> = points.iter().map(G1Affine::to_compressed).collect();
             let has = |point: hs_curve::G1Projective| published.contains(&point.to_compressed());
 
-            let trapdoor = Trapdoor::new(Parameters::new(preset, &limits).unwrap(), &seed);
+            let trapdoor = Trapdoor::new(Parameters::new(preset.into(), &limits).unwrap(), &seed);
             for eta in &trapdoor.eta {
                 assert!(!points.iter().any(|point| has(point * **eta)), "{preset:?}");
             }

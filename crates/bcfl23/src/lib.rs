@@ -52,13 +52,14 @@
 //! `ℓ` is separate from `n`. The last layer skips step 5, as the verifier computes its `Y`. The
 //! cross terms of steps 2 and 5 are summed in the key, which so publishes `n` of them, not `n²`.
 //! A point is sent once for all layers and only for the side of a product that needs it, and a full
-//! layer spills into the next. [`Preset::Powers`] is our own.
+//! layer spills into the next.
 #![forbid(unsafe_code)]
 
 mod keys;
 mod open;
 mod parameters;
 mod plan;
+mod v1;
 mod verify;
 
 use std::{fmt, str::FromStr};
@@ -67,7 +68,6 @@ use hs_core::implement::find_preset;
 use hs_core::{Description, Error, FunctionClass, Limits, Program, Security, rng::Seed};
 use hs_curve::{G1Projective, PairingCheck, SECURITY_BITS, Scalar};
 use hs_fc::{Commitment, FcScheme, Opening, Setup};
-use serde::{Deserialize, Serialize};
 
 /// The scheme. Its keys follow [`Limits::max_values`] and [`Limits::width`].
 ///
@@ -76,8 +76,7 @@ use serde::{Deserialize, Serialize};
 pub type Bcfl23 = FcScheme<Preset>;
 
 /// The kinds of key of [`Bcfl23`], for `n` values and width `ℓ`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Preset {
     /// `default`: independent secrets, and about `ℓ·n⁴` points.
@@ -85,17 +84,11 @@ pub enum Preset {
     Default,
     /// `square`: the same with `ℓ = n`, as in the paper, and so about `n⁵` points.
     Square,
-    /// `powers`: **our own unreviewed variant**, with about `4·ℓ·n²` points.
-    ///
-    /// It takes `αᵢ = s·aⁱ`, `βᵢ = t·bⁱ` and `γ_k = u·c^k`, so that a ratio depends only on the
-    /// difference of its indices. It rests on a generic-group argument alone: no G1 element of the
-    /// key is another one times an `η`. That is false without the factors `s`, `t` and `u`.
-    Powers,
 }
 
 impl Preset {
     /// Every preset, the default first.
-    pub const ALL: &[Self] = &[Self::Default, Self::Square, Self::Powers];
+    pub const ALL: &[Self] = &[Self::Default, Self::Square];
 }
 
 impl fmt::Display for Preset {
@@ -103,7 +96,6 @@ impl fmt::Display for Preset {
         f.pad(match self {
             Self::Default => "default",
             Self::Square => "square",
-            Self::Powers => "powers",
         })
     }
 }
@@ -112,6 +104,11 @@ impl FromStr for Preset {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
+        if name == "powers" {
+            let reason = "it reads `powers` keys but makes none; the published scheme bfl26 \
+                          serves the same circuits with a smaller key";
+            return Err(Error::Unsupported { scheme: Self::NAME, reason: reason.into() });
+        }
         find_preset(Self::NAME, Self::ALL, name)
     }
 }
@@ -124,26 +121,17 @@ impl Commitment for Preset {
     type Plan = plan::Plan;
 
     fn describe(&self) -> Description {
-        const HIKER: &str = "HiKer on BLS12-381; generic groups and a random oracle for the tags";
-        let assumption = match self {
-            Self::Default | Self::Square => HIKER,
-            Self::Powers => "generic groups on BLS12-381 and a random oracle",
-        };
-        let (class, security) = (FunctionClass::Circuits, Security::Bits(SECURITY_BITS));
-        let mut description = Description::new(
+        Description::new(
             self.to_string(),
-            class,
-            security,
-            assumption,
+            FunctionClass::Circuits,
+            Security::Bits(SECURITY_BITS),
+            "HiKer on BLS12-381; generic groups and a random oracle for the tags",
             "adaptive unforgeability",
-        );
-        description.unreviewed = *self == Self::Powers;
-        description.caveat = description.unreviewed.then(|| "our own unreviewed variant".into());
-        description
+        )
     }
 
     fn check_parameters(&self, limits: &Limits) -> Result<(), Error> {
-        parameters::Parameters::new(*self, limits).map(drop)
+        parameters::Parameters::new((*self).into(), limits).map(drop)
     }
 
     fn setup(&self, limits: &Limits, seed: &Seed) -> Result<Setup<Self>, Error> {

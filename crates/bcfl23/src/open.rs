@@ -9,7 +9,7 @@ use hs_fc::{
 };
 use rayon::prelude::*;
 
-use crate::{keys::OpeningKey, parameters::Parameters};
+use crate::{keys::OpeningKey, parameters::Parameters, v1};
 
 /// In G1: `Y_h`, `X_h` and `π^α_h` for each inner layer; `X^β_h` and `π^β_h` for each right factor;
 /// `Z_{g,h}` for each pair; `π^γ_h` for each layer. In G2: `X̂_g` for each left factor.
@@ -60,12 +60,9 @@ fn cross_terms(parameters: Parameters, wires: &Wires, polynomial: &Polynomial) -
 
     for ((&source, terms), size) in polynomial.terms.iter().zip(sizes) {
         let terms = terms.iter().map(|(position, c)| (wires.indices(source, position), c));
-        // Ratios named by differences make the sum a correlation, whose transforms pay once
-        // several products land on each pair of ratios.
+        // The transforms of a correlation pay once several products land on each pair of ratios.
         if parameters.powers && size > 2 * ratios * ratios {
-            let mut f = Coefficients::new(usize::MAX, 0);
-            terms.for_each(|((i, j), c)| f.add(i * ratios + j, c));
-            sums.add_correlation(&f.finish(), &wires.tensor(source, ratios), parameters.withheld());
+            v1::add_cross_terms(&mut sums, parameters, wires, source, terms);
             continue;
         }
         let columns = wires.factors(source).1.len();

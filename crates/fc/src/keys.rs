@@ -1,21 +1,23 @@
 //! The construction's three keys.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed, wire::bounded};
-use hs_curve::{G1Affine, G1Projective, Table, Weight, normalize};
+use hs_curve::{G1Affine, G1Projective, G2Affine, Table, Weight, normalize};
 use hs_lhs::{PublicKey, SecretKey, label};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use zeroize::ZeroizeOnDrop;
 
-use crate::{Commitment, Setup};
+use crate::{Commitment, Setup, in_subgroup};
 
 /// With the two secret tables, a tag costs one full and one short multiplication.
 #[derive(Debug, Serialize, Deserialize, ZeroizeOnDrop)]
 pub struct Signer {
     pub(crate) lhs: SecretKey,
     /// `v·H_i`.
+    #[serde(deserialize_with = "in_subgroup")]
     pub(crate) labels: Table<G1Affine>,
     /// `Σ w_l·B_{l,i}`.
+    #[serde(deserialize_with = "in_subgroup")]
     pub(crate) bases: Table<G1Affine>,
 }
 
@@ -27,26 +29,58 @@ pub struct Server<K> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Verifier<K> {
+    #[serde(deserialize_with = "lhs_in_subgroup")]
     pub(crate) lhs: PublicKey,
     /// `H_i`, which anyone can recompute; reading one is a hundred times faster.
+    #[serde(deserialize_with = "in_subgroup")]
     pub(crate) labels: Table<G1Affine>,
     pub(crate) bases: Bases,
     pub(crate) checking: K,
 }
 
+impl Signer {
+    /// Refuses tables of other sizes than the limits call for.
+    pub(crate) fn check_lengths(&self, limits: &Limits) -> Result<(), Error> {
+        self.labels.check_len(limits.max_values())?;
+        self.bases.check_len(limits.max_values())
+    }
+}
+
+impl<K> Verifier<K> {
+    /// As [`Signer::check_lengths`].
+    pub(crate) fn check_lengths(&self, limits: &Limits) -> Result<(), Error> {
+        self.lhs.check_width(self.bases.0.len())?;
+        self.labels.check_len(limits.max_values())?;
+        self.bases.check_lengths(limits)
+    }
+}
+
+fn lhs_in_subgroup<'de, D: Deserializer<'de>>(from: D) -> Result<PublicKey, D::Error> {
+    in_subgroup::<D, G2Affine>(from).map(PublicKey::from)
+}
+
 /// `B_{l,i}`, a table for each `l`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Bases(#[serde(deserialize_with = "bounded::<_, _, 64>")] Vec<Table<G1Affine>>);
+pub(crate) struct Bases(#[serde(deserialize_with = "bounded::<_, _, 64>")] Vec<Basis>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Basis(#[serde(deserialize_with = "in_subgroup")] Table<G1Affine>);
 
 impl Bases {
+    /// As [`Signer::check_lengths`].
+    pub fn check_lengths(&self, limits: &Limits) -> Result<(), Error> {
+        self.0.iter().try_for_each(|Basis(bases)| bases.check_len(limits.max_values()))
+    }
+
     /// The commitment to the vector whose entries are `(slot, weight) = entry(k, &items[k])`.
     pub fn commit<T: Sync>(
         &self,
         items: &[T],
         entry: impl Fn(usize, &T) -> (usize, Weight) + Sync,
     ) -> Result<Vec<G1Projective>, Error> {
-        self.0.iter().map(|bases| bases.combine_vartime(items, &entry)).collect()
+        self.0.iter().map(|Basis(bases)| bases.combine_vartime(items, &entry)).collect()
     }
 }
 
@@ -72,7 +106,7 @@ pub(crate) fn generate<C: Commitment>(
         (0..limits.max_values()).into_par_iter().map(slot).collect::<Result<_, Error>>()?;
 
     let table = |points: &[G1Projective]| Table::new(&normalize(points));
-    let bases = Bases(bases);
+    let bases = Bases(bases.into_iter().map(Basis).collect());
     Ok((
         Signer { lhs: secret, labels: table(&secret_labels), bases: table(&secret_bases) },
         Server { bases: bases.clone(), opening },

@@ -38,4 +38,4 @@ mod tables;
 pub use coefficients::Coefficients;
 pub use commitment::{Commitment, Opening, Setup, check_key_size};
 pub use scheme::FcScheme;
-pub use tables::{commit, geometric_runs, in_subgroup};
+pub use tables::{commit, geometric_runs, in_subgroup, tabulate};

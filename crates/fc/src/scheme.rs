@@ -92,6 +92,7 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         values: &[i64],
     ) -> Result<(Certificate, Vec<Tag>), Error> {
         let (signer, z) = (key.material(), dataset_key(signing.seed()));
+        signer.check_lengths(key.info().limits())?;
         let dataset = signing.dataset().digest(Self::NAME, key.fingerprint());
         let stage = Stage::start("signing", values.len() as u64);
         let tags = values.par_iter().enumerate().map(|(slot, &value)| {
@@ -126,6 +127,7 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         program: &Program,
     ) -> Result<Witness, Error> {
         let (server, slots, values) = (key.material(), program.slots(), dataset.values());
+        server.bases.check_lengths(key.info().limits())?;
         let mut x = vec![Scalar::ZERO; program.inputs()];
         slots.iter().for_each(|&slot| x[slot] = signed(values[slot]));
         let opening = C::open(&server.opening, key.info().limits(), program, &x)?;
@@ -150,6 +152,7 @@ impl<C: Commitment> Scheme for FcScheme<C> {
         program: &Program,
     ) -> Result<Self::Precomputed, Error> {
         let verifier = key.material();
+        verifier.check_lengths(key.info().limits())?;
         let plan = C::plan(&verifier.checking, key.info().limits(), program)?;
         let label =
             verifier.labels.combine_vartime(program.slots(), |_, &slot| (slot, 1.into()))?;

@@ -4,6 +4,15 @@ use hs_core::Error;
 use hs_curve::{Compressed, FixedBase, Point, Scalar, Table, Weight, traits::*};
 use serde::{Deserialize, Deserializer, de};
 
+/// The table of `at(0), …, at(len − 1)` times `base`.
+pub fn tabulate<P: Point>(
+    base: &FixedBase<P>,
+    len: usize,
+    at: impl Fn(usize) -> Scalar + Sync,
+) -> Table<P> {
+    base.table_vartime(len, |start| (start..len).map(&at))
+}
+
 /// A table of `count` geometric sequences of `len` terms each. `from(run, i)` gives term `i` of a
 /// sequence and its ratio.
 pub fn geometric_runs<P: Point>(

@@ -5,18 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::{
     Case, Checked,
     curve::{G1, G2, equation, scalar},
-    layers::cut,
+    layers::{cut, dimensions, pairs},
     lhs::Opening,
     require,
 };
 
 pub fn verify(case: &Case) -> Checked {
-    let (limits, key) = (case.limits, case.key.field("checking")?);
-    let mut width: usize = limits.number("outputs")?;
-    if limits.field("width")?.unless_null().is_some() {
-        width = width.max(limits.number("width")?);
-    }
-    let n = width.max(limits.number("max-values")?);
+    let key = case.key.field("checking")?;
+    let (n, mut width) = dimensions(case.limits)?;
     if key.field("preset")?.text()? == "square" {
         width = n;
     }
@@ -27,9 +23,7 @@ pub fn verify(case: &Case) -> Checked {
     let (eta_alpha, eta_beta, eta_gamma, a, b) = (eta_alpha?, eta_beta?, eta_gamma?, a?, b?);
 
     let layers = cut(&case.claim.program, width);
-    let last = layers.len() - 1;
-    let monomials = layers.iter().flatten().flat_map(|wire| wire.0.keys());
-    let pairs: BTreeSet<_> = monomials.filter(|m| m.len() == 2).map(|m| (m[0].0, m[1].0)).collect();
+    let (last, pairs) = (layers.len() - 1, pairs(&layers));
     let (lefts, rights): (BTreeSet<_>, BTreeSet<_>) = pairs.iter().copied().unzip();
 
     let Opening { commitment, g1, g2 } = Opening::authenticated(case)?;

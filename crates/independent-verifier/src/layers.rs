@@ -1,6 +1,8 @@
-//! How BCFL23 cuts a program into layers.
+//! How BCFL23 and BFL26 cut a program into layers.
 
-use crate::{Gate, Program, polynomial::Polynomial};
+use std::collections::BTreeSet;
+
+use crate::{Checked, Gate, Program, file::Item, polynomial::Polynomial};
 
 /// `(layer, number)`.
 pub type Wire = (usize, usize);
@@ -20,6 +22,21 @@ struct Cutter {
     products: Vec<[Form; 2]>,
     /// Layer 0, the inputs, stays empty.
     layers: Vec<Vec<Form>>,
+}
+
+/// `n` and `ℓ`.
+pub fn dimensions(limits: Item) -> Checked<(usize, usize)> {
+    let mut width: usize = limits.number("outputs")?;
+    if limits.field("width")?.unless_null().is_some() {
+        width = width.max(limits.number("width")?);
+    }
+    Ok((width.max(limits.number("max-values")?), width))
+}
+
+/// The pairs of layers whose wires are multiplied.
+pub fn pairs(layers: &[Vec<Polynomial<Wire>>]) -> BTreeSet<(usize, usize)> {
+    let monomials = layers.iter().flatten().flat_map(|wire| wire.0.keys());
+    monomials.filter(|m| m.len() == 2).map(|m| (m[0].0, m[1].0)).collect()
 }
 
 /// The wires of each layer as quadratic polynomials in earlier wires. Layer 0 is empty.

@@ -65,7 +65,7 @@ impl Lhs {
     }
 }
 
-/// The witness of CFT22 or BCFL23, whose commitment is to the slots that the program reads.
+/// The witness of CFT22, BCFL23 or BFL26, whose commitment is to the slots that the program reads.
 pub struct Opening {
     pub commitment: Vec<G1>,
     pub g1: Vec<G1>,

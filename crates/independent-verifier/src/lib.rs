@@ -1,4 +1,4 @@
-//! A second verifier for CFT22, BCFL23, `power-sums` and `sumcheck`, **for tests only**.
+//! A second verifier for the pairing schemes and `sumcheck`, **for tests only**.
 //!
 //! It is written from `docs/formats.md`, `docs/schemes` and `docs/cddl`, on zkcrypto's
 //! `bls12_381`, and shares no code with the library. It checks each equation alone. It is slow,
@@ -28,6 +28,8 @@
 
 mod argument;
 mod bcfl23;
+mod bfkw09;
+mod bfl26;
 mod cft22;
 mod curve;
 mod file;
@@ -125,6 +127,11 @@ pub fn verify(key: &[u8], proof: &[u8], claim: &DatasetClaim) -> Checked {
     let (lhs_key, check): (_, fn(&Case) -> Checked) = match &key.scheme[..] {
         "cft22" => (part.field("lhs")?, cft22::verify),
         "bcfl23" => (part.field("lhs")?, bcfl23::verify),
+        "bfl26" => (part.field("lhs")?, bfl26::verify),
+        "bfkw09" => {
+            let proof = [certificate, witness];
+            return bfkw09::verify(part, proof, &dataset, &claim.program, &claim.result);
+        }
         "power-sums" => (part, power_sums::verify),
         "sumcheck" => return sumcheck::verify_dataset(&files, dataset, claim),
         _ => return Err("scheme"),

@@ -1,6 +1,6 @@
 //! Keys and certificates.
 
-use hs_core::rng::Seed;
+use hs_core::{Error, rng::Seed};
 use hs_curve::{
     Compressed, G1Affine, G1Projective, G2Affine, SecretScalar, Table, normalize, traits::*,
 };
@@ -20,6 +20,19 @@ pub struct SecretKey {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct PublicKey(pub(crate) Table<G2Affine>);
+
+impl PublicKey {
+    /// Refuses a key that is not for messages of `width` points.
+    pub fn check_width(&self, width: usize) -> Result<(), Error> {
+        self.0.check_len(2 + width)
+    }
+}
+
+impl From<Table<G2Affine>> for PublicKey {
+    fn from(points: Table<G2Affine>) -> Self {
+        Self(points)
+    }
+}
 
 /// A dataset's public key, signed by the signer.
 #[derive(Clone, Debug, Serialize, Deserialize)]

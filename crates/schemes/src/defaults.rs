@@ -2,8 +2,10 @@
 
 use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
+use hs_bfkw09::Bfkw09;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
-use hs_core::Scheme;
+use hs_core::{Error, Scheme};
 use hs_sumcheck::Sumcheck;
 
 /// A scheme that this build lacks.
@@ -24,6 +26,25 @@ pub const ABSENT: &[Absent] = match cfg!(feature = "bf11") {
     false => &[Absent { scheme: "bf11", feature: "bf11", needs: "FLINT" }],
 };
 
+/// A preset whose stored keys work, and of which no new key is made.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Retired {
+    /// The answer to a request for a new key. It names the scheme to take.
+    pub refusal: Error,
+    /// The warning to show wherever a stored key is named.
+    pub caveat: &'static str,
+}
+
+/// What to say of the preset that has these names, if it is retired.
+pub fn retired(scheme: &str, preset: &str) -> Option<Retired> {
+    if (scheme, preset) != (Bcfl23::NAME, "powers") {
+        return None;
+    }
+    let refusal = preset.parse::<hs_bcfl23::Preset>().err()?;
+    Some(Retired { refusal, caveat: "our own unreviewed variant" })
+}
+
 /// How many values, of how many bits, a key of this degree serves when nobody says. Where keys grow
 /// with these, they are small enough that generation takes moments. `None` is as many as you have.
 pub fn default_size(scheme: &str, degree: u32) -> (Option<usize>, u32) {
@@ -35,6 +56,9 @@ pub fn default_size(scheme: &str, degree: u32) -> (Option<usize>, u32) {
             ((1..=200).rfind(fits), 64)
         }
         Bcfl23::NAME => (Some(16), 64),
+        Bfl26::NAME => (Some(200), 64),
+        // Its keys do not grow. But only this bounds the hashing that a false length in a proof causes.
+        Bfkw09::NAME => (Some(100_000), 64),
         _ => (Some(100), 16),
     }
 }

@@ -20,13 +20,15 @@ mod defaults;
 
 use hs_baselines::{Plain, PowerSums};
 use hs_bcfl23::Bcfl23;
+use hs_bfkw09::Bfkw09;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
 use hs_core::{Error, Scheme};
 use hs_gvw15::Gvw15;
 use hs_query::TableScheme;
 use hs_sumcheck::Sumcheck;
 
-pub use self::defaults::{ABSENT, Absent, default_size};
+pub use self::defaults::{ABSENT, Absent, Retired, default_size, retired};
 
 /// The name of the scheme to take when none is asked for.
 pub const DEFAULT: &str = PowerSums::NAME;
@@ -48,9 +50,11 @@ pub trait Visitor {
 /// Visits every preset, each scheme's default first. BF11 needs the feature `bf11`.
 pub fn for_each(visitor: &mut impl Visitor) {
     visitor.visit_tables(Plain::default());
+    visitor.visit(Bfkw09::default());
     visitor.visit(PowerSums::default());
     visit_all(visitor, Cft22::new, hs_cft22::Preset::ALL);
     visit_all(visitor, Bcfl23::new, hs_bcfl23::Preset::ALL);
+    visitor.visit(Bfl26::default());
     visit_all(visitor, Gvw15::new, hs_gvw15::Preset::ALL);
     for &preset in hs_sumcheck::Preset::ALL {
         visitor.visit_tables(Sumcheck::new(preset));
@@ -88,6 +92,9 @@ pub fn by_name(
     preset: Option<&str>,
     visitor: &mut impl Visitor,
 ) -> Result<(), Error> {
+    if let Some(retired) = preset.and_then(|preset| retired(scheme, preset)) {
+        return Err(retired.refusal);
+    }
     let mut find =
         Find { scheme, preset, waiting: Some(visitor), schemes: vec![], presets: vec![] };
     for_each(&mut find);

@@ -136,6 +136,10 @@ impl Preset {
 }
 
 fn unknown(name: &str) -> Error {
+    let names = name.split_once('/');
+    if let Some(retired) = names.and_then(|(scheme, preset)| hs_schemes::retired(scheme, preset)) {
+        return retired.refusal.into();
+    }
     let scheme = name.split('/').next();
     match hs_schemes::ABSENT.iter().find(|absent| Some(absent.scheme) == scheme) {
         Some(absent) => Error::AbsentScheme(*absent),

@@ -1,5 +1,6 @@
-//! A linearly homomorphic signature in the style of BLS, written against `hs-core`'s public API.
-//! It is an example: short, untuned and unreviewed.
+//! The linearly homomorphic signature NCS₁ of Boneh, Freeman, Katz and Waters, "Signing a Linear
+//! Subspace: Signature Schemes for Network Coding" (PKC 2009), written against `hs-core`'s public
+//! API. It is an example: short, untuned and unreviewed. `hs-bfkw09` is the one to use.
 //!
 //! The secret is `s` and the public key is `[s]₂`. `U` is a point hashed from nothing, and `Hᵢ` is
 //! hashed from the dataset's identity, a fresh salt and the slot `i`.
@@ -53,7 +54,7 @@ impl Scheme for LinearBls {
     type Precomputed = (VerifyingKey<Self>, Program);
 
     fn describe(&self) -> Description {
-        let (assumption, notion) = ("co-CDH, random oracle", "adaptive unforgeability");
+        let (assumption, notion) = ("co-CDH*, random oracle", "adaptive unforgeability");
         let mut about =
             Description::new("default", FunctionClass::Linear, SECURITY, assumption, notion);
         about.unreviewed = true;

@@ -1,4 +1,4 @@
-//! The floors of CFT22, BCFL23 and the two baselines, counted from their equations.
+//! The floors of CFT22, BCFL23, BFL26 and the baselines, counted from their equations.
 
 mod monomials;
 pub(super) mod primitives;
@@ -18,6 +18,8 @@ pub(super) fn state(case: &Case, operation: Operation, floor: &mut Floor<'_>) {
         "power-sums" => power_sums(case, &data, operation, counts),
         "cft22" => cft22(case, &data, operation, counts),
         "bcfl23" => bcfl23(case, &data, operation, counts),
+        "bfl26" => bfl26(case, &data, operation, counts),
+        "bfkw09" => bfkw09(case, &data, operation, counts),
         _ => return,
     };
     // There n is the depth, and nothing is a power of it.
@@ -75,6 +77,27 @@ fn power_sums(
         }
     }
     f64::from(!matches!(operation, Operation::Keygen | Operation::VerifyPrepared))
+}
+
+fn bfkw09(case: &Case, &Data { n, bits }: &Data, operation: Operation, counts: &mut Counts) -> f64 {
+    let weight_bits = (case.program.max_coefficient() as f64).log2();
+    match operation {
+        Operation::Keygen => counts.multiplications(G2, 1.0),
+        Operation::Sign => {
+            counts.hashes(n);
+            counts.multiplications(G1, n);
+        }
+        Operation::Eval => counts.msm(G1, n, weight_bits),
+        Operation::Prepare => counts.scalar_products(n),
+        _ => {
+            // The joined check counts one of the hashes.
+            counts.hashes(n - 1.0);
+            counts.msm(G1, n, weight_bits);
+            counts.msm(G1, 1.0, bits + weight_bits);
+            counts.joined_check([1.0, 0.0], 2.0, [0.0, 0.0]);
+        }
+    }
+    f64::from(operation != Operation::Keygen)
 }
 
 /// What the construction adds to a commitment of `width` points. The caller states the check.
@@ -144,13 +167,12 @@ fn cft22(
 
 fn bcfl23(
     case: &Case,
-    data @ &Data { n, bits }: &Data,
+    data @ &Data { n, .. }: &Data,
     operation: Operation,
     counts: &mut Counts,
 ) -> f64 {
-    let powers = case.preset == "powers";
     let width = if case.preset == "square" { n } else { case.limits.width() as f64 };
-    let ratios = if powers { 2.0 * n - 1.0 } else { n * (n - 1.0) + 1.0 };
+    let ratios = n * (n - 1.0) + 1.0;
     let degree = f64::from(case.program.degree().min(2));
     let Layers { inner, wires } = Layers::of(case, data, width);
     // Layer 0 is the only left factor, and every layer but the last is a right one.
@@ -160,34 +182,21 @@ fn bcfl23(
         Operation::Keygen => {
             counts.fixed_base(G1, width * (ratios * ratios + 1.0) + n * (n + 3.0));
             counts.fixed_base(G2, width * (n * n + n) + n + 5.0);
-            f64::from(case.preset == "square") + if powers { 2.0 } else { 4.0 }
+            f64::from(case.preset == "square") + 4.0
         }
         Operation::Sign => 1.0,
         Operation::Eval => {
-            if degree == 2.0 {
-                [G2, G1, G1].into_iter().for_each(|group| counts.table_msm(group, n, bits));
-                counts.table_msm(G1, n * n, 2.0 * bits);
-            }
-            for _ in 0..inner as usize {
-                let used = width.min(case.program.outputs().len() as f64);
-                (0..5).for_each(|_| counts.table_msm(G1, used, 2.0 * bits));
-                counts.table_msm(G1, n * used, 3.0 * bits);
-            }
+            let used = width.min(case.program.outputs().len() as f64);
+            commit_to_layers(data, degree, [inner, used, 5.0], counts);
             for Wire { terms, targets, value_bits } in wires {
                 let points = (terms * targets).min(ratios.powf(degree));
                 counts.table_msm(G1, points, value_bits + (terms * targets / points).log2());
-                match powers {
-                    true => counts.correlation(terms, 2.0 * targets, 2.0 * targets),
-                    false => counts.scalar_products(points),
-                }
+                counts.scalar_products(points);
             }
-            degree * if powers { 1.0 } else { 2.0 }
+            2.0 * degree
         }
         Operation::Prepare => {
-            for Wire { terms, .. } in wires {
-                counts.scalar_products(terms);
-                counts.table_msm(G2, terms, (case.program.max_coefficient() as f64).log2());
-            }
+            sum_coefficients(case, &wires, counts);
             degree
         }
         _ => {
@@ -198,6 +207,75 @@ fn bcfl23(
             counts.joined_check([g1, 1.0 + lefts], 3.0 + joined, [terms, joined]);
             f64::from(case.workload == "third-moment" && case.preset != "square")
         }
+    }
+}
+
+fn bfl26(
+    case: &Case,
+    data @ &Data { n, .. }: &Data,
+    operation: Operation,
+    counts: &mut Counts,
+) -> f64 {
+    let (width, degree) = (case.limits.width() as f64, f64::from(case.program.degree().min(2)));
+    let Layers { inner, wires } = Layers::of(case, data, width);
+    // Layer 0 is the only left factor, and is paired with every layer but the last.
+    let (lefts, pairs) = (degree - 1.0, (degree - 1.0) * (inner + 1.0));
+    construction(data, 1.0, operation, counts);
+    match operation {
+        Operation::Keygen => {
+            counts.fixed_base(G1, n * n + n + width * (2.0 * n * n + 1.0));
+            counts.fixed_base(G2, width * n * n + n + 6.0);
+            2.0
+        }
+        Operation::Sign => 1.0,
+        Operation::Eval => {
+            let used = width.min(case.program.outputs().len() as f64);
+            commit_to_layers(data, degree, [inner, used, 4.0], counts);
+            for Wire { terms, targets, value_bits } in wires {
+                let points = (terms * targets).min(2.0 * n.powf(degree));
+                counts.table_msm(G1, points, value_bits + (terms * targets / points).log2());
+                counts.correlation(terms, targets, targets);
+            }
+            degree
+        }
+        Operation::Prepare => {
+            sum_coefficients(case, &wires, counts);
+            degree
+        }
+        _ => {
+            let g1 = 4.0 + 5.0 * inner + 2.0 * lefts + pairs;
+            let sums = if case.workload == "third-moment" { 2.0 * inner } else { inner + 1.0 };
+            let joined = 3.0 + 3.0 * lefts + sums + 3.0 * inner.min(1.0);
+            let terms = 4.0 + 5.0 * lefts + 2.0 * pairs + sums + 7.0 * inner;
+            counts.joined_check([g1, 1.0 + lefts], 3.0 + joined, [terms, joined]);
+            f64::from(case.workload == "third-moment")
+        }
+    }
+}
+
+/// All of an opening but its cross terms, where each of `inner` layers has `used` wires and is
+/// committed `each` times.
+fn commit_to_layers(
+    &Data { n, bits }: &Data,
+    degree: f64,
+    [inner, used, each]: [f64; 3],
+    counts: &mut Counts,
+) {
+    if degree == 2.0 {
+        [G2, G1, G1].into_iter().for_each(|group| counts.table_msm(group, n, bits));
+        counts.table_msm(G1, n * n, 2.0 * bits);
+    }
+    for _ in 0..inner as usize {
+        (0..each as usize).for_each(|_| counts.table_msm(G1, used, 2.0 * bits));
+        counts.table_msm(G1, n * used, 3.0 * bits);
+    }
+}
+
+/// Each `Φ` and `Γ`.
+fn sum_coefficients(case: &Case, wires: &[Wire], counts: &mut Counts) {
+    for &Wire { terms, .. } in wires {
+        counts.scalar_products(terms);
+        counts.table_msm(G2, terms, (case.program.max_coefficient() as f64).log2());
     }
 }
 

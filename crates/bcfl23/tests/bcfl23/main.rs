@@ -5,7 +5,6 @@ use hs_core::{Encoding, Error, Limit, Limits, Program, Scheme, program::Builder,
 
 hs_harness::conformance!(default, Bcfl23::default());
 hs_harness::conformance!(square, Bcfl23::new(Preset::Square));
-hs_harness::conformance!(powers, Bcfl23::new(Preset::Powers));
 
 /// Signs `values`, proves `program` and verifies it. Returns the proof's size.
 fn prove(preset: Preset, limits: &Limits, values: &[i64], program: &Program) -> Result<u64, Error> {
@@ -27,9 +26,7 @@ fn a_circuit_of_depth_forty_runs_under_a_key_of_width_one() {
     });
     let (program, limits) = (b.build([output]).unwrap(), Limits::new(2, -1..=1).with_outputs(1));
     assert_eq!(program.depth(), 40);
-    for preset in [Preset::Default, Preset::Powers] {
-        prove(preset, &limits, &[1, -1], &program).unwrap();
-    }
+    prove(Preset::Default, &limits, &[1, -1], &program).unwrap();
 }
 
 #[test]
@@ -41,7 +38,7 @@ fn a_wider_key_gives_a_shorter_proof() {
     let program = b.build([sum]).unwrap();
     let size = |width| {
         let limits = Limits::new(6, -9..=9).with_width(width);
-        prove(Preset::Powers, &limits, &[1, -2, 3, -4, 5, 9], &program).unwrap()
+        prove(Preset::Default, &limits, &[1, -2, 3, -4, 5, 9], &program).unwrap()
     };
     assert!(size(6) < size(2));
 }
@@ -58,15 +55,10 @@ fn what_is_past_the_key_or_past_any_key_is_refused_by_name() {
 
     let error = prove(Preset::Square, &Limits::new(40, 0..=9), &[], &variance).unwrap_err();
     assert!(error.to_string().contains("9.37 GB"), "{error}");
-    assert!(
-        Bcfl23::new(Preset::Powers).describe().caveat.is_some_and(|c| c.contains("unreviewed"))
-    );
 }
 
 #[test]
-fn the_powers_key_opens_dense_and_sparse_terms_in_one_proof() {
-    // The square of the sum goes through the transform, and the sum of squares does not.
-    let values = [3, -1, 4, 1, -5, 9];
-    prove(Preset::Powers, &Limits::new(6, -9..=9), &values, &Program::variance(6).unwrap())
-        .unwrap();
+fn asking_for_a_powers_key_names_the_scheme_to_take() {
+    let error = "powers".parse::<Preset>().unwrap_err().to_string();
+    assert!(error.contains("bfl26"), "{error}");
 }

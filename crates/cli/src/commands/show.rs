@@ -149,6 +149,9 @@ pub fn key_json(scheme: &str, info: &KeyInfo) -> Value {
 }
 
 pub fn caveat(scheme: &str, info: &KeyInfo) -> Option<String> {
+    if let Some(retired) = hs_schemes::retired(scheme, info.preset()) {
+        return Some(retired.caveat.into());
+    }
     format!("{scheme}/{}", info.preset()).parse::<Preset>().ok()?.description().caveat.clone()
 }
 

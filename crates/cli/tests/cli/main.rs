@@ -12,6 +12,7 @@ mod library_example;
 mod limits;
 mod parties;
 mod prepared;
+mod published;
 mod queries;
 mod rejections;
 mod statistics;

@@ -6,7 +6,7 @@ use crate::parties::Parties;
 
 #[test]
 fn every_scheme_serves_mean_and_variance_with_a_fitted_key() {
-    for scheme in ["power-sums", "plain", "cft22", "bcfl23", "bcfl23/powers", "gvw15"] {
+    for scheme in ["power-sums", "plain", "cft22", "bcfl23", "bfl26", "gvw15"] {
         let parties = Parties::new(&format!("--scheme {scheme} --like data.csv --column rain"));
         parties.sign("--column rain");
         assert_eq!(parties.proved("mean")["exact"], "7/4", "{scheme}");
@@ -61,7 +61,7 @@ fn two_columns_need_a_general_scheme() {
 #[test]
 fn a_key_fitted_to_a_function_serves_it() {
     let function = "'sum(x^3) + x[0]^4'";
-    for scheme in ["cft22", "bcfl23"] {
+    for scheme in ["cft22", "bcfl23", "bfl26"] {
         let flags =
             format!("--scheme {scheme} --like data.csv --column rain --function {function}");
         let parties = Parties::new(&flags);

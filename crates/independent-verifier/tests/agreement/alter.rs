@@ -7,7 +7,7 @@ use num_bigint::Sign;
 
 use crate::{Case, NAME, VALUES, programs};
 
-/// Every variant of a case about `programs::cubic`, each with what was changed.
+/// Every variant of a case that reads all four values, each with what was changed.
 pub fn all(case: &Case) -> Vec<(String, Case)> {
     let mut cases = Vec::new();
     let mut add = |what: &str, change: &dyn Fn(&mut Case)| {

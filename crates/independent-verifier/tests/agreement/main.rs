@@ -12,6 +12,8 @@ use std::collections::BTreeSet;
 
 use hs_baselines::PowerSums;
 use hs_bcfl23::{Bcfl23, Preset};
+use hs_bfkw09::Bfkw09;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
 use hs_core::{BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Scheme, rng};
 use hs_independent_verifier::{Checked, DatasetClaim};
@@ -85,17 +87,17 @@ impl<S: Scheme> Signer<S> {
         }
     }
 
-    /// Alters a valid case in every way. Each of `equations` must be the first to refuse one.
+    /// Alters a valid case in every way. Returns the checks that were the first to refuse one.
+    fn refusals(&self, case: &Case) -> BTreeSet<&'static str> {
+        let resealed = Case { proof: alter::resealed(&case.proof), ..case.clone() };
+        assert_eq!(self.verdict(&resealed), Ok(()));
+        let altered = alter::all(case);
+        altered.iter().map(|(what, altered)| self.verdict(altered).expect_err(what)).collect()
+    }
+
+    /// The same under the LHS. Each of `equations` must be the first to refuse one.
     fn rejects_altered(&self, program: &Program, equations: &[&str]) {
-        let case = self.prove(program).unwrap();
-        assert_eq!(
-            self.verdict(&Case { proof: alter::resealed(&case.proof), ..case.clone() }),
-            Ok(())
-        );
-        let refusals: BTreeSet<_> = alter::all(&case)
-            .iter()
-            .map(|(what, altered)| self.verdict(altered).expect_err(what))
-            .collect();
+        let refusals = self.refusals(&self.prove(program).unwrap());
         let common = [
             "same key",
             "slots",
@@ -134,11 +136,11 @@ fn cft22_rejects() {
     Signer::new(Cft22::default(), 4, 2).rejects_altered(&programs::cubic(), &equations);
 }
 
-const PRESETS: [Preset; 3] = [Preset::Default, Preset::Square, Preset::Powers];
+const PRESETS: [Preset; 2] = [Preset::Default, Preset::Square];
 
 #[test]
 fn bcfl23_accepts() {
-    for (preset, first_seed) in PRESETS.into_iter().zip([0, 100, 200]) {
+    for (preset, first_seed) in PRESETS.into_iter().zip([0, 100]) {
         let mut signer = Signer::new(Bcfl23::new(preset), 2, 2);
         signer.accepts(&programs::up_to_cubic());
         signer.accepts(&[programs::deep(4), programs::third_moment()]);
@@ -149,7 +151,20 @@ fn bcfl23_accepts() {
 
 #[test]
 fn bcfl23_accepts_a_key_wider_than_the_dataset() {
-    Signer::new(Bcfl23::new(Preset::Powers), 2, 6).accepts(&[programs::third_moment()]);
+    Signer::new(Bcfl23::default(), 2, 6).accepts(&[programs::third_moment()]);
+}
+
+#[test]
+fn bcfl23_accepts_a_stored_powers_key() {
+    fn stored<T: Encoding>(name: &str) -> T {
+        let folder = "../schemes/tests/fixtures/v1/bcfl23-powers";
+        T::from_bytes(&std::fs::read(format!("{folder}/{name}")).unwrap()).unwrap()
+    }
+    let mut signer = Signer::new(Bcfl23::default(), 2, 2);
+    signer.keys.evaluation = stored("evaluation.key");
+    signer.keys.verifying = stored("verifying.key");
+    signer.signed = stored("data.signed");
+    signer.accepts(&[Program::variance(3).unwrap()]);
 }
 
 #[test]
@@ -158,6 +173,40 @@ fn bcfl23_rejects() {
     for preset in PRESETS {
         Signer::new(Bcfl23::new(preset), 2, 2).rejects_altered(&programs::cubic(), &equations);
     }
+}
+
+#[test]
+fn bfl26_accepts() {
+    let mut signer = Signer::new(Bfl26::default(), 2, 2);
+    signer.accepts(&programs::up_to_cubic());
+    signer.accepts(&[programs::deep(4), programs::third_moment()]);
+    signer.accepts_random(200..216, 12);
+    signer.accepts_open_ended();
+    // A key wider than the dataset.
+    Signer::new(Bfl26::default(), 2, 6).accepts(&[programs::third_moment()]);
+}
+
+#[test]
+fn bfl26_rejects() {
+    let equations = ["tag", "bfl26 1", "bfl26 2", "bfl26 3", "bfl26 4", "bfl26 5", "bfl26 6"];
+    Signer::new(Bfl26::default(), 2, 2).rejects_altered(&programs::cubic(), &equations);
+}
+
+#[test]
+fn bfkw09_accepts() {
+    let signer = Signer::new(Bfkw09::default(), 1, 2);
+    signer.accepts(&[programs::linear()]);
+    signer.accepts_random(0..24, 1);
+}
+
+#[test]
+fn bfkw09_rejects() {
+    let signer = Signer::new(Bfkw09::default(), 1, 2);
+    let case = signer.prove(&programs::linear()).unwrap();
+    let refusals = ["same key", "slots", "result count", "result range", "length", "point"];
+    assert_eq!(signer.refusals(&case), refusals.into_iter().chain(["shape", "bfkw09"]).collect());
+    let cubic = Case { program: programs::third_moment(), result: vec![0.into()], ..case };
+    assert_eq!(signer.verdict(&cubic), Err("limits"));
 }
 
 #[test]

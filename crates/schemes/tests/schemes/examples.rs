@@ -3,6 +3,7 @@
 use ciborium::Value;
 use hs_baselines::PowerSums;
 use hs_bcfl23::Bcfl23;
+use hs_bfl26::Bfl26;
 use hs_core::{
     BigInt, Limits, Scheme,
     program::{Builder, Wire},
@@ -28,13 +29,15 @@ fn list<'a>(map: &'a Value, name: &str) -> &'a [Value] {
 }
 
 #[test]
-fn the_layers_of_bcfl23() {
-    let (y, witness) = proved::<Bcfl23>(|b, x| {
+fn the_layers_of_bcfl23_and_bfl26() {
+    let example = |b: &mut Builder, x: [Wire; 3]| {
         let (p, q, r) = (b.mul(x[0], x[1]), b.mul(x[2], x[2]), b.mul(x[0], x[2]));
         let (s, t) = (b.mul(p, q), b.mul(r, x[1]));
         b.add(s, t)
-    });
-    assert_eq!((y, list(&witness, "g1").len(), list(&witness, "g2").len()), (0.into(), 18, 2));
+    };
+    for (y, witness) in [proved::<Bcfl23>(example), proved::<Bfl26>(example)] {
+        assert_eq!((y, list(&witness, "g1").len(), list(&witness, "g2").len()), (0.into(), 18, 2));
+    }
 }
 
 #[test]

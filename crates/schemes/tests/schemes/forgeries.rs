@@ -4,6 +4,8 @@
 use ciborium::Value;
 use hs_baselines::PowerSums;
 use hs_bcfl23::Bcfl23;
+use hs_bfkw09::Bfkw09;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
 use hs_core::{
     BigInt, DatasetId, Encoding, Error, Keys, Limits, Program, Proof, Rejection, Scheme,
@@ -90,7 +92,7 @@ fn double(paths: &[&str]) -> impl FnOnce(&mut Value) {
 }
 
 /// `r` times a point of the curve: its order divides the cofactor. In G1 the pairing cannot see it.
-fn torsion<P: Point>() -> P::Curve {
+pub fn torsion<P: Point>() -> P::Curve {
     let len = P::Repr::default().as_ref().len();
     let candidate = |x| decode::<P>(&[&[0x80][..], &vec![0; len - 2], &[x]].concat());
     let point = (1..=u8::MAX).find_map(candidate).unwrap().to_curve();
@@ -101,7 +103,7 @@ fn torsion<P: Point>() -> P::Curve {
     })
 }
 
-fn leave_subgroup(bytes: &mut [u8]) {
+pub fn leave_subgroup(bytes: &mut [u8]) {
     match bytes.len() {
         48 => map_point::<G1Affine>(bytes, |p| p + torsion::<G1Affine>()),
         _ => map_point::<G2Affine>(bytes, |p| p + torsion::<G2Affine>()),
@@ -172,7 +174,17 @@ fn a_component_of_small_order_is_refused_everywhere() {
     let paths = ["1/tag", "1/commitment/0", "1/g1/0", "1/g1/1", "1/g2/0"];
     points_must_be_in_their_subgroups::<Cft22>(&paths);
     points_must_be_in_their_subgroups::<Bcfl23>(&paths);
+    points_must_be_in_their_subgroups::<Bfl26>(&paths);
     points_must_be_in_their_subgroups::<PowerSums>(&["1/0/tag", "1/1/tag"]);
+}
+
+#[test]
+fn bfkw09_refuses_a_component_of_small_order() {
+    let honest = Honest::<Bfkw09>::new(Program::weighted_sum(&[1, 2, 3]).unwrap());
+    assert_eq!(honest.verdict(1, |body| leave_subgroup(at(body, "1/0"))), Some(Rejection::Element));
+    let signed = edited(&honest.signed, |body| leave_subgroup(at(body, "4/1")));
+    let verdict = honest.scheme.check_dataset(&honest.keys.verifying, signed.id(), &signed);
+    assert_eq!(rejection(verdict), Some(Rejection::Element));
 }
 
 fn the_dataset_key_must_be_certified<S: Scheme + Default>(tag: &str) {

@@ -26,6 +26,9 @@ const FILES: [&str; 5] =
     ["signing.key", "evaluation.key", "verifying.key", "data.signed", "result.proof"];
 const SAVED: &str = "verifier.prepared";
 
+/// A retired preset, which has only stored keys.
+const POWERS: &str = "bcfl23-powers";
+
 /// The presets that have files of version 1. Those of the others take over a megabyte.
 const IN_VERSION_1: [&str; 11] = [
     "plain-default",
@@ -33,7 +36,7 @@ const IN_VERSION_1: [&str; 11] = [
     "cft22-default",
     "bcfl23-default",
     "bcfl23-square",
-    "bcfl23-powers",
+    POWERS,
     "gvw15-ring-128",
     "gvw15-ring-128-amortised",
     "sumcheck-default",
@@ -96,6 +99,9 @@ fn case<S: Scheme>(scheme: &S) -> Option<(String, &'static [i64], Program)> {
     let x = [0, 1, 2].map(|slot| b.input(slot));
     let (cubes, weighted) = (x.map(|x| b.pow(x, 3)), b.linear([(-2, x[0]), (4, x[2])], 1));
     let sum = b.sum(x);
+    if description.class == FunctionClass::Linear {
+        return Some((preset, &[2, -3, 1], b.build([weighted, sum]).unwrap()));
+    }
     let mut outputs = vec![b.sum(cubes), b.mul(weighted, sum)];
     if description.class == FunctionClass::Circuits {
         outputs[1] = b.mul(outputs[0], outputs[1]);
@@ -131,10 +137,13 @@ fn digests(files: &[(&str, Vec<u8>)]) -> String {
 
 fn check_files<S: Scheme>(scheme: &S, version: u64) {
     let Some((preset, values, program)) = case(scheme) else { return };
-    if !has_files(&preset, version) {
-        return;
+    if has_files(&preset, version) {
+        check_case(scheme, version, &preset, values, program);
     }
-    let folder = fixtures(version).join(&preset);
+}
+
+fn check_case<S: Scheme>(scheme: &S, version: u64, preset: &str, values: &[i64], program: Program) {
+    let folder = fixtures(version).join(preset);
     let signing: SigningKey<S> = read(&folder, FILES[0]);
     let evaluation: EvaluationKey<S> = read(&folder, FILES[1]);
     let key: VerifyingKey<S> = read(&folder, FILES[2]);
@@ -178,10 +187,22 @@ fn committed_files_open_verify_and_still_work() {
     }
     let mut check = Check(Vec::new());
     hs_schemes::for_each(&mut check);
-    for preset in IN_VERSION_1 {
+    for preset in IN_VERSION_1.into_iter().filter(|&preset| preset != POWERS) {
         let is_built = cfg!(feature = "bf11") || !preset.starts_with("bf11");
         assert_eq!(check.0.iter().any(|visited| visited == preset), is_built, "{preset}");
     }
+}
+
+#[test]
+fn a_stored_powers_key_still_works() {
+    let (scheme, folder) = (hs_bcfl23::Bcfl23::default(), fixtures(1).join(POWERS));
+    let (_, values, program) = case(&scheme).unwrap();
+    check_case(&scheme, 1, POWERS, values, program);
+
+    // The square of the sum goes through the transform, and the sum of squares does not.
+    let (signed, variance) = (read(&folder, FILES[3]), Program::variance(3).unwrap());
+    let (result, proof) = scheme.eval(&read(&folder, FILES[1]), &signed, &variance).unwrap();
+    scheme.verify(&read(&folder, FILES[2]), signed.id(), &variance, &result, &proof).unwrap();
 }
 
 #[test]

@@ -3,6 +3,8 @@
 
 use ciborium::Value;
 use hs_bcfl23::Bcfl23;
+use hs_bfkw09::Bfkw09;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
 use hs_core::{
     DatasetId, Encoding, Error, EvaluationKey, Keys, Limits, Program, Scheme, Security,
@@ -10,8 +12,11 @@ use hs_core::{
     envelope::{self, Header, kind},
     rng::{hash, seeded},
 };
+use hs_curve::{G1Affine, G2Affine, traits::*};
 use hs_gvw15::Gvw15;
 use hs_schemes::Visitor;
+
+use crate::forgeries::{leave_subgroup, torsion};
 
 fn keys<S: Scheme + Default>(seed: u64) -> Keys<S> {
     S::default().keygen(&Limits::new(3, -100..=100), &mut seeded(seed)).unwrap()
@@ -76,6 +81,93 @@ fn tables_must_match_the_limits<S: Scheme + Default>() {
 fn tables_that_do_not_match_their_keys_limits_are_refused() {
     tables_must_match_the_limits::<Cft22>();
     tables_must_match_the_limits::<Bcfl23>();
+    tables_must_match_the_limits::<Bfl26>();
+}
+
+/// Decodes `key` with its table at `path`, such as `opening/cross`, changed.
+fn with_table<K: Encoding>(
+    key: &K,
+    path: &str,
+    change: impl FnOnce(&mut Vec<u8>),
+) -> Result<K, Error> {
+    edited(key, |header, body| {
+        let table = match path.split('/').fold(&mut body[1], member) {
+            Value::Array(tables) => &mut tables[0],
+            table => table,
+        };
+        change(table.as_bytes_mut().unwrap());
+        if header.kind == kind::VERIFYING_KEY {
+            let parts = [header.scheme.as_bytes(), &envelope::digest(&body)];
+            header.key = hash("hs 1 key fingerprint", &parts).into();
+        }
+    })
+}
+
+/// Damages the table at `path`, whose points take `size` bytes, in each way. `work` uses the key.
+fn refuses_damage<K: Encoding>(
+    key: &K,
+    (path, size): (&str, usize),
+    work: impl Fn(K) -> Result<(), Error>,
+) {
+    let stray = match size {
+        96 => torsion::<G1Affine>().to_affine().to_uncompressed().to_vec(),
+        _ => torsion::<G2Affine>().to_affine().to_uncompressed().to_vec(),
+    };
+    let last_replaced = |table: &mut Vec<u8>| drop(table.splice(table.len() - size.., stray));
+    assert_refused(with_table(key, path, last_replaced), "outside its subgroup");
+    assert_refused(with_table(key, path, |table| table[size - 1] ^= 1), "not on the curve");
+    assert_refused(with_table(key, path, |table| table.push(0)), "ends inside a point");
+    let longer = with_table(key, path, |table| table.extend_from_within(..size));
+    let shorter = with_table(key, path, |table| table.truncate(table.len() - size));
+    for key in [longer, shorter] {
+        assert_refused(key.and_then(&work), "does not match the key's limits");
+    }
+}
+
+#[test]
+fn every_table_of_a_bfl26_key_must_be_whole_and_in_its_subgroup() {
+    let (scheme, keys) = (Bfl26::default(), keys::<Bfl26>(1));
+    let signed = scheme.sign(&keys.signing, b"data", &[1], &mut seeded(2)).unwrap();
+    // It reads almost none of the key.
+    let program = Program::weighted_sum(&[1]).unwrap();
+    for table in [("labels", 96), ("bases", 96)] {
+        let sign = |key| scheme.sign(&key, b"data", &[1], &mut seeded(2)).map(drop);
+        refuses_damage(&keys.signing, table, sign);
+    }
+    for table in [
+        ("bases", 96),
+        ("opening/alpha", 96),
+        ("opening/twins", 192),
+        ("opening/to-spaced", 96),
+        ("opening/to-input", 96),
+        ("opening/outputs", 96),
+        ("opening/degree", 96),
+        ("opening/cross", 96),
+    ] {
+        let eval = |key| scheme.eval(&key, &signed, &program).map(drop);
+        refuses_damage(&keys.evaluation, table, eval);
+    }
+    for table in [
+        ("lhs", 192),
+        ("labels", 96),
+        ("bases", 96),
+        ("checking/outputs", 96),
+        ("checking/fixed", 192),
+        ("checking/monomials", 192),
+    ] {
+        refuses_damage(&keys.verifying, table, |key| scheme.prepare(&key, &program).map(drop));
+    }
+}
+
+#[test]
+fn a_bfkw09_key_must_be_one_point_of_its_subgroup_and_not_the_identity() {
+    let key = keys::<Bfkw09>(1).verifying;
+    let changed =
+        |change: fn(&mut Vec<u8>)| edited(&key, |_, body| change(body[1].as_bytes_mut().unwrap()));
+    assert_refused(changed(|point| leave_subgroup(point)), "not in its group");
+    assert_refused(changed(|point| point.push(0)), "a compressed point");
+    let identity = |point: &mut Vec<u8>| *point = G2Affine::identity().to_compressed().into();
+    assert_refused(changed(identity), "the identity");
 }
 
 #[test]

@@ -39,8 +39,9 @@ fn every_preset_is_found_by_its_names() {
     let refusal = |scheme, preset| found(scheme, preset).unwrap_err().to_string();
     assert_eq!(
         refusal("bcfl23", Some("cubic")),
-        r#"bcfl23 has no preset "cubic"; its presets are default, square, powers"#
+        r#"bcfl23 has no preset "cubic"; its presets are default, square"#
     );
+    assert!(refusal("bcfl23", Some("powers")).contains("bfl26"));
     let unknown = refusal("rsa\n", Some("default"));
     assert!(unknown.starts_with(r#"there is no scheme "rsa\n"; the schemes are plain, "#));
 }
@@ -64,11 +65,10 @@ fn presets_parse_from_the_names_that_they_describe_themselves_by() {
 
 #[test]
 fn weaker_presets_say_so() {
-    for (scheme, preset) in
-        [("power-sums", "default"), ("sumcheck", "default"), ("bcfl23", "powers")]
-    {
-        assert!(described(scheme, preset).unreviewed);
+    for scheme in ["power-sums", "sumcheck"] {
+        assert!(described(scheme, "default").unreviewed);
     }
+    assert!(hs_schemes::retired("bcfl23", "powers").unwrap().caveat.contains("unreviewed"));
     for (scheme, Description { unreviewed, caveat, .. }) in descriptions() {
         assert_eq!(
             unreviewed,
@@ -101,6 +101,6 @@ fn limits_are_refused_without_a_key_as_key_generation_refuses_them() {
     }
     let mut refusals = Compare(0);
     hs_schemes::for_each(&mut refusals);
-    // Only `plain` has a key for the huge limits.
-    assert_eq!(refusals.0, 2 * descriptions().len() - 1);
+    // Only `plain` and `bfkw09` have a key for the huge limits.
+    assert_eq!(refusals.0, 2 * descriptions().len() - 2);
 }

@@ -2,11 +2,12 @@
 
 use ciborium::Value;
 use hs_baselines::PowerSums;
-use hs_bcfl23::{Bcfl23, Preset};
+use hs_bcfl23::Bcfl23;
+use hs_bfl26::Bfl26;
 use hs_cft22::Cft22;
 use hs_core::{
-    BigInt, DatasetId, Encoding, Error, Limits, Prepared, Program, Proof, Rejection, Scheme,
-    envelope::Header, program::Builder, rng::seeded,
+    BigInt, DatasetId, Encoding, Error, FunctionClass, Limits, Prepared, Program, Proof, Rejection,
+    Scheme, envelope::Header, program::Builder, rng::seeded,
 };
 use hs_gvw15::Gvw15;
 use hs_schemes::Visitor;
@@ -43,7 +44,16 @@ fn every_preset_verifies_and_rejects_from_its_saved_file() {
             if ["n128", "n256", "n512"].contains(&&*scheme.describe().preset) {
                 return;
             }
-            let program = Program::variance(2).unwrap();
+            // Either gives `[5, 1]`.
+            let program = match scheme.describe().class {
+                FunctionClass::Linear => {
+                    let mut b = Builder::new();
+                    let (x, y) = (b.input(0), b.input(1));
+                    let outputs = [b.linear([(2, x), (-1, y)], 0), b.add(x, y)];
+                    b.build(outputs).unwrap()
+                }
+                _ => Program::variance(2).unwrap(),
+            };
             let case = Case::new(scheme, &program, &[2, -1]);
             let Case { saved, dataset, result, proof, .. } = &case;
             assert_eq!(*result, [5.into(), 1.into()]);
@@ -90,7 +100,7 @@ fn an_amortised_schemes_file_does_not_grow_with_the_dataset() {
         assert!(large < small + 16 && large < most, "{scheme:?}: {small} and {large} bytes");
     }
     check(Cft22::default(), 2_000);
-    check(Bcfl23::new(Preset::Powers), 2_500);
+    check(Bfl26::default(), 2_500);
     check(PowerSums::default(), 2_000);
     assert!(saved_size(&Gvw15::new(hs_gvw15::Preset::Ring128Amortised), 30) < 50_000);
 }
@@ -162,6 +172,7 @@ fn a_saved_file_that_contradicts_itself_gives_an_error_and_no_panic() {
     let program = b.build([cubic]).unwrap();
     check(Cft22::default(), &program);
     check(Bcfl23::default(), &program);
+    check(Bfl26::default(), &program);
     check(PowerSums::default(), &program);
     check(Gvw15::new(hs_gvw15::Preset::Ring128Amortised), &Program::weighted_sum(&[1, 2]).unwrap());
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hs_cli::fuzzing::{Decoders, resealed};
+use hs_table::fuzzing::{Decoders, resealed};
 
 thread_local! {
     static DECODERS: Decoders = Decoders::new(|preset| preset.starts_with(&only()));

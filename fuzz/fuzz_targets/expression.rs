@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| hs_cli::fuzzing::expression(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| hs_table::fuzzing::expression(data));

@@ -25,21 +25,35 @@ fn advice(error: &Error) -> Option<String> {
     Some(match error {
         Error::Scheme(error) => return scheme_advice(error),
         Error::Invalid(Invalid::Manifest(cause)) => return advice(cause),
+        Error::Invalid(Invalid::SignedAgain(_)) => {
+            "if you mean that signing, get its fingerprint from the signer and give --fingerprint"
+                .into()
+        }
+        Error::NameTaken(_) => {
+            "choose a new --dataset, or give --again for a signing that verifies only with its \
+             --fingerprint"
+                .into()
+        }
+        Error::Record { .. } => "set HS_STATE to a folder that can be written, and keep it".into(),
+        Error::SameName(_) => "verify with --key, or rename one and sign under a new name".into(),
         Error::AbsentScheme(absent) => how_to_get(absent),
         Error::WrongKind { found, expected: kind::VERIFYING_KEY }
             if found == kind::TABLE_PREPARED =>
         {
             "give it as --prepared".into()
         }
-        Error::Columns { signed, .. } if signed.is_empty() => "sign some with --column".into(),
+        Error::Columns { signed, .. } if signed.is_empty() => {
+            "sign some with --column, under a new name".into()
+        }
         Error::Columns { needed, signed, .. } if signed.len() < *needed => {
-            "sign the columns together".into()
+            "sign the columns together, under a new name".into()
         }
         Error::Columns { needed: 1, .. } => "choose one with --column".into(),
         Error::Columns { .. } => "give --column for each".into(),
         Error::NeedsTables(_) => format!("generate keys with --scheme {}", FOR_TABLES[0]),
         Error::TooWide { .. } => {
-            "lower the degree, or sign with --round or a narrower --range".into()
+            "lower the degree, sign with a narrower --range, or sign under a new name with --round"
+                .into()
         }
         Error::WeightsMissing(_) => "give --weights".into(),
         Error::WeightsUnused(_) => "leave out --weights".into(),

@@ -1,8 +1,10 @@
 //! Opening the files that a command reads.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::rc::Rc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use hs_reader::{Limit, Request, Table};
@@ -20,15 +22,15 @@ pub fn shown(path: &Path) -> String {
 }
 
 /// A file or standard input under a progress bar, and its length if that is known.
-fn open(path: &Path) -> Result<(Box<dyn Read>, Option<u64>)> {
+fn open(path: &Path) -> Result<(Meter<Box<dyn Read>>, Option<u64>)> {
     if is_standard(path) {
-        return Ok((Box::new(Meter::new(io::stdin(), "reading", None)), None));
+        return Ok((Meter::new(Box::new(io::stdin()), "reading", None), None));
     }
     let file = File::open(path)?;
     let metadata = file.metadata()?;
     ensure!(!metadata.is_dir(), "it is a folder; name a file in it");
     let length = metadata.is_file().then_some(metadata.len());
-    Ok((Box::new(Meter::new(file, "reading", length)), length))
+    Ok((Meter::new(Box::new(file), "reading", length), length))
 }
 
 fn check_length(length: Option<u64>, what: &str, limit: u64) -> Result<()> {
@@ -75,26 +77,28 @@ pub struct Input {
     pub source: Source<'static>,
     pub name: String,
     /// In bytes, unless the file is a pipe.
-    pub length: Option<u64>,
+    length: Option<u64>,
+    /// The bytes that have been read so far.
+    pub passed: Rc<Cell<u64>>,
 }
 
 impl Input {
     pub fn open(path: &Path) -> Result<Input> {
         let (reader, length) = open(path).with_context(|| shown(path))?;
+        let passed = reader.passed();
         let source = Source::new(reader).with_context(|| shown(path))?;
-        Ok(Input { source, name: shown(path), length })
+        Ok(Input { source, name: shown(path), length, passed })
     }
 
     pub fn open_kind(path: &Path, kind: &'static str) -> Result<Input> {
-        let Input { source, name, length } = Input::open(path)?;
-        let source =
-            source.expect(kind).with_context(|| format!("{name} is the wrong kind of file"))?;
-        Ok(Input { source, name, length })
+        let input = Input::open(path)?;
+        let is_wrong = || format!("{} is the wrong kind of file", shown(path));
+        Ok(Input { source: input.source.expect(kind).with_context(is_wrong)?, ..input })
     }
 
     /// Decodes the file as it streams in.
     pub fn read<T: TryFrom<Source<'static>, Error = hs_table::Error>>(self) -> Result<T> {
-        let Input { source, name, length } = self;
+        let Input { source, name, length, .. } = self;
         let found = &source.header().kind;
         check_length(length, &kind::describe(found), source.most_bytes())
             .and_then(|()| Ok(source.try_into()?))

@@ -13,9 +13,9 @@
 #![forbid(unsafe_code)]
 
 mod advice;
-mod atomic;
 mod commands;
 mod input;
+mod key_folder;
 mod output;
 mod progress;
 mod reading;
@@ -26,9 +26,6 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use hs_table::fuzzing;
 
 /// Runs the command with these arguments, of which the first is the program's name.
 ///
@@ -42,10 +39,11 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let _pool = threads::start();
-    match hs_core::cpu::check()
-        .map_err(anyhow::Error::from)
-        .and_then(|()| progress::with_bars(|| command.run()))
-    {
+    let run = || {
+        hs_core::cpu::check()?;
+        command.run()
+    };
+    match progress::with_bars(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::message(format_args!("error: {}", advice::explain(&error)));

@@ -5,10 +5,10 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
 use hs_table::kind;
 use same_file::Handle;
 
-use crate::atomic::{Access, Draft, folder_of};
 use crate::input::{Input, is_standard};
 use crate::progress;
 
@@ -19,10 +19,8 @@ pub struct Output {
 }
 
 enum Sink {
-    File {
-        draft: Draft,
-        target: PathBuf,
-    },
+    /// It appears whole or not at all.
+    File(AtomicWriteFile),
     /// Standard output, a pipe, a device or a descriptor, which cannot be replaced.
     Stream(Box<dyn Write>),
 }
@@ -61,8 +59,8 @@ impl Output {
     pub fn write(self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
         let written = match self.sink {
             Sink::Stream(to) => progress::write_metered(to, write),
-            Sink::File { mut draft, target } => {
-                draft.fill(write).and_then(|_| Ok(draft.replace(&target)?))
+            Sink::File(mut file) => {
+                progress::write_metered(&mut file, write).and_then(|()| Ok(file.commit()?))
             }
         };
         written.with_context(|| format!("cannot write {}", self.name.display()))
@@ -88,9 +86,7 @@ impl Sink {
         }
         let is_special = fs::metadata(path).is_ok_and(|existing| !existing.is_file());
         Ok(match destination(path)?.filter(|_| !is_special) {
-            Some(target) => {
-                Sink::File { draft: Draft::new(folder_of(&target), Access::Anyone)?, target }
-            }
+            Some(target) => Sink::File(AtomicWriteFile::open(target)?),
             None => Sink::Stream(Box::new(File::options().append(true).open(path)?)),
         })
     }
@@ -102,7 +98,7 @@ fn destination(path: &Path) -> Result<Option<PathBuf>> {
     let descriptors = fs::canonicalize("/dev/fd").ok();
     let mut path = path.to_owned();
     for _ in 0..40 {
-        let folder = folder_of(&path);
+        let folder = path.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
         if Some(fs::canonicalize(folder)?) == descriptors {
             return Ok(None);
         }

@@ -1,6 +1,8 @@
 //! Progress bars on standard error, when that is a terminal.
 
+use std::cell::Cell;
 use std::io::{self, BufWriter, IsTerminal, Read, Write};
+use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hs_core::progress::{self, Observer};
@@ -71,18 +73,23 @@ pub fn write_metered(
 pub struct Meter<T> {
     inner: T,
     bar: ProgressBar,
-    passed: u64,
+    passed: Rc<Cell<u64>>,
 }
 
 impl<T> Meter<T> {
     pub fn new(inner: T, name: &str, length: Option<u64>) -> Meter<T> {
-        Meter { inner, bar: bar(name, length), passed: 0 }
+        Meter { inner, bar: bar(name, length), passed: Rc::default() }
+    }
+
+    /// The bytes that have passed, for whoever has given the meter away.
+    pub fn passed(&self) -> Rc<Cell<u64>> {
+        Rc::clone(&self.passed)
     }
 
     fn count(&mut self, bytes: usize) -> usize {
-        self.passed += bytes as u64;
-        if self.passed > LARGE_FILE_BYTES {
-            self.bar.set_position(self.passed);
+        self.passed.update(|passed| passed + bytes as u64);
+        if self.passed.get() > LARGE_FILE_BYTES {
+            self.bar.set_position(self.passed.get());
         }
         bytes
     }

@@ -4,8 +4,8 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use comfy_table::{Table, presets};
 use hs_text::{is_unsafe, safe};
-use unicode_width::UnicodeWidthStr;
 
 /// Writes one line to standard error. If that is closed there is nobody left to tell.
 pub fn message(text: impl Display) {
@@ -28,26 +28,14 @@ pub fn print_table(rows: &[Vec<String>]) -> Result<()> {
     print_raw(aligned(rows).as_bytes())
 }
 
-/// A row's last cell runs on without widening its column.
 fn aligned(rows: &[Vec<String>]) -> String {
-    let rows: Vec<Vec<String>> =
-        rows.iter().map(|row| row.iter().map(|cell| safe(cell)).collect()).collect();
-    let width = |column: usize| {
-        let padded = rows.iter().filter(|row| column + 1 < row.len());
-        padded.map(|row| row[column].width()).max().unwrap_or(0)
-    };
-    let widths: Vec<_> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
-    let mut text = String::new();
-    for row in &rows {
-        for (column, cell) in row.iter().enumerate() {
-            text += cell;
-            if column + 1 < row.len() {
-                text += &" ".repeat(widths[column] + 2 - cell.width());
-            }
-        }
-        text.push('\n');
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_rows(rows.iter().map(|row| row.iter().map(|cell| safe(cell))));
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
     }
-    text
+    table.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
 /// Labelled values.

@@ -10,7 +10,10 @@
 
 use std::io::{self, BufWriter, Read, Write};
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use crate::{Error, Fingerprint, rng::hash, wire::ByteArray};
 
@@ -107,7 +110,7 @@ impl Header {
             [] => return Err(malformed("it is empty")),
             // A later version may have an array of another length.
             [0x82..=0x97, ref text @ ..] if *text == MAGIC[1..] => {}
-            _ => return Err(malformed("it is not a key, a signed dataset or a proof")),
+            _ => return Err(malformed("it is not an hs file")),
         }
         let version: u64 = decode(&mut reader)?;
         if version > FORMAT_VERSION {
@@ -142,8 +145,25 @@ impl Header {
     /// Reads the rest of the envelope that this header began, to the end of `reader`.
     pub fn read_body<T: Serialize + DeserializeOwned>(
         &self,
-        mut reader: impl Read,
+        reader: impl Read,
     ) -> Result<T, Error> {
+        let (body, read) = self.read_checksummed(reader)?;
+        if digest(&body) != read {
+            return Err(malformed("it is not in the one valid encoding"));
+        }
+        Ok(body)
+    }
+
+    /// Passes over the rest of an envelope of any kind, and checks only that it is undamaged.
+    pub fn skip_body(&self, reader: impl Read) -> Result<(), Error> {
+        self.read_checksummed::<IgnoredAny>(reader).map(drop)
+    }
+
+    /// The body, and the digest of its bytes.
+    fn read_checksummed<T: DeserializeOwned>(
+        &self,
+        mut reader: impl Read,
+    ) -> Result<(T, [u8; 32]), Error> {
         let mut hashed = Hashed::new(reader.by_ref().take(MAX_BODY_BYTES));
         let body = decode(&mut hashed).map_err(|error| match hashed.inner.limit() {
             0 => malformed(&format!("it is over the limit of {MAX_BODY_BYTES} bytes")),
@@ -162,10 +182,7 @@ impl Header {
         if rest.len() > checksum.len() {
             return Err(malformed("there are bytes after its end"));
         }
-        if digest(&body) != read {
-            return Err(malformed("it is not in the one valid encoding"));
-        }
-        Ok(body)
+        Ok((body, read))
     }
 
     /// Writes a whole envelope: this header, `body` and the checksum.

@@ -37,6 +37,7 @@ pub fn map<const N: usize>(fields: [(&str, Value); N]) -> Value {
 }
 
 pub struct File {
+    pub version: u64,
     pub scheme: String,
     pub fingerprint: [u8; 32],
     body: Value,
@@ -50,6 +51,7 @@ impl File {
         require(magic.text()? == "hs" && [1, 2].map(Value::from).contains(version.0), "version")?;
         require(kind.text()? == expected_kind, "kind")?;
         let file = Self {
+            version: if *version.0 == 1.into() { 1 } else { 2 },
             scheme: scheme.text()?.into(),
             fingerprint: *fingerprint.array()?,
             body: body.0.clone(),
@@ -77,6 +79,19 @@ impl<'a> Item<'a> {
     /// `cbor([text, self])`.
     pub fn after(self, text: &str) -> Vec<u8> {
         cbor(&Value::Array(vec![text.into(), self.0.clone()]))
+    }
+
+    /// The name under which this manifest of version 2 was signed. `docs/cddl/cli.cddl` has both forms.
+    pub fn signed_name(self) -> Checked<Vec<u8>> {
+        let [dataset, columns, rows, skipped, edits, schema, name_use] = self.tuple()?;
+        if name_use.unless_null().is_some() {
+            require(name_use.text()? != "again", "name use")?;
+            return Ok(self.after("hs 2 table"));
+        }
+        let edits =
+            Value::Array(edits.fields(["left-out", "rounded"])?.map(|it| it.0.clone()).into());
+        let items = [dataset, columns, rows, skipped, Item(&edits), schema];
+        Ok(Item(&Value::Array(items.map(|it| it.0.clone()).into())).after("hs table"))
     }
 
     pub fn text(self) -> Checked<&'a str> {

@@ -152,8 +152,18 @@ pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
 pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     let files = Files::read(key, proof, "table-proof")?;
     require(files.key.scheme == "sumcheck", "scheme")?;
-    let [manifest, outcome, certificate, proved, _unauthenticated] = files.proof.body().tuple()?;
-    let [dataset, _columns, _rows, _skipped, _edits, schema] = manifest.tuple()?;
+    let [mut manifest, outcome, mut certificate, mut proved, _unauthenticated] =
+        files.proof.body().tuple()?;
+    let name = if files.proof.version == 1 {
+        manifest.after("hs table")
+    } else {
+        ([manifest], [certificate], [proved]) =
+            (manifest.tuple()?, certificate.tuple()?, proved.tuple()?);
+        manifest.signed_name()?
+    };
+    let [dataset, _columns, _rows, _skipped, _edits, schema, ..] = manifest.list(Ok)?[..] else {
+        return Err("manifest");
+    };
     require(dataset.text()?.as_bytes() == claim.name, "dataset")?;
     require(schema.digest() == file::digest(&claim.schema.encoded()), "schema")?;
     let (Question::Query(argument), [groups]) = (&claim.question, outcome.fields(["groups"])?)
@@ -162,7 +172,7 @@ pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     };
     require(groups.digest() == argument.answer_digest(), "answer")?;
 
-    let (name, [asked, witness]) = (manifest.after("hs table"), proved.tuple()?);
+    let [asked, witness] = proved.tuple()?;
     sumcheck::verify_table(
         &files,
         [asked, certificate, witness],

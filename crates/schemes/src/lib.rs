@@ -31,7 +31,7 @@ use hs_sumcheck::Sumcheck;
 pub use self::defaults::{ABSENT, Absent, Retired, default_size, retired};
 
 /// The name of the scheme to take when none is asked for.
-pub const DEFAULT: &str = PowerSums::NAME;
+pub const DEFAULT: &str = Sumcheck::NAME;
 
 /// The names of the schemes that sign typed tables, the one to advise first.
 pub const FOR_TABLES: [&str; 2] = [Sumcheck::NAME, Plain::NAME];

@@ -1,23 +1,18 @@
-//! From what a proof shows to what the asker wanted.
+//! What the asker wanted.
 
 use std::fmt;
 
-use hs_core::wire::Integer;
-use hs_core::{Description, Rejection};
-use hs_query::Query;
-use hs_sql::{Cell, Statement};
-use num_bigint::BigInt;
-use serde::{Deserialize, Serialize};
+use hs_query::Number;
+use hs_sql::Cell;
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 
-use crate::claim::Claim;
-use crate::error::Result;
-use crate::exact::Value;
-use crate::function::{Figure, Finish};
-use crate::limits;
-use crate::list::AtMost;
+use crate::function::WeightsSummary;
 
-/// The answer to a [`Question`](crate::Question).
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The answer to a [`Question`](crate::Question). It serialises to the members that
+/// `hs verify --json` prints of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
 pub enum Answer {
     /// That of a function.
     Figure(Box<Figure>),
@@ -25,10 +20,30 @@ pub enum Answer {
     Rows(Rows),
 }
 
-/// The result of a query.
+/// A function's value, and what it was taken of. It prints as `mean(grade) = 82.875`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+pub struct Figure {
+    /// The exact result.
+    pub value: Number,
+    /// The function's name or text.
+    pub function: String,
+    /// The columns that it read, in its order.
+    pub columns: Vec<String>,
+    /// The weights that it read. They decide the result as much as the data does.
+    pub weights: Option<WeightsSummary>,
+    /// The rows that it left out for a NULL in one of those columns.
+    pub nulls: usize,
+    /// In words, what the proof shows beyond this value and the table's manifest.
+    pub revealed: Vec<String>,
+}
+
+/// The result of a query.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Rows {
+    /// The query that was answered, on one line and without comments.
+    pub query: String,
     /// The name of each output.
     pub header: Vec<String>,
     /// A cell for each output, in each row.
@@ -39,7 +54,7 @@ pub struct Rows {
 
 impl Answer {
     /// A function's exact value.
-    pub fn value(&self) -> Option<&Value> {
+    pub fn value(&self) -> Option<&Number> {
         if let Answer::Figure(figure) = self { Some(&figure.value) } else { None }
     }
 
@@ -47,6 +62,39 @@ impl Answer {
     pub fn rows(&self) -> Option<&[Vec<Cell>]> {
         if let Answer::Rows(rows) = self { Some(&rows.rows) } else { None }
     }
+
+    /// In words, what the proof shows beyond the answer and the table's manifest.
+    pub fn revealed(&self) -> &[String] {
+        match self {
+            Answer::Figure(figure) => &figure.revealed,
+            Answer::Rows(rows) => &rows.revealed,
+        }
+    }
+
+    /// The answer as a proof under such a scheme gives it. One that does not hide shows more.
+    pub(crate) fn under(mut self, privacy: Privacy) -> Answer {
+        let revealed = match &mut self {
+            Answer::Figure(figure) => &mut figure.revealed,
+            Answer::Rows(rows) => &mut rows.revealed,
+        };
+        match privacy {
+            Privacy::Hiding => {}
+            Privacy::Testable => revealed.push(
+                "more, as the scheme hides nothing: a guess of the table can be tested".into(),
+            ),
+            Privacy::Public => *revealed = vec!["the whole table".into()],
+        }
+        self
+    }
+}
+
+/// What a scheme's proofs do with the table.
+#[derive(Clone, Copy, Debug)]
+pub enum Privacy {
+    Hiding,
+    Testable,
+    /// They hold it.
+    Public,
 }
 
 /// A figure as `mean(grade) = 82.875`, or rows as lines of cells with tabs between them. Text from
@@ -63,78 +111,33 @@ impl fmt::Display for Answer {
     }
 }
 
-/// What a proof shows.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Outcome {
-    /// The outputs of programs, in order.
-    Outputs(AtMost<Integer, { limits::SUMS }>),
-    Groups(hs_query::Answer),
-}
-
-impl Outcome {
-    pub fn outputs(outputs: Vec<BigInt>) -> Outcome {
-        Outcome::Outputs(AtMost(outputs.into_iter().map(Integer).collect()))
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Figure { value, function, .. } = self;
+        let columns = self.columns.join(", ");
+        match function.contains(['(', '[']) {
+            true => write!(f, "{function} on {columns} = {value}")?,
+            false => write!(f, "{function}({columns}) = {value}")?,
+        }
+        f.write_str(if value.is_rounded() { " (rounded)" } else { "" })
     }
 }
 
-pub fn integers(list: &[Integer]) -> Vec<BigInt> {
-    list.iter().map(|integer| integer.0.clone()).collect()
-}
-
-/// The last step of answering a question.
-pub enum Ending {
-    /// A function whose sums are the outputs of programs.
-    Outputs(Finish),
-    /// A function whose sums are the aggregates of a query.
-    Sums(Finish, Query),
-    /// A query, with its text.
-    Rows(String, Statement),
-}
-
-impl Ending {
-    pub fn claim(&self) -> Claim {
-        match self {
-            Ending::Outputs(finish) | Ending::Sums(finish, _) => finish.claim(),
-            Ending::Rows(sql, _) => Claim::Query(sql.clone()),
+impl Serialize for Figure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut members = serializer.serialize_map(None)?;
+        members.serialize_entry("function", &self.function)?;
+        members.serialize_entry("arguments", &self.columns)?;
+        members.serialize_entry("value", &self.value.padded())?;
+        members.serialize_entry("rounded", &self.value.is_rounded())?;
+        if let Some(exact) = self.value.fraction() {
+            members.serialize_entry("exact", &exact)?;
         }
+        if let Some(weights) = &self.weights {
+            members.serialize_entry("weights", weights)?;
+        }
+        members.serialize_entry("null_rows", &self.nulls)?;
+        members.serialize_entry("revealed", &self.revealed)?;
+        members.end()
     }
-
-    /// The answer, given what `scheme` proved. With no scheme it was worked out in the clear.
-    pub fn answer(&self, outcome: &Outcome, scheme: Option<&Description>) -> Result<Answer> {
-        let mut figure = match (self, outcome) {
-            (Ending::Rows(_, statement), _) => return rows(statement, outcome, scheme),
-            (Ending::Outputs(finish), Outcome::Outputs(outputs)) => {
-                finish.answer(&integers(&outputs.0))?
-            }
-            (Ending::Sums(finish, query), Outcome::Groups(groups)) => {
-                finish.answer_of(query, groups)?
-            }
-            _ => return Err(hs_core::Error::from(Rejection::ResultCount).into()),
-        };
-        if !scheme.is_some_and(|scheme| scheme.hiding) {
-            figure.revealed = None;
-        }
-        Ok(Answer::Figure(figure.into()))
-    }
-}
-
-fn rows(statement: &Statement, outcome: &Outcome, scheme: Option<&Description>) -> Result<Answer> {
-    let rows = match outcome {
-        Outcome::Groups(groups) => statement.rows(groups)?,
-        Outcome::Outputs(sums) => {
-            statement.rows(&statement.query().answer_from(&integers(&sums.0))?)?
-        }
-    };
-    let mut revealed = statement.revealed().to_vec();
-    match scheme {
-        Some(Description { succinct: false, .. }) => revealed = vec!["the whole table".into()],
-        Some(Description { hiding: false, .. }) => {
-            revealed.push(
-                "more, as the scheme hides nothing: a guess of the table can be tested".into(),
-            );
-        }
-        _ => {}
-    }
-    Ok(Answer::Rows(Rows { header: statement.header().to_vec(), rows, revealed }))
 }

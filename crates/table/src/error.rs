@@ -1,10 +1,6 @@
 //! Why an operation failed.
 
-use std::ops::RangeInclusive;
-
 use hs_core::{Fingerprint, Rejection};
-use hs_reader::{Column, Table};
-use hs_schemes::{Absent, FOR_TABLES};
 use hs_text::{counted, quoted, quoted_list};
 
 use crate::kind;
@@ -24,10 +20,12 @@ pub enum Error {
     #[error(transparent)]
     Scheme(#[from] hs_core::Error),
 
-    /// A table cannot be read, or has no such column.
+    /// A table cannot be read.
+    #[cfg(feature = "full")]
     #[error(transparent)]
     Table(#[from] hs_reader::Error),
-    /// No one column is meant.
+
+    /// A name or a number is not that of one signed column.
     #[error(transparent)]
     Column(#[from] hs_text::names::Error),
 
@@ -41,8 +39,9 @@ pub enum Error {
     },
 
     /// The scheme needs a Cargo feature that is off.
+    #[cfg(feature = "full")]
     #[error("{} is not in this build, because it needs {}", .0.scheme, .0.needs)]
-    AbsentScheme(Absent),
+    AbsentScheme(hs_schemes::Absent),
 
     /// The file is of another kind, such as a proof in place of a key.
     #[error("it is {}, and this needs {}", kind::describe(found), kind::describe(expected))]
@@ -53,13 +52,33 @@ pub enum Error {
         expected: &'static str,
     },
 
-    /// The file is a key, a signed table or a proof that has been turned into text.
-    #[error("it is one of hs's binary files, but {0}")]
-    Mangled(Mangling),
-
     /// The signed table belongs to another key.
     #[error(transparent)]
     WrongKey(Mismatch),
+
+    /// The server's own proof fails, so it must go to nobody.
+    #[error(
+        "the proof fails its own check ({0}), so the evaluation key or the signed dataset has been \
+         altered; get both from the signer again"
+    )]
+    Altered(Invalid),
+
+    /// The key has signed other data under this name.
+    #[error("this key has signed other data as {}, and a name stands for one table", quoted(.0))]
+    NameTaken(String),
+
+    /// The record of the names that a key has signed cannot be read or written.
+    #[error("cannot keep the record of signed names in {}: {cause}", folder.display())]
+    Record {
+        /// Where the record is kept.
+        folder: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+
+    /// A prepared verifier names its columns, and these two have one name.
+    #[error("the table has two columns named {}, which a prepared verifier cannot tell apart", quoted(.0))]
+    SameName(String),
 
     /// The text is no function.
     #[error("{0}")]
@@ -69,11 +88,15 @@ pub enum Error {
     #[error(transparent)]
     Query(#[from] hs_sql::Error),
 
+    /// A table, or the query that a function becomes, is refused.
+    #[error(transparent)]
+    Plan(hs_query::Error),
+
     /// The table or the query needs a scheme that signs typed tables. The text says why.
-    #[error("{0}; that needs a table signed under {first} or {second}", first = FOR_TABLES[0], second = FOR_TABLES[1])]
+    #[error("{0}; that needs a table signed under sumcheck or plain")]
     NeedsTables(String),
 
-    /// A declared [`Range`](crate::Range) is ill formed, or a cell is outside it.
+    /// A declared range is ill formed, or a cell is outside it.
     #[error("{0}")]
     Range(String),
 
@@ -159,25 +182,6 @@ pub enum Error {
     },
 }
 
-impl Error {
-    pub(crate) fn out_of_range(
-        table: &Table,
-        column: &Column,
-        row: usize,
-        range: RangeInclusive<i64>,
-    ) -> Error {
-        let (line, value, (min, max)) = (table.lines[row], column.values[row], range.into_inner());
-        Error::OutOfRange {
-            line,
-            column: column.name.clone(),
-            scale: column.scale,
-            value,
-            min,
-            max,
-        }
-    }
-}
-
 impl From<Invalid> for Error {
     fn from(reason: Invalid) -> Error {
         Error::Invalid(reason)
@@ -188,7 +192,7 @@ impl From<hs_query::Error> for Error {
     fn from(error: hs_query::Error) -> Error {
         match error {
             hs_query::Error::NotAProgram(_) => Error::NeedsTables(error.to_string()),
-            _ => Error::Limit(error.to_string()),
+            _ => Error::Plan(error),
         }
     }
 }
@@ -233,6 +237,10 @@ pub enum Invalid {
         /// The signing that the verifier pinned.
         expected: Fingerprint,
     },
+
+    /// It is about a later signing of a name, which only its fingerprint can ask for.
+    #[error("it is about a later signing of {}, which the name alone does not stand for", quoted(.0))]
+    SignedAgain(String),
 
     /// It answers another question, or says so. The text names both.
     #[error("{0}")]
@@ -279,22 +287,4 @@ pub enum Mismatch {
         /// The key's pair.
         key: Fingerprint,
     },
-}
-
-/// What has happened to a binary file on its way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Mangling {
-    /// It is in base64, which can be undone.
-    #[error("encoded in base64; decode it first")]
-    Base64,
-    /// It is in hexadecimal, which can be undone.
-    #[error("written in hexadecimal; decode it first")]
-    Hexadecimal,
-    /// It was saved as UTF-16, as Windows PowerShell's `>` does.
-    #[error("saved as UTF-16 text, as PowerShell's > does; copy the original as a binary file")]
-    Utf16,
-    /// It was saved as UTF-8, as an editor does.
-    #[error("saved as UTF-8 text, as an editor does; copy the original as a binary file")]
-    Utf8,
 }

@@ -3,11 +3,11 @@
 pub use hs_core::envelope::kind::{EVALUATION_KEY, SIGNING_KEY, VERIFYING_KEY};
 use hs_text::quoted;
 
-/// A [`SignedTable`](crate::SignedTable).
+/// A signed table.
 pub const SIGNED_TABLE: &str = "signed-table";
 /// A [`Proof`](crate::Proof).
 pub const TABLE_PROOF: &str = "table-proof";
-/// A [`Prepared`](crate::Prepared).
+/// A prepared verifier.
 pub const TABLE_PREPARED: &str = "table-prepared";
 
 /// The kind in words: "a signing key".

@@ -7,7 +7,7 @@
 //!
 //! // The signer.
 //! let table = reader::read("grade\n70\n80.5\n".as_bytes(), &Request::default())?;
-//! let keys = Keys::generate(&"cft22".parse()?, &Limits::new(2, 0..=1000))?;
+//! let keys = Keys::generate(&"sumcheck".parse()?, &Limits::new(2, 0..=1000))?;
 //! let signed = keys.signing.sign("grades", &table)?;
 //!
 //! // The server.
@@ -19,55 +19,71 @@
 //! assert_eq!(answer.to_string(), "mean(grade) = 75.25");
 //! # Ok::<(), hs_table::Error>(())
 //! ```
+//!
+//! # A verifier alone
+//!
+//! Without the default feature `full`, this crate holds [`VerifyingKey::verify`] for `sumcheck` and
+//! nothing else: no signer, prover, reader of tables or other scheme. An [`Answer`] is `Serialize`.
 #![forbid(unsafe_code)]
 
 mod answer;
 mod backend;
-mod claim;
 mod error;
-mod exact;
-mod files;
 mod function;
-#[cfg(any(test, feature = "fuzzing"))]
-#[doc(hidden)]
-pub mod fuzzing;
 pub mod kind;
 pub mod limits;
 mod list;
 mod manifest;
-mod parties;
-mod preset;
-mod programs;
+mod plan;
+mod proof;
 mod question;
 mod source;
 mod stored;
-mod typed;
-mod verdict;
-mod whole;
+mod v1;
+mod verifier;
+mod wording;
 
-pub use hs_core::{Fingerprint, KeyInfo, Limits};
-pub use hs_query::{Kind, Schema};
+#[cfg(feature = "full")]
+mod any_file;
+#[cfg(any(all(test, feature = "full"), feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(feature = "full")]
+mod prepared;
+#[cfg(feature = "full")]
+mod preset;
+#[cfg(feature = "full")]
+mod server;
+#[cfg(feature = "full")]
+mod signer;
+
+pub use hs_core::{Fingerprint, KeyInfo, Limits, rng};
+pub use hs_query::{Kind, Number, Schema};
+#[cfg(feature = "full")]
 pub use hs_reader as reader;
 pub use hs_sql::Cell;
 pub use num_rational::BigRational;
 
-pub use self::answer::{Answer, Rows};
-pub use self::claim::Claim;
-pub use self::error::{Error, Invalid, Mangling, Mismatch, Result};
-pub use self::exact::Value;
-pub use self::files::{
-    AnyFile, EvaluationKey, Prepared, Proof, SignedTable, SigningKey, VerifyingKey,
-};
-pub use self::function::{Call, Figure, Function, Weights};
-pub use self::manifest::{Edits, Heading, Manifest};
-pub use self::parties::{Expected, Keys};
-pub use self::preset::{Preset, range_of_bits};
+pub use self::answer::{Answer, Figure, Rows};
+pub use self::error::{Error, Invalid, Mismatch, Result};
+pub use self::function::{Call, Function, WeightsSummary};
+pub use self::manifest::{Edits, Heading, Manifest, NameUse};
+pub use self::proof::Proof;
 pub use self::question::Question;
 pub use self::source::Source;
-pub use self::typed::Range;
+pub use self::verifier::{Expected, VerifyingKey};
+pub use self::wording::Wording;
+#[cfg(feature = "full")]
+pub use self::{
+    any_file::AnyFile,
+    prepared::Prepared,
+    preset::{Preset, range_of_bits},
+    server::EvaluationKey,
+    signer::{Keys, NameRecord, Naming, Range, SignOptions, SignedTable, SigningKey},
+};
 
 /// Property tests that take the same cases in every run.
-#[cfg(test)]
+#[cfg(all(test, feature = "full"))]
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config {

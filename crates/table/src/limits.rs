@@ -4,12 +4,16 @@
 pub const ROWS: usize = 1_000_000;
 /// Rows times columns in such a table.
 pub const VALUES: usize = 2_000_000;
-/// What is read and signed as a typed table.
-pub const TYPED: hs_reader::Limits = hs_reader::Limits::LARGE;
+/// Rows of a typed table, skipped ones included.
+pub const TYPED_ROWS: usize = 10_000_000;
+/// Rows times columns in a typed table.
+pub const TYPED_VALUES: usize = 160_000_000;
+/// Tables that one question reads.
+pub const SOURCES: usize = 1;
 /// Columns signed together.
 pub const COLUMNS: usize = 64;
 /// Decimal places of a column.
-pub const SCALE: u32 = hs_reader::MAX_SCALE;
+pub const SCALE: u32 = hs_query::limits::SCALE;
 /// Bytes in the name of a dataset or of a column.
 pub const NAME_BYTES: usize = 256;
 

@@ -1,7 +1,6 @@
 //! Decoding lists.
 
 use hs_core::wire::bounded;
-use serde::de::{Error, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize};
 
 /// An array that stops decoding at its item `N + 1`, so that a small file cannot fill the memory.
@@ -13,9 +12,4 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for AtMost<T, N>
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         bounded::<D, T, N>(deserializer).map(AtMost)
     }
-}
-
-/// The next item of a list whose last ones are optional.
-pub fn item<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(list: &mut A) -> Result<T, A::Error> {
-    list.next_element()?.ok_or_else(|| A::Error::custom("a list is too short"))
 }

@@ -1,23 +1,16 @@
 //! What a signed table says about itself. All of it is authenticated.
 
-use std::fmt;
-
-use hs_core::DatasetId;
-use hs_query::{Kind, Schema, TableId};
-use hs_reader::Table;
-use hs_text::{counted, quoted};
-use serde::de::{self, SeqAccess};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use hs_query::{Kind, Schema};
+use hs_text::quoted;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::limits;
-use crate::list::{AtMost, item};
-
-/// Keeps tables apart from anything else signed with the same key.
-const DOMAIN: &str = "hs table";
+use crate::list::AtMost;
+use crate::{limits, v1};
 
 /// A signed column.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "(String, u32)", from = "(String, u32)")]
 #[non_exhaustive]
 pub struct Heading {
     /// Its name in the table.
@@ -26,8 +19,23 @@ pub struct Heading {
     pub scale: u32,
 }
 
+impl From<Heading> for (String, u32) {
+    fn from(Heading { name, scale }: Heading) -> Self {
+        (name, scale)
+    }
+}
+
+impl From<(String, u32)> for Heading {
+    fn from((name, scale): (String, u32)) -> Self {
+        Heading { name, scale }
+    }
+}
+
+pub type Headings = AtMost<Heading, { limits::COLUMNS }>;
+
 /// What the signer changed in reading the file, beyond skipping rows with a missing cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub struct Edits {
     /// The lines of data that were left out by their number.
@@ -36,8 +44,22 @@ pub struct Edits {
     pub rounded: Option<u32>,
 }
 
+/// What the signer says of the dataset's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NameUse {
+    /// The key has signed no other data under it, so the name alone pins this table.
+    First,
+    /// The key has signed other data under it. Only a verifier who gives this signing's
+    /// fingerprint accepts it.
+    Again,
+    /// The signer kept no record.
+    Unrecorded,
+}
+
 /// What was signed, apart from the values.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Stored", try_from = "Stored")]
 #[non_exhaustive]
 pub struct Manifest {
     /// The name that verifiers ask for.
@@ -48,63 +70,50 @@ pub struct Manifest {
     pub rows: usize,
     /// The rows that were left out for a missing cell.
     pub skipped: usize,
-    /// Absent from a table that version 0.1.0 signed, which did not record them.
+    /// Absent if the signer did not record them, which format version 1 allows.
     pub edits: Option<Edits>,
     /// The type, range and labels of each column of a typed table. Any other table is signed value
     /// by value, one column of numbers after another.
     pub schema: Option<Schema>,
+    /// Absent from a table that was signed in format version 1.
+    pub name_use: Option<NameUse>,
+}
+
+type Stored = (String, Headings, usize, usize, Option<Edits>, Option<Schema>, Option<NameUse>);
+
+impl From<Manifest> for Stored {
+    fn from(manifest: Manifest) -> Stored {
+        let Manifest { dataset, columns, rows, skipped, edits, schema, name_use } = manifest;
+        (dataset, AtMost(columns), rows, skipped, edits, schema, name_use)
+    }
+}
+
+impl TryFrom<Stored> for Manifest {
+    type Error = Error;
+
+    fn try_from(stored: Stored) -> Result<Manifest> {
+        let (dataset, AtMost(columns), rows, skipped, edits, schema, name_use) = stored;
+        Manifest { dataset, columns, rows, skipped, edits, schema, name_use }.checked()
+    }
 }
 
 impl Manifest {
-    /// For a table that is signed value by value.
-    pub(crate) fn new(dataset: &str, table: &Table) -> Result<Manifest> {
-        for column in &table.columns {
-            let holds = match column.kind {
-                hs_reader::Kind::Number if column.nulls.is_empty() => continue,
-                hs_reader::Kind::Number => "NULLs",
-                hs_reader::Kind::Category(_) => "labels",
-                hs_reader::Kind::Date | hs_reader::Kind::DateTime => "dates",
-            };
-            return Err(Error::NeedsTables(format!(
-                "column {} holds {holds}",
-                quoted(&column.name)
-            )));
-        }
-        Manifest::of(dataset, table, None)
-    }
-
-    pub(crate) fn typed(dataset: &str, table: &Table, schema: &Schema) -> Result<Manifest> {
-        Manifest::of(dataset, table, Some(schema.clone()))
-    }
-
-    fn of(dataset: &str, table: &Table, schema: Option<Schema>) -> Result<Manifest> {
-        let rows = table.rows();
-        if let Some(column) = table.columns.iter().find(|column| column.values.len() != rows) {
-            let (name, cells) = (quoted(&column.name), counted(column.values.len(), "cell"));
-            return Err(Error::Undefined(format!("column {name} has {cells} for {rows} rows")));
-        }
-        let columns = table.columns.iter();
-        let manifest = Manifest {
-            dataset: dataset.to_owned(),
-            columns: columns.map(|c| Heading { name: c.name.clone(), scale: c.scale }).collect(),
-            rows,
-            skipped: table.skipped,
-            edits: Some(Edits { left_out: table.left_out, rounded: table.rounded }),
-            schema,
-        };
-        manifest.check().map(|()| manifest)
-    }
-
-    fn check(&self) -> Result<()> {
+    /// Refuses one that is past a limit, or contradicts itself.
+    pub(crate) fn checked(self) -> Result<Manifest> {
         use limits::{COLUMNS, NAME_BYTES, SCALE};
         let (rows, values) = match self.schema {
             None => (limits::ROWS, limits::VALUES),
-            Some(_) => (limits::TYPED.rows, limits::TYPED.values),
+            Some(_) => (limits::TYPED_ROWS, limits::TYPED_VALUES),
         };
-        let mut names = self.columns.iter().map(|column| &column.name).chain([&self.dataset]);
+        let long_name = self
+            .columns
+            .iter()
+            .map(|column| &column.name)
+            .chain([&self.dataset])
+            .find(|name| name.len() > NAME_BYTES);
         let mut places = self.columns.iter().map(|column| column.scale);
         let rounded = self.edits.and_then(|edits| edits.rounded);
-        let problem = if let Some(name) = names.find(|name| name.len() > NAME_BYTES) {
+        let problem = if let Some(name) = long_name {
             format!("the name {} is over {NAME_BYTES} bytes", quoted(name))
         } else if self.rows == 0 || self.columns.is_empty() {
             return Err(hs_core::Error::EmptyDataset.into());
@@ -117,7 +126,7 @@ impl Manifest {
         } else if !self.schema.iter().all(|schema| self.fits(schema)) {
             "its schema is that of other rows or columns".into()
         } else {
-            return Ok(());
+            return Ok(self);
         };
         Err(Error::Limit(problem))
     }
@@ -145,60 +154,15 @@ impl Manifest {
         self.columns.iter().map(|column| column.name.as_str()).collect()
     }
 
-    /// The name that the scheme signs, which is this whole manifest in CBOR.
-    pub(crate) fn name(&self) -> Vec<u8> {
+    /// The name that the scheme signs, which is this whole manifest in CBOR. The text before it
+    /// keeps tables apart from anything else that the key signs.
+    pub(crate) fn signed_name(&self) -> Vec<u8> {
         let mut name = Vec::new();
-        ciborium::into_writer(&(DOMAIN, self), &mut name).expect("writing to memory cannot fail");
+        match self.name_use {
+            Some(_) => ciborium::into_writer(&("hs 2 table", self), &mut name),
+            None => ciborium::into_writer(&("hs table", v1::Described::of(self)), &mut name),
+        }
+        .expect("writing to memory cannot fail");
         name
-    }
-
-    pub(crate) fn id(&self) -> DatasetId {
-        DatasetId::new(self.name(), self.values())
-    }
-
-    pub(crate) fn table_id(&self) -> TableId {
-        TableId::new(self.name(), self.schema.as_ref().expect("the table is typed"))
-    }
-}
-
-impl Serialize for Manifest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Manifest { dataset, columns, rows, skipped, edits, schema } = self;
-        let columns: Vec<_> = columns.iter().map(|column| (&column.name, column.scale)).collect();
-        match (edits.map(|edits| (edits.left_out, edits.rounded)), schema) {
-            (None, _) => (dataset, columns, rows, skipped).serialize(serializer),
-            (Some(edits), None) => (dataset, columns, rows, skipped, edits).serialize(serializer),
-            (Some(edits), Some(schema)) => {
-                (dataset, columns, rows, skipped, edits, schema).serialize(serializer)
-            }
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Manifest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Manifest, D::Error> {
-        struct Visitor;
-
-        impl<'de> de::Visitor<'de> for Visitor {
-            type Value = Manifest;
-
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("a manifest")
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Manifest, A::Error> {
-                let dataset = item(&mut list)?;
-                let columns: AtMost<_, { limits::COLUMNS }> = item(&mut list)?;
-                let columns = columns.0.into_iter().map(|(name, scale)| Heading { name, scale });
-                let (rows, skipped) = (item(&mut list)?, item(&mut list)?);
-                let edits =
-                    list.next_element()?.map(|(left_out, rounded)| Edits { left_out, rounded });
-                let (columns, schema) = (columns.collect(), list.next_element()?);
-                let manifest = Manifest { dataset, columns, rows, skipped, edits, schema };
-                manifest.check().map(|()| manifest).map_err(de::Error::custom)
-            }
-        }
-
-        deserializer.deserialize_seq(Visitor)
     }
 }

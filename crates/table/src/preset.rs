@@ -10,13 +10,12 @@ use hs_query::TableScheme;
 use hs_reader::Table;
 use hs_schemes::Visitor;
 
-use crate::backend::Backend;
+use crate::backend::{self, Adapter, Backend, ByValue, Typed};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::manifest::Manifest;
+use crate::plan::{Capacity, Plan};
 use crate::question::Question;
-use crate::typed::steps::Typed;
-use crate::typed::{self, TypedBackend};
+use crate::signer::{SignedTable, describe};
 
 /// A scheme with one choice of parameters. It parses from `scheme/preset`, or from `scheme` for
 /// the scheme's first preset, and prints as the former.
@@ -24,8 +23,8 @@ use crate::typed::{self, TypedBackend};
 pub struct Preset {
     scheme: &'static str,
     description: Description,
-    pub(crate) backend: Arc<dyn Backend>,
-    typed: Option<Arc<dyn TypedBackend>>,
+    pub(crate) by_value: Arc<dyn Backend>,
+    typed: Option<Arc<dyn Backend>>,
 }
 
 static ALL: LazyLock<Vec<Preset>> = LazyLock::new(|| {
@@ -37,7 +36,8 @@ static ALL: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         }
 
         fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
-            self.0.push(Preset { typed: Some(Arc::new(scheme.clone())), ..Preset::new(scheme) });
+            let typed = Arc::new(Adapter(scheme.clone(), Typed));
+            self.0.push(Preset { typed: Some(typed), ..Preset::new(scheme) });
         }
     }
 
@@ -57,7 +57,12 @@ pub fn range_of_bits(bits: u32) -> RangeInclusive<i64> {
 impl Preset {
     fn new<S: Scheme>(scheme: S) -> Preset {
         let description = scheme.describe();
-        Preset { scheme: S::NAME, description, backend: Arc::new(scheme), typed: None }
+        Preset {
+            scheme: S::NAME,
+            description,
+            by_value: Arc::new(Adapter(scheme, ByValue)),
+            typed: None,
+        }
     }
 
     /// Every preset in this build.
@@ -86,18 +91,24 @@ impl Preset {
         self.typed.is_some()
     }
 
-    pub(crate) fn typed(&self) -> Option<Typed<'_>> {
-        Some(Typed { backend: self.typed.as_deref()?, description: &self.description })
+    /// The way in which it signs a new table.
+    pub(crate) fn backend(&self) -> &(dyn Backend + 'static) {
+        &**self.typed.as_ref().unwrap_or(&self.by_value)
     }
 
     /// The largest table that it signs, for [`hs_reader::Request::limits`].
     pub fn reading_limits(&self) -> hs_reader::Limits {
-        if self.is_typed() { limits::TYPED } else { hs_reader::Limits::default() }
+        if self.is_typed() { hs_reader::Limits::LARGE } else { hs_reader::Limits::default() }
     }
 
-    /// Refuses a table that none of its keys signs, for what the columns hold.
+    /// The table's size, as [`Limits::max_values`] counts it: in rows if the table is typed.
+    pub fn values_in(&self, table: &Table) -> usize {
+        table.rows() * if self.is_typed() { 1 } else { table.columns.len() }
+    }
+
+    /// Refuses a table that none of its keys signs.
     pub fn check_table(&self, table: &Table) -> Result<()> {
-        if self.is_typed() { Ok(()) } else { Manifest::new("", table).map(drop) }
+        describe("", table, &[], self.is_typed()).map(drop)
     }
 
     /// The limits of the smallest key that answers `question` about `table`, signed as `dataset`,
@@ -109,29 +120,34 @@ impl Preset {
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        let manifest = match self.is_typed() {
-            true => Manifest::typed(dataset, table, typed::convert(table, &[])?.schema())?,
-            false => Manifest::new(dataset, table)?,
-        };
-        self.limits_for_manifest(&manifest, question, range)
+        self.fit(&describe(dataset, table, &[], self.is_typed())?.0, question, range)
     }
 
-    pub(crate) fn limits_for_manifest(
+    fn fit(
         &self,
-        manifest: &Manifest,
+        table: &Manifest,
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        if manifest.schema.is_some() {
-            return question.work(manifest).map(|_| Limits::new(manifest.rows, range));
+        let capacity = Capacity::ample(range.clone());
+        let plan = Plan::new(question, std::slice::from_ref(table), &capacity, None)?;
+        if table.schema.is_some() {
+            return Ok(Limits::new(table.rows, range));
         }
-        let (programs, _) = question.programs(manifest, range.clone(), limits::SUMS)?;
-        Ok(self.backend.limits_for(&programs[0], range)?.with_max_values(manifest.values()))
+        Ok(self.backend().limits_for(plan.work.program()?, range)?.with_max_values(table.values()))
     }
 
     /// Refuses limits for which there is no key, without generating one.
     pub fn check_limits(&self, limits: &Limits) -> Result<()> {
-        self.backend.check_limits(limits)
+        self.backend().check_limits(limits)
+    }
+}
+
+impl SignedTable {
+    /// The limits of the smallest key of `preset` that would answer `question` about this table.
+    pub fn limits_for(&self, preset: &Preset, question: &Question) -> Result<Limits> {
+        let bits = backend::of(self.scheme(), self.manifest())?.value_bits(self)?;
+        preset.fit(self.manifest(), question, range_of_bits(bits))
     }
 }
 

@@ -1,26 +1,25 @@
-//! A file of which only the header has been read.
+//! A file of which only the start has been read.
 
 use std::fmt;
 use std::io::{BufReader, Cursor, Read};
 
 use hs_core::envelope::Header;
 
-use crate::error::{Error, Mangling, Result};
+use crate::backend::{self, Chosen};
+use crate::error::{Error, Result};
 use crate::manifest::Manifest;
-use crate::{kind, limits};
+use crate::{kind, limits, v1};
 
-/// Every header fits in this many bytes, with a manifest after it.
+/// Every header fits in this many bytes, with the manifest of any table that has no schema.
 const HEAD_BYTES: u64 = 32 << 10;
-
-/// In CBOR, this plus its length opens a short array.
-const ARRAY: u8 = 0x80;
 
 /// A key, a signed table or a proof, before its body is decoded. Large keys take seconds to
 /// decode, so a program can look at its files first.
 pub struct Source<'a> {
     header: Header,
-    head: Vec<u8>,
-    rest: Box<dyn Read + 'a>,
+    /// The manifest of a table that is signed value by value. The checksum is not yet read.
+    by_value: Option<Manifest>,
+    file: Box<dyn Read + 'a>,
 }
 
 impl<'a> Source<'a> {
@@ -28,13 +27,13 @@ impl<'a> Source<'a> {
     pub fn new(mut reader: impl Read + 'a) -> Result<Source<'a>> {
         let mut head = Vec::new();
         reader.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        match Header::read(&head[..]) {
-            Ok(header) => Ok(Source { header, head, rest: Box::new(reader) }),
-            Err(error) => Err(mangling(&head).map_or(error.into(), Error::Mangled)),
-        }
+        let mut body = &head[..];
+        let header = Header::read(&mut body)?;
+        let by_value = first_manifest(&header, body).filter(|manifest| manifest.schema.is_none());
+        Ok(Source { header, by_value, file: Box::new(Cursor::new(head).chain(reader)) })
     }
 
-    /// The file's scheme, kind and key pair.
+    /// The file's version, scheme, kind and key pair.
     pub fn header(&self) -> &Header {
         &self.header
     }
@@ -47,43 +46,28 @@ impl<'a> Source<'a> {
         Ok(self)
     }
 
-    /// The rows that a table signed value by value claims. The checksum is not yet read, so this
-    /// serves only to refuse early.
+    /// The rows that a table signed value by value claims. It serves only to refuse early.
     pub fn claimed_rows(&self) -> Option<usize> {
-        // One byte opens the body's array, and the manifest is its first item.
-        let manifest: Manifest = ciborium::from_reader(self.body().get(1..)?).ok()?;
-        manifest.schema.is_none().then_some(manifest.rows)
+        self.by_value.as_ref().map(|manifest| manifest.rows)
     }
 
     /// The most bytes that are read of such a file.
     pub fn most_bytes(&self) -> u64 {
         match self.header.kind.as_str() {
-            kind::TABLE_PROOF if self.is_typed() => limits::FILE_BYTES,
-            kind::TABLE_PROOF | hs_core::envelope::kind::PROOF => limits::PROOF_BYTES,
+            kind::TABLE_PROOF if self.by_value.is_some() => limits::PROOF_BYTES,
+            hs_core::envelope::kind::PROOF => limits::PROOF_BYTES,
             _ => limits::FILE_BYTES,
         }
     }
 
-    /// Whether a signed table or a proof starts with a manifest of six items, the last its schema.
-    pub(crate) fn is_typed(&self) -> bool {
-        self.body().get(1) == Some(&(ARRAY + 6))
-    }
-
-    /// Whether a prepared verifier has the five items of one that holds the key.
-    pub(crate) fn is_whole(&self) -> bool {
-        self.body().first() == Some(&(ARRAY + 5))
-    }
-
-    fn body(&self) -> &[u8] {
-        let mut body = &self.head[..];
-        Header::read(&mut body).expect("it has been read before");
-        body
+    pub(crate) fn backend(&self) -> Result<&'static Chosen> {
+        backend::choose(&self.header.scheme, self.by_value.is_some())
     }
 
     /// Hands the whole file to `decode`, within the limit for its kind.
     pub(crate) fn decode<T>(self, decode: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
         let most = self.most_bytes();
-        let mut capped = Cursor::new(self.head).chain(self.rest).take(most + 1);
+        let mut capped = self.file.take(most + 1);
         let decoded = decode(&mut BufReader::with_capacity(1 << 16, &mut capped));
         if capped.limit() == 0 {
             let what = kind::describe(&self.header.kind);
@@ -93,28 +77,18 @@ impl<'a> Source<'a> {
     }
 }
 
-impl fmt::Debug for Source<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.debug_struct("Source").field("header", &self.header).finish_non_exhaustive()
+/// The manifest with which `body` starts, after the byte that opens each list around it.
+fn first_manifest(header: &Header, body: &[u8]) -> Option<Manifest> {
+    match (header.kind.as_str(), header.version) {
+        (kind::SIGNED_TABLE | kind::TABLE_PROOF, 1) => v1::first_manifest(body),
+        (kind::SIGNED_TABLE, _) => ciborium::from_reader(body.get(1..)?).ok(),
+        (kind::TABLE_PROOF, _) => ciborium::from_reader(body.get(2..)?).ok(),
+        _ => None,
     }
 }
 
-/// Every file starts with the byte 0x87 and `bhs`, which each way of making text of it leaves in
-/// a form of its own.
-fn mangling(head: &[u8]) -> Option<Mangling> {
-    let start = &head[..head.len().min(16)];
-    let find = |text: &[u8], mark: &[u8]| text.windows(mark.len()).position(|part| part == mark);
-    // Text may itself have been saved as UTF-16, or under a line such as -----BEGIN.
-    let ascii: Vec<u8> = head.iter().take(256).copied().filter(u8::is_ascii_graphic).collect();
-    let armour = ascii.strip_prefix(b"-----").and_then(|rest| find(rest, b"-----"));
-    let text = &ascii[armour.map_or(0, |end| end + 10)..];
-    if text.starts_with(b"h2Joc") {
-        Some(Mangling::Base64)
-    } else if text.starts_with(b"87626873") {
-        Some(Mangling::Hexadecimal)
-    } else if find(start, b"b\0h\0s\0").is_some() {
-        Some(Mangling::Utf16)
-    } else {
-        find(start, b"bhs\x01").filter(|at| *at != 1).map(|_| Mangling::Utf8)
+impl fmt::Debug for Source<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Source").field("header", &self.header).finish_non_exhaustive()
     }
 }

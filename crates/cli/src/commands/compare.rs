@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hs_table::{Answer, Call, Preset, limits};
+use hs_table::{Answer, Call, Preset};
 use hs_text::{counted, units};
 use serde_json::{Value, json};
 
@@ -62,7 +62,7 @@ impl Compare {
         let presets = self.presets()?;
         Call::new(&self.function)?;
         let query = self.query.read()?;
-        let table = self.table.read(&self.data, limits::TYPED)?;
+        let table = self.table.read(&self.data, hs_reader::Limits::LARGE)?;
         let weights = self.weights.read_beside(&self.data, &self.table)?;
         let asked = match query {
             Some(query) => Asked::Query(query.text().into()),

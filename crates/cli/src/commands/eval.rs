@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use hs_table::{Error, EvaluationKey, Question, SignedTable, kind};
 
 use super::flags::QuestionFlags;
@@ -58,8 +58,6 @@ impl Eval {
             }),
         })?;
 
-        let (bytes, most) = (proof.encoded_len(), proof.most_bytes());
-        ensure!(bytes <= most, "the proof has {bytes} bytes, and `hs verify` reads at most {most}");
         let is_stream = output.is_stream();
         output.write(|to| Ok(proof.write(to)?))?;
         if is_stream {

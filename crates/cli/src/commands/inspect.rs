@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hs_table::{AnyFile, Claim, KeyInfo};
+use hs_table::{AnyFile, KeyInfo, Wording};
 use serde_json::{Value, json};
 
 use super::show;
@@ -26,14 +26,14 @@ pub struct Inspect {
 impl Inspect {
     pub fn run(self) -> Result<()> {
         let input = Input::open(&self.file)?;
-        let (header, length) = (input.source.header().clone(), input.length);
+        let (header, passed) = (input.source.header().clone(), input.passed.clone());
         let file: AnyFile = input.read()?;
-        let bytes = length.unwrap_or_else(|| file.encoded_len());
+        let (version, bytes) = (header.version, passed.get());
 
         let (kind, scheme, key) = (header.kind, header.scheme, header.key.to_string());
         let mut about = About {
             json: vec![
-                json!({ "kind": kind, "scheme": scheme, "key_fingerprint": key, "bytes": bytes }),
+                json!({ "kind": kind, "scheme": scheme, "key_fingerprint": key, "format": version, "bytes": bytes }),
             ],
             fields: vec![("kind", kind), ("scheme", scheme.clone())],
         };
@@ -48,7 +48,7 @@ impl Inspect {
             AnyFile::Proof(proof) => {
                 about.fields.extend(show::dataset_fields(proof.manifest(), proof.fingerprint()));
                 about.json.push(show::dataset_json(proof.manifest(), proof.fingerprint()));
-                proof.claim().into_iter().for_each(|claim| about.question("claims", claim));
+                proof.wording().into_iter().for_each(|wording| about.question("claims", wording));
             }
             AnyFile::Prepared(prepared) => {
                 about.key(&scheme, prepared.info());
@@ -61,7 +61,11 @@ impl Inspect {
         if self.json {
             return print_json(&show::merged(about.json));
         }
-        about.fields.extend([("key pair", key), ("bytes", bytes.to_string())]);
+        about.fields.extend([
+            ("key pair", key),
+            ("format", version.to_string()),
+            ("bytes", bytes.to_string()),
+        ]);
         print_fields(about.fields)
     }
 }
@@ -82,10 +86,10 @@ impl About {
         self.json.push(json!({ "limits": show::limits_json(info.limits()) }));
     }
 
-    fn question(&mut self, label: &'static str, claim: &Claim) {
-        self.fields.push((label, claim.to_string()));
-        self.json.push(json!({ claim.noun(): claim.text() }));
-        if let Claim::Function { columns, weights, .. } = claim {
+    fn question(&mut self, label: &'static str, wording: &Wording) {
+        self.fields.push((label, wording.to_string()));
+        self.json.push(json!({ wording.noun(): wording.text() }));
+        if let Wording::Function { columns, weights, .. } = wording {
             let digest = weights.map(|digest| digest.to_string());
             self.json.push(json!({ "arguments": columns, "weights_digest": digest }));
         }

@@ -8,20 +8,19 @@ use hs_table::{Call, Error, Keys, Preset, Question, range_of_bits};
 use hs_text::{counted, units};
 
 use super::flags::{QueryFlags, TableFlags, WeightFlags, dataset_of};
-use super::limits::{LimitFlags, no_key, values_in};
+use super::limits::{LimitFlags, no_key};
 use super::show;
-use crate::atomic::{self, Access, Draft};
+use crate::key_folder::{FILES, KeyFolder};
 use crate::terminal::print_fields;
-
-const FILES: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
 
 const EXAMPLES: &str = "\
 Examples:
   hs keygen --out keys
-  hs keygen --out keys --scheme sumcheck
-  hs keygen --out keys --max-values 200 --value-bits 20
-  hs keygen --out keys --like grades.csv --column grade --function variance
+  hs keygen --out keys --scheme cft22
+  hs keygen --out keys --scheme cft22 --max-values 200 --value-bits 20
+  hs keygen --out keys --scheme bcfl23 --like grades.csv --column grade --function variance
 
+Of the schemes, only the default one hides the data from verifiers.
 Whoever generates the keys can forge results, so the signer should do it.";
 
 /// Generate a signing key, an evaluation key and a verifying key
@@ -89,9 +88,9 @@ impl Keygen {
         };
         let limits = if self.insecure { limits.allow_insecure() } else { limits };
         let cannot_write = || format!("cannot write keys to {}", self.out.display());
-        let drafts = self.drafts().with_context(cannot_write)?;
+        let folder = KeyFolder::open(&self.out).with_context(cannot_write)?;
         let keys = Keys::generate(&preset, &limits)?;
-        let sizes = self.write(&keys, drafts).with_context(cannot_write)?;
+        let sizes = folder.install(&keys, self.force).with_context(cannot_write)?;
 
         let info = keys.verifying.info();
         show::warn(preset.scheme(), info);
@@ -112,7 +111,7 @@ impl Keygen {
 
     fn limits_like(&self, path: &Path, preset: &Preset, query: Option<Question>) -> Result<Limits> {
         let table = self.table.read(path, preset.reading_limits())?;
-        let values = values_in(&table, preset);
+        let values = preset.values_in(&table);
         let range = range_of_bits(self.limits.value_bits.unwrap_or(table.value_bits()));
         let weights = self.weights.read_beside(path, &self.table)?;
         let call = self.function.as_deref().map(Call::new).transpose()?;
@@ -134,25 +133,5 @@ impl Keygen {
             )),
             limits => Ok(limits?),
         }
-    }
-
-    /// They start in the nearest folder that exists, so that a failure leaves no new one.
-    fn drafts(&self) -> Result<[Draft; 3]> {
-        let folder = self.out.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
-        let draft = |access| Draft::new(folder, access);
-        Ok([draft(Access::Owner)?, draft(Access::Anyone)?, draft(Access::Anyone)?])
-    }
-
-    /// Writes all three keys before any gets its name. Returns their sizes.
-    fn write(&self, keys: &Keys, drafts: [Draft; 3]) -> Result<[u64; 3]> {
-        let [mut signing, mut evaluation, mut verifying] = drafts;
-        let sizes = [
-            signing.fill(|to| Ok(keys.signing.write(to)?))?,
-            evaluation.fill(|to| Ok(keys.evaluation.write(to)?))?,
-            verifying.fill(|to| Ok(keys.verifying.write(to)?))?,
-        ];
-        let named = [(FILES[0], signing), (FILES[1], evaluation), (FILES[2], verifying)];
-        atomic::install_keys(&self.out, named, self.force)?;
-        Ok(sizes)
     }
 }

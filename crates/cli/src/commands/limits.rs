@@ -5,7 +5,6 @@ use std::fmt;
 use anyhow::anyhow;
 use clap::value_parser;
 use hs_core::{Error as SchemeError, Limit, Limits};
-use hs_reader::Table;
 use hs_table::{Error, KeyInfo, Preset, range_of_bits};
 
 #[derive(Default, clap::Args)]
@@ -125,11 +124,6 @@ pub fn advise(
 /// For a table or a function that is beyond a preset.
 pub fn no_key(preset: &Preset) -> String {
     format!("no key of {preset} serves this, so choose another --scheme from `hs schemes`")
-}
-
-/// The table's size, as `--max-values` counts it.
-pub fn values_in(table: &Table, preset: &Preset) -> usize {
-    table.rows() * if preset.is_typed() { 1 } else { table.columns.len() }
 }
 
 /// The limits of `key`, widened to a table of this size.

@@ -28,11 +28,9 @@ Examples:
   hs eval grades.signed --key keys/evaluation.key --function mean --out mean.proof
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
 
-With keys from `hs keygen --scheme sumcheck`, eval and verify take any --query in SQL.
+In place of --function, eval and verify take a --query in SQL.
 
-Exit codes: 0 success, 1 the proof is not valid, 2 anything else.
-Unless `hs schemes` says that a scheme hides the data, a verifier can test guesses of the values
-against a proof.";
+Exit codes: 0 success, 1 the proof is not valid, 2 anything else.";
 
 /// Sign a table, let an untrusted machine compute a statistic of it, and check the answer
 #[derive(Parser)]

@@ -1,7 +1,9 @@
 //! How keys and datasets are described, in words and in JSON.
 
 use hs_core::Security;
-use hs_table::{Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, Prepared, Preset, Schema};
+use hs_table::{
+    Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Schema,
+};
 use hs_text::counted;
 use serde_json::{Value, json};
 
@@ -89,6 +91,12 @@ pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
             fields.extend(places.map(|places| ("rounded", format!("to {places} in signing"))));
         }
     }
+    if manifest.name_use == Some(NameUse::Again) {
+        fields.push((
+            "signed",
+            "again under this name, so it verifies only with --fingerprint".into(),
+        ));
+    }
     fields.push(("fingerprint", signing.to_string()));
     fields
 }
@@ -99,6 +107,7 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
         "skipped": manifest.skipped,
         "left_out": manifest.edits.map(|edits| edits.left_out),
         "rounded_to": manifest.edits.and_then(|edits| edits.rounded),
+        "name_use": manifest.name_use,
         "fingerprint": signing.to_string(),
         "schema": manifest.schema.as_ref().map(schema_json),
     });

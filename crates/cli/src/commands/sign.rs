@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
 use hs_reader::{Kind, Selector, Table};
-use hs_table::{Preset, Range, SigningKey, kind};
+use hs_table::{NameRecord, Naming, Preset, Range, SignOptions, SigningKey, kind, rng};
 use hs_text::quoted_list;
 
 use super::flags::TableFlags;
@@ -24,7 +24,9 @@ Examples:
   seq 100 | hs sign - --key keys/signing.key --dataset hundred --out hundred.signed
 
 The signed file holds the chosen columns in the clear. Labels, dates, NULLs and ranges need a key
-that serves queries, as one from `hs keygen --scheme sumcheck` does.";
+that serves queries, as the default one does.
+
+A key signs a name once. hs records each name in your state directory, or in HS_STATE.";
 
 /// Sign columns of a table
 #[derive(clap::Args)]
@@ -38,6 +40,9 @@ pub struct Sign {
     /// The name that verifiers will ask for
     #[arg(long, value_name = "NAME", value_parser = NonEmptyStringValueParser::new())]
     dataset: String,
+    /// Sign a name that this key has signed with other data. Verifiers then need --fingerprint
+    #[arg(long)]
+    again: bool,
     /// Where to write the signed dataset, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -51,15 +56,18 @@ pub struct Sign {
 impl Sign {
     pub fn run(self) -> Result<()> {
         let key = Input::open_kind(&self.key, kind::SIGNING_KEY)?;
-        warn_if_shared(&self.key);
+        check_private(&self.key)?;
         let output = Output::open(&self.out, [self.data.as_path(), &self.key])?;
         let preset = Preset::of_scheme(&key.source.header().scheme).context(key.name.clone())?;
         let table = self.table.read(&self.data, preset.reading_limits())?;
         let key: SigningKey = key.read()?;
         show::warn(key.scheme(), key.info());
+        let record = (!self.again).then(NameRecord::of_user).transpose()?;
+        let naming = record.as_ref().map_or(Naming::Again, Naming::Once);
+        let options = SignOptions { ranges: &self.ranges(&table), naming };
         let signed =
-            key.sign_within(&self.dataset, &table, &self.ranges(&table)).map_err(|error| {
-                let (values, bits) = (limits::values_in(&table, preset), table.value_bits());
+            key.sign_with(&self.dataset, &table, options, &mut rng::system()).map_err(|error| {
+                let (values, bits) = (preset.values_in(&table), table.value_bits());
                 let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
                 limits::advise(error, key.scheme(), key.info(), fit)
             })?;
@@ -94,15 +102,17 @@ impl Sign {
     }
 }
 
-fn warn_if_shared(key: &Path) {
+fn check_private(key: &Path) -> Result<()> {
     #[cfg(unix)]
     let mode = |file: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file);
     #[cfg(not(unix))]
     let mode = |_| 0u32;
-    if key.is_file() && key.metadata().is_ok_and(|file| mode(file) & 0o044 != 0) {
-        let key = key.display();
-        message(format_args!(
-            "warning: others can read the signing key {key}; chmod 600 stops that"
-        ));
-    }
+    let is_shared = key.is_file() && key.metadata().is_ok_and(|file| mode(file) & 0o044 != 0);
+    ensure!(
+        !is_shared,
+        "others can read the signing key {}, and could sign in your name; `chmod 600` it, or \
+         pass it through a pipe with --key -",
+        key.display()
+    );
+    Ok(())
 }

@@ -20,8 +20,7 @@ Examples:
   hs verify mean.proof --prepared mean.prepared --dataset grades-2026
   hs verify teams.proof --key keys/verifying.key --dataset pay --query-file teams.sql --csv
 
-If several versions were signed under one name, the server chooses among them unless --count or
---fingerprint pins one. Exit codes: 0 valid, 1 not valid, 2 anything else.";
+Exit codes: 0 valid, 1 not valid, 2 anything else.";
 
 /// Check a proof, and print the result that it proves
 #[derive(clap::Args)]
@@ -39,10 +38,11 @@ pub struct Verify {
     /// The name under which the dataset was signed
     #[arg(long, value_name = "NAME")]
     dataset: String,
-    /// Accept only a version with this many rows
+    /// Accept only a table with this many rows
     #[arg(long, value_name = "ROWS")]
     count: Option<usize>,
-    /// Accept only the version for which `hs sign` printed this fingerprint
+    /// Accept only the signing for which `hs sign` printed this fingerprint. One made with --again
+    /// needs it
     #[arg(long, value_name = "HEX", value_parser = parse_fingerprint)]
     fingerprint: Option<Fingerprint>,
     /// Print one JSON object
@@ -71,20 +71,21 @@ impl Verify {
             show::warn(prepared.scheme(), prepared.info());
             let outcome = prepared.verify(&proof, &expected);
             let asked = (prepared.question().noun(), prepared.question().text());
-            return self.report(outcome, asked, &proof, prepared.info());
+            return self.report(outcome, asked, &expected, &proof, prepared.info());
         }
         let question = self.question.read()?;
         let key = Input::open_kind(self.key.as_ref().context("give --key")?, kind::VERIFYING_KEY)?;
         let (proof, key) = (open_proof()?, key.read::<VerifyingKey>()?);
         show::warn(key.scheme(), key.info());
         let outcome = key.verify(&proof, &expected, &question);
-        self.report(outcome, (question.noun(), question.text()), &proof, key.info())
+        self.report(outcome, (question.noun(), question.text()), &expected, &proof, key.info())
     }
 
     fn report(
         &self,
         outcome: Result<Answer, Error>,
         (noun, asked): (&str, &str),
+        expected: &Expected,
         proof: &Proof,
         key: &KeyInfo,
     ) -> Result<()> {
@@ -95,24 +96,23 @@ impl Verify {
             )?;
         }
         let (answer, manifest) = (outcome?, proof.manifest());
-        let unpinned = self.unpinned();
-        if let (Answer::Figure(figure), 2) = (&answer, unpinned.len()) {
-            message(format_args!(
-                "warning: the proof chose the column ({}) and the version of the dataset; pin them \
-                 with --column, and with --fingerprint or --count",
-                figure.columns.join(", ")
-            ));
+        let unpinned = if expected.pins(manifest) { Vec::new() } else { self.unpinned() };
+        if !unpinned.is_empty() {
+            message(
+                "warning: this signing does not say that its name was used once, so the server may \
+                 have chosen among several; pin it with the signer's --fingerprint",
+            );
         }
         if self.json {
             let verdict = json!({ "valid": true, "unpinned": unpinned });
             return print_json(&show::merged([
                 verdict,
-                answer::to_json(&answer, asked),
+                serde_json::to_value(&answer)?,
                 show::key_json(proof.scheme(), key),
                 show::dataset_json(manifest, proof.fingerprint()),
             ]));
         }
-        let mut fields = answer::verdict(&answer, asked);
+        let mut fields = answer::verdict(&answer);
         fields.extend(answer::caveats(&answer));
         fields.extend(show::dataset_fields(manifest, proof.fingerprint()));
         fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
@@ -127,11 +127,9 @@ impl Verify {
         print_fields(fields)
     }
 
-    /// What the verifier has left to the server's choice. A fingerprint fixes the columns too.
+    /// What a server can choose if a name stands for several tables.
     fn unpinned(&self) -> Vec<&'static str> {
-        let is_exact = self.fingerprint.is_some();
-        let column = is_exact || self.prepared.is_some() || self.question.names_columns();
-        let pins = [("column", column), ("version", is_exact || self.count.is_some())];
-        pins.into_iter().filter(|(_, is_pinned)| !is_pinned).map(|(what, _)| what).collect()
+        let names_columns = self.prepared.is_some() || self.question.names_columns();
+        if names_columns { vec!["version"] } else { vec!["column", "version"] }
     }
 }

@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use hs_reader::{Error, Fault, Limit, Looks, Missing};
 use hs_schemes::FOR_TABLES;
-use hs_table::limits::TYPED;
 use hs_text::names;
 
 /// What a table is read for, which decides the flags at hand.
@@ -21,10 +20,10 @@ const ENCODING: &str = "give the file's encoding, such as --encoding windows-125
 /// The message for a table that is past `most`, with the keys that would read more.
 pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpose) -> String {
     let larger = match limit {
-        Limit::Bytes => TYPED.bytes,
-        Limit::Rows => TYPED.rows as u64,
-        Limit::Lines => TYPED.lines as u64,
-        Limit::Values => TYPED.values as u64,
+        Limit::Bytes => hs_reader::Limits::LARGE.bytes,
+        Limit::Rows => hs_reader::Limits::LARGE.rows as u64,
+        Limit::Lines => hs_reader::Limits::LARGE.lines as u64,
+        Limit::Values => hs_reader::Limits::LARGE.values as u64,
         _ => most,
     };
     match purpose == Purpose::Data && larger > most {

@@ -34,7 +34,9 @@ fn a_degree_alone_gets_defaults_that_suit_it() {
         parties.sign("--column rain");
         assert_eq!(parties.proved("'sum(x^4)'")["exact"], "2409/8");
     }
-    Folder::new().sh("hs keygen --out k --degree 4 --value-bits 64").fails(2, "modulus");
+    Folder::new()
+        .sh("hs keygen --out k --scheme power-sums --degree 4 --value-bits 64")
+        .fails(2, "modulus");
 }
 
 #[test]
@@ -60,27 +62,4 @@ fn no_key_is_advised_where_there_is_none() {
     let refusal = keygen("--max-values 50000").fails(2, "lower it to ").stderr;
     let most = refusal.split("lower it to ").nth(1).unwrap().split(',').next().unwrap();
     keygen(&format!("--max-values {most}")).succeeds();
-}
-
-#[test]
-fn files_that_became_text_are_named_as_such() {
-    let verifier = Parties::with_mean().verifier;
-    for name in ["proof", "verifying.key"] {
-        let file = verifier.read(name);
-        let utf16 = file.iter().flat_map(|&byte| [byte, 0]);
-        let hexadecimal: String = file.iter().map(|byte| format!("{byte:02x}")).collect();
-        let base64 = verifier.sh(&format!("base64 < {name}")).succeeds().stdout;
-        for (mangled, words) in [
-            ([0xff, 0xfe].into_iter().chain(utf16).collect(), "UTF-16"),
-            (String::from_utf8_lossy(&file).as_bytes().to_vec(), "UTF-8"),
-            (format!("-----BEGIN KEY-----\n{base64}").into_bytes(), "base64"),
-            (base64.into_bytes(), "base64"),
-            (hexadecimal.into_bytes(), "hexadecimal"),
-        ] {
-            verifier.write(name, mangled);
-            let verify = "hs verify proof --key verifying.key --dataset farm --function mean";
-            verifier.sh(verify).fails(2, words).fails(2, name);
-        }
-        verifier.write(name, file);
-    }
 }

@@ -13,7 +13,10 @@ fn run_page(page: &str) -> usize {
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("sh", commands) if commands.starts_with("hs ") => {
-                printed = folder.sh(&format!("set -e\n{commands}")).succeeds().stdout;
+                printed = folder
+                    .sh(&format!("set -e; export HS_STATE=state\n{commands}"))
+                    .succeeds()
+                    .stdout;
             }
             ("text", shown) => {
                 assert!(
@@ -31,6 +34,11 @@ fn run_page(page: &str) -> usize {
 #[test]
 fn the_student_and_the_analyst() {
     assert_eq!(run_page("docs/queries.md"), 2);
+}
+
+#[test]
+fn the_command() {
+    assert_eq!(run_page("docs/cli.md"), 3);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
-use crate::parties::{Folder, HS, Parties, TABLE};
+use crate::parties::{BY_VALUE, Folder, HS, Parties, TABLE};
 
 const KEYS: [&str; 3] = ["signing.key", "evaluation.key", "verifying.key"];
 /// Files may have 512 bytes. Past that a write fails as on a full disk, or else the process dies.
@@ -21,12 +21,12 @@ fn key_pairs(folder: &Folder, keys: &str) -> [String; 3] {
 fn keys_are_replaced_only_by_force_and_only_together() {
     for (keys, neighbour) in [("keys", "notes"), ("keys", "keys/notes"), (".", "notes")] {
         let folder = Folder::new();
-        folder.sh(&format!("hs keygen --out {keys} && touch {neighbour}")).succeeds();
+        folder.sh(&format!("hs keygen {BY_VALUE} --out {keys} && touch {neighbour}")).succeeds();
         let (old, listing) = (key_pairs(&folder, keys), folder.listing());
-        folder.sh(&format!("hs keygen --out {keys}")).fails(2, "--force");
+        folder.sh(&format!("hs keygen {BY_VALUE} --out {keys}")).fails(2, "--force");
         assert_eq!(key_pairs(&folder, keys), old);
 
-        folder.sh(&format!("umask 0; hs keygen --out {keys} --force")).succeeds();
+        folder.sh(&format!("umask 0; hs keygen {BY_VALUE} --out {keys} --force")).succeeds();
         let new = key_pairs(&folder, keys);
         assert!(new[0] != old[0] && new.iter().all(|pair| *pair == new[0]));
         assert_eq!(folder.listing(), listing);
@@ -37,7 +37,7 @@ fn keys_are_replaced_only_by_force_and_only_together() {
 
 #[test]
 fn an_output_never_replaces_a_key_or_an_input() {
-    let signer = Parties::new("").signer;
+    let signer = Parties::new(BY_VALUE).signer;
     for out in ["signing.key", "./data.csv"] {
         let before = signer.read(out);
         let sign = format!("hs sign data.csv --key signing.key --dataset d --column 2 --out {out}");
@@ -51,7 +51,9 @@ fn an_output_never_replaces_a_key_or_an_input() {
 fn a_full_disk_or_a_kill_leaves_everything_as_it_was() {
     let folder = Folder::new();
     let sign = "hs sign data --key keys/signing.key --dataset d --out";
-    folder.sh(&format!("seq 50 > data && hs keygen --out keys && {sign} signed")).succeeds();
+    folder
+        .sh(&format!("seq 50 > data && hs keygen {BY_VALUE} --out keys && {sign} signed"))
+        .succeeds();
     let state = || (folder.listing(), key_pairs(&folder, "keys"), folder.read("signed"));
     let before = state();
     for command in [
@@ -108,7 +110,7 @@ fn an_output_never_replaces_an_input_under_another_name() {
 
 #[test]
 fn an_open_descriptor_is_added_to() {
-    let signer = Parties::new("").signer;
+    let signer = Parties::new(BY_VALUE).signer;
     for out in ["/dev/stdout >> log", "/dev/fd/3 3>> log", "- >> log"] {
         signer.write("log", "kept\n");
         let sign = format!("hs sign data.csv --key signing.key --dataset d --column 2 --out {out}");
@@ -121,7 +123,7 @@ fn an_open_descriptor_is_added_to() {
 
 #[test]
 fn a_dangling_link_is_followed() {
-    let signer = Parties::new("").signer;
+    let signer = Parties::new(BY_VALUE).signer;
     signer.sh("mkdir a b && ln -s ../b/signed a/link && ln -s loop loop").succeeds();
     let sign = "hs sign data.csv --key signing.key --dataset d --column 2 --out";
     signer.sh(&format!("{sign} a/link && hs inspect b/signed")).succeeds();
@@ -135,7 +137,9 @@ fn runs_of_keygen_into_one_folder_take_turns() {
         let folder = Folder::new();
         let runs = [(); 4].map(|()| {
             let mut hs = Command::new(HS);
-            hs.args(["keygen", "--out", "."]).args(force).current_dir(folder.path(""));
+            hs.args(["keygen", "--max-values", "4", "--out", "."])
+                .args(force)
+                .current_dir(folder.path(""));
             hs.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
         });
         let passed = runs.map(|mut run| run.wait().unwrap().success());
@@ -152,7 +156,7 @@ fn keygen_waits_for_the_folder_and_clears_what_a_killed_run_left() {
     let lock = std::fs::File::open(folder.path("")).unwrap();
     lock.lock().unwrap();
     let mut hs = Command::new(HS);
-    hs.args(["keygen", "--out", "."]).current_dir(folder.path(""));
+    hs.args(["keygen", "--max-values", "4", "--out", "."]).current_dir(folder.path(""));
     let mut run = hs.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     std::thread::sleep(std::time::Duration::from_millis(300));
     assert_eq!(folder.listing(), ".\n./.hs-key-abc123\n");
@@ -162,12 +166,15 @@ fn keygen_waits_for_the_folder_and_clears_what_a_killed_run_left() {
 }
 
 #[test]
-fn a_signing_key_that_others_can_read_draws_a_warning() {
-    let parties = Parties::new("");
-    let warns = || parties.sign("--column 2").stderr.contains("others can read");
-    assert!(!warns());
+fn a_signing_key_that_others_can_read_is_refused_until_the_advice_is_taken() {
+    let parties = Parties::new(BY_VALUE);
     parties.signer.sh("chmod g+r signing.key").succeeds();
-    assert!(warns());
+    parties.try_sign("--column 2").fails(2, "chmod 600").fails(2, "--key -");
+    assert!(!parties.signer.path("signed").exists());
+    let piped = "cat signing.key | hs sign data.csv --key - --dataset d --column 2 --out signed";
+    parties.signer.sh(piped).succeeds();
+    parties.signer.sh("chmod 600 signing.key").succeeds();
+    parties.sign("--column 2");
 }
 
 #[test]
@@ -178,5 +185,5 @@ fn one_thread_does_the_work_if_no_more_can_start() {
     let eval = "hs eval signed --key evaluation.key --function mean --out proof";
     let run = parties.server.sh(&format!("{capped} {eval}")).succeeds();
     assert!(run.stderr.contains("RAYON_NUM_THREADS"), "{}", run.stderr);
-    assert_eq!(run.stdout, "mean(rain) = 1.75\n");
+    assert!(run.stdout.starts_with("mean(rain) = 1.75\n"));
 }

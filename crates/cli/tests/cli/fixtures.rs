@@ -36,7 +36,7 @@ fn typed() -> [Fixture; 3] {
 }
 
 /// These have a prepared verifier and their signing key.
-fn whole() -> [Fixture; 8] {
+fn whole() -> [Fixture; 13] {
     let lowered = "--query 'SELECT avg(rain) AS mean, var_pop(rain) FROM t'";
     let wettest = json!([["west", "4"], ["east, low", "2.5"]]);
     [
@@ -47,7 +47,13 @@ fn whole() -> [Fixture; 8] {
         Fixture("v1/bcfl23-variance", "--function variance", json!("53/12")),
         Fixture("v1/plain-weights", WEIGHTED, json!("53/16")),
         Fixture("v1/sumcheck-weights", WEIGHTED, json!("53/16")),
-        Fixture("v1/sumcheck-names", "--query-file named.sql", wettest),
+        Fixture("v1/sumcheck-names", "--query-file named.sql", wettest.clone()),
+        Fixture("v2/power-sums-weights", WEIGHTED, json!("53/16")),
+        Fixture("v2/power-sums-query", lowered, json!([["1.75", "3.3125"]])),
+        Fixture("v2/plain-weights", WEIGHTED, json!("53/16")),
+        Fixture("v2/sumcheck-names", "--query-file named.sql", wettest.clone()),
+        // Keys and a table of version 1, with a proof and a prepared verifier of version 2.
+        Fixture("v2/sumcheck-old-table", "--query-file named.sql", wettest),
     ]
 }
 
@@ -109,6 +115,20 @@ fn stored_keys_sign_new_tables() {
         folder.write("data.csv", TABLE);
         let sign = "hs sign data.csv --key signing.key --dataset farm --out table.signed";
         folder.sh(&format!("{sign} --column rain")).succeeds();
+        fixture.eval(&folder);
+        fixture.verify(&folder, &fixture.with_key());
+    }
+}
+
+#[test]
+fn a_stored_proof_can_be_written_again_and_stays_valid() {
+    for fixture in oldest().into_iter().chain(whole()) {
+        let folder = fixture.copy();
+        let proof = hs_table::Proof::open(folder.path("result.proof")).unwrap();
+        let signed = hs_table::SignedTable::open(folder.path("table.signed")).unwrap();
+        folder.write("result.proof", proof.to_bytes());
+        folder.write("table.signed", signed.to_bytes());
+        fixture.verify(&folder, &fixture.with_key());
         fixture.eval(&folder);
         fixture.verify(&folder, &fixture.with_key());
     }

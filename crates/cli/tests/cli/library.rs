@@ -7,7 +7,7 @@ use crate::parties::Folder;
 fn the_documented_program_works_with_the_command() {
     let page = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/library.md");
     assert!(std::fs::read_to_string(page).unwrap().contains(include_str!("library_example.rs")));
-    for scheme in ["power-sums", "cft22 --max-values 3"] {
+    for scheme in ["sumcheck --max-values 3", "power-sums", "cft22 --max-values 3"] {
         let folder = Folder::new();
         folder.write("orchard.csv", "tree,harvest_kg\n1,48.5\n2,36.5\n3,50\n");
         let dataset = "--dataset orchard-2026";

@@ -2,13 +2,13 @@
 
 use std::fs::File;
 
-use crate::parties::{Folder, Parties, items};
+use crate::parties::{BY_VALUE, Folder, Parties, items, manifest, outcome};
 
 const SMALL: &str = "ulimit -v 1000000;";
 
 #[test]
 fn tables_have_limits() {
-    let signer = Parties::new("").signer;
+    let signer = Parties::new(BY_VALUE).signer;
     let sign =
         |file| signer.sh(&format!("{SMALL} hs sign {file} --key signing.key --dataset d --out x"));
     File::create(signer.path("huge")).unwrap().set_len(1 << 32).unwrap();
@@ -61,19 +61,18 @@ fn claims_in_a_proof_cost_nothing() {
         ))
     };
     // Had the function been planned first, its size would have been the complaint.
-    verifier.forge("proof", |body| items(&mut body[0])[2] = 1_000_000.into());
+    verifier.forge("proof", |body| manifest(body)[2] = 1_000_000.into());
     verify(&format!("sum({}x)", "x+".repeat(100))).fails(1, "did not certify");
-    verifier.forge("proof", |body| items(&mut body[0])[2] = u64::MAX.into());
+    verifier.forge("proof", |body| manifest(body)[2] = u64::MAX.into());
     verify("mean").fails(2, "1000000 rows");
 
     let honest = parties.server.read("proof");
     verifier.write("proof", &honest);
-    verifier.forge("proof", |body| {
-        items(&mut items(&mut items(&mut body[0])[1])[0])[1] = u32::MAX.into()
-    });
+    verifier
+        .forge("proof", |body| items(&mut items(&mut manifest(body)[1])[0])[1] = u32::MAX.into());
     verify("mean").fails(2, "decimal places");
     verifier.write("proof", &honest);
-    verifier.forge("proof", |body| *items(&mut body[1]) = vec![vec![0u8].into(); 65]);
+    verifier.forge("proof", |body| *outcome(body) = vec![vec![0u8].into(); 65]);
     verify("mean").fails(2, "at most 64");
     File::options().write(true).open(verifier.path("proof")).unwrap().set_len(1 << 32).unwrap();
     verify("mean").fails(2, "over the limit");

@@ -59,13 +59,14 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
-    /// Runs a shell line here, in which `hs` is the binary under test.
+    /// Runs a shell line here, in which `hs` is the binary under test and remembers no name.
     pub fn sh(&self, line: &str) -> Run {
         let folder = Path::new(HS).parent().unwrap().display();
         let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
-        let output =
-            shell.args(["-c", line]).env("PATH", path).current_dir(&self.0).output().unwrap();
+        let state = TempDir::new().unwrap();
+        shell.args(["-c", line]).env("PATH", path).env("HS_STATE", state.path());
+        let output = shell.current_dir(&self.0).output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
         Run {
             code: output.status.code(),
@@ -93,6 +94,21 @@ impl Folder {
 pub fn items(value: &mut Cbor) -> &mut Vec<Cbor> {
     value.as_array_mut().unwrap()
 }
+
+/// The manifest in the body of a proof.
+pub fn manifest(body: &mut [Cbor]) -> &mut Vec<Cbor> {
+    items(&mut items(&mut body[0])[0])
+}
+
+/// The outputs or the groups in the body of a proof.
+pub fn outcome(body: &mut [Cbor]) -> &mut Vec<Cbor> {
+    items(&mut body[1].as_map_mut().unwrap()[0].1)
+}
+
+/// Keys that sign value by value, and are quick to make.
+pub const BY_VALUE: &str = "--scheme power-sums";
+/// Keys of the default scheme that are quick to make.
+pub const SMALL: &str = "--max-values 16";
 
 pub struct Parties {
     pub signer: Folder,
@@ -150,9 +166,9 @@ impl Parties {
         self.verify(&format!("{function} --json")).succeeds().json()
     }
 
-    /// Parties with default keys, who have got as far as a proof of the mean of `rain`.
+    /// Parties with [`BY_VALUE`] keys, who have got as far as a proof of the mean of `rain`.
     pub fn with_mean() -> Parties {
-        let parties = Parties::new("");
+        let parties = Parties::new(BY_VALUE);
         parties.sign("--column rain");
         parties.eval("mean");
         parties

@@ -1,6 +1,6 @@
 //! Verifying from what `hs prepare` saved, and nothing else.
 
-use crate::parties::{Parties, Run, items};
+use crate::parties::{Parties, Run, SMALL, items, outcome};
 
 fn prepare(parties: &Parties, question: &str) {
     let prepare = format!("hs prepare proof --key verifying.key --out ready --function {question}");
@@ -28,11 +28,10 @@ fn a_prepared_verifier_serves_every_table_of_its_shape() {
         assert_eq!(verify(&parties, "").succeeds().json()["exact"], "272/3");
         verify(&parties, "--count 15").fails(1, "row count");
         parties.verifier.forge("proof", |body| {
-            let sums = match &mut body[1] {
-                ciborium::Value::Map(typed) => &mut items(&mut items(&mut typed[0].1)[0])[1],
-                sums => sums,
-            };
-            items(sums)[0] = vec![71u8][..].into();
+            let is_typed = ["plain", "sumcheck"].contains(&scheme);
+            let sums =
+                if is_typed { items(&mut items(&mut outcome(body)[0])[1]) } else { outcome(body) };
+            sums[0] = vec![71u8][..].into();
         });
         verify(&parties, "").fails(1, "not valid");
     }
@@ -61,4 +60,17 @@ fn it_refuses_another_shape_question_or_key() {
     verify(&parties, "").fails(1, "(scale 0)");
     parties.verifier.write("proof", Parties::with_mean().verifier.read("proof"));
     verify(&parties, "").fails(1, "wrong key pair");
+}
+
+#[test]
+fn two_columns_of_one_name_cannot_be_prepared_for() {
+    for keys in [SMALL, "--scheme cft22 --max-values 4"] {
+        let parties = Parties::new(keys);
+        parties.signer.write("data.csv", "x,x\n1,10\n2,30\n");
+        parties.sign("--column 1 --column 2");
+        assert_eq!(parties.proved("mean --column 2")["exact"], "20/1");
+        let prepare = "hs prepare proof --key verifying.key --out ready --function mean --column 2";
+        parties.verifier.sh(prepare).fails(2, "two columns named \"x\"");
+        assert!(!parties.verifier.path("ready").exists());
+    }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::parties::{Folder, Parties, Run, items};
+use crate::parties::{Folder, Parties, Run, items, manifest, outcome};
 
 const STAFF: &str = "team,pay,hired\nwest,1.5,2024-02-29\n=1+1,-2,\nNULL,,2023-12-31\n\
     west,4,2024-03-01\n\"a\u{1b}[2J,b\",3,2024-03-01\n";
@@ -71,14 +71,11 @@ fn another_constant_answer_or_description_is_not_valid() {
 
         let honest = parties.verifier.read("proof");
         let lies: [fn(&mut Vec<ciborium::Value>); 3] = [
-            |body| {
-                let groups = &mut body[1].as_map_mut().unwrap()[0].1;
-                items(&mut items(&mut items(groups)[0])[1])[0] = vec![3u8][..].into();
-            },
+            |body| items(&mut items(&mut outcome(body)[0])[1])[0] = vec![3u8][..].into(),
             // The rows that were skipped, and the first column's range.
-            |body| items(&mut body[0])[3] = 1.into(),
+            |body| manifest(body)[3] = 1.into(),
             |body| {
-                let columns = &mut items(&mut items(&mut body[0])[5])[0];
+                let columns = &mut items(&mut manifest(body)[5])[0];
                 items(columns)[0].as_map_mut().unwrap()[3].1 = 254.into();
             },
         ];
@@ -197,4 +194,40 @@ fn a_range_ends_with_the_calendar_and_a_semicolon_starts_no_formula() {
     eval(&parties, sql).succeeds();
     let csv = verify(&parties, sql, "--csv").succeeds().stdout;
     assert!(csv.contains("\na;'=1,0001-01-01,9999-12-31T23:59:00\n"), "{csv}");
+}
+
+#[test]
+fn comments_are_neither_printed_nor_sent() {
+    let parties = signed("sumcheck");
+    let sql = "SELECT sum(pay) FROM t -- all but Jo's\rWHERE pay < 4 /* Jo earns 4 */;";
+    let proved = "SELECT sum(pay) FROM t WHERE pay < 4";
+    eval(&parties, sql).succeeds();
+    assert!(!parties.verifier.read("proof").windows(4).any(|bytes| bytes == b"Jo's"));
+    assert_eq!(parties.verifier.sh("hs inspect proof --json").json()["query"], proved);
+    let printed = verify(&parties, sql, "").succeeds().stdout;
+    assert!(printed.starts_with("sum(pay)\n2.5\n"), "{printed}");
+    assert!(printed.contains(&format!(" {proved}\n")), "{printed}");
+}
+
+#[test]
+fn names_of_outputs_are_the_verifiers_own() {
+    let parties = signed("sumcheck");
+    let sql =
+        |name| format!("SELECT team, count(*) AS {name} FROM t GROUP BY 1 ORDER BY {name}, 1");
+    eval(&parties, &sql("n")).succeeds();
+    let result = verify(&parties, sql("staff"), "--json").succeeds().json();
+    assert_eq!(
+        (&result["header"][1], &result["rows"][3]),
+        (&json!("staff"), &json!(["west", "2"]))
+    );
+}
+
+#[test]
+fn only_the_terminal_cuts_a_quotient_short() {
+    let (parties, sql) = (signed("sumcheck"), "SELECT sum(pay) / 3 AS third FROM t");
+    eval(&parties, sql).succeeds();
+    assert!(verify(&parties, sql, "").succeeds().stdout.starts_with("third\n≈2.16667\n"));
+    for format in ["--csv", "--json"] {
+        assert!(verify(&parties, sql, format).succeeds().stdout.contains("2.1666666666666666667"));
+    }
 }

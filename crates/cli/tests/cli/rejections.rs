@@ -2,7 +2,7 @@
 
 use ciborium::Value as Cbor;
 
-use crate::parties::{Parties, items};
+use crate::parties::{BY_VALUE, Parties, items, manifest, outcome};
 
 #[test]
 fn the_verifier_states_the_dataset_and_the_function() {
@@ -35,16 +35,18 @@ fn a_version_can_be_pinned() {
 #[test]
 fn every_part_of_a_proof_is_authenticated() {
     fn heading(body: &mut [Cbor]) -> &mut Vec<Cbor> {
-        items(&mut items(&mut items(&mut body[0])[1])[0])
+        items(&mut items(&mut manifest(body)[1])[0])
     }
-    let forgeries: [fn(&mut Vec<Cbor>); 8] = [
+    let forgeries: [fn(&mut Vec<Cbor>); 10] = [
         |body| heading(body)[0] = "yield".into(),
         |body| heading(body)[1] = 0.into(),
-        |body| items(&mut body[0])[2] = 3.into(),
-        |body| items(&mut body[0])[3] = 1.into(),
-        |body| items(&mut body[1])[0] = Cbor::Bytes(vec![71]),
-        |body| items(&mut body[1]).push(Cbor::Bytes(vec![1])),
-        |body| items(&mut body[1]).clear(),
+        |body| manifest(body)[2] = 3.into(),
+        |body| manifest(body)[3] = 1.into(),
+        |body| outcome(body)[0] = Cbor::Bytes(vec![71]),
+        |body| outcome(body).push(Cbor::Bytes(vec![1])),
+        |body| outcome(body).clear(),
+        |body| manifest(body)[6] = "unrecorded".into(),
+        |body| manifest(body)[6] = Cbor::Null,
         |body| items(&mut body[3]).extend_from_within(..),
     ];
     for scheme in ["power-sums", "cft22", "gvw15"] {
@@ -57,7 +59,7 @@ fn every_part_of_a_proof_is_authenticated() {
             parties.verify("mean").fails(1, "not valid");
         }
         parties.verifier.write("proof", parties.server.read("proof"));
-        parties.verifier.forge("proof", |body| items(&mut body[0])[0] = "field".into());
+        parties.verifier.forge("proof", |body| manifest(body)[0] = "field".into());
         let renamed = "hs verify proof --key verifying.key --dataset field --function mean";
         parties.verifier.sh(renamed).fails(1, "not valid");
         parties.verifier.forge("proof", |body| items(&mut body[3]).clear());
@@ -70,7 +72,7 @@ fn every_witness_is_checked() {
     let parties = Parties::new("--scheme cft22 --max-values 4 --outputs 1");
     parties.sign("--column rain");
     assert_eq!(parties.proved("variance")["exact"], "53/12");
-    parties.verifier.forge("proof", |body| items(&mut body[1])[1] = Cbor::Bytes(vec![10, 0]));
+    parties.verifier.forge("proof", |body| outcome(body)[1] = Cbor::Bytes(vec![10, 0]));
     parties.verify("variance").fails(1, "not valid");
     parties.eval("variance");
     parties.verifier.forge("proof", |body| items(&mut body[3]).truncate(1));
@@ -92,7 +94,9 @@ fn wrong_files_are_named_as_such() {
     let verify = |proof, key| {
         verifier.sh(&format!("hs verify {proof} --key {key} --dataset farm --function mean"))
     };
-    verifier.sh("hs keygen --out other && hs keygen --out plain --scheme plain").succeeds();
+    verifier
+        .sh("hs keygen --out other --scheme power-sums && hs keygen --out plain --scheme plain")
+        .succeeds();
     verify("proof", "other/verifying.key").fails(1, "wrong key pair");
     verify("proof", "plain/verifying.key").fails(1, "wrong scheme");
     verify("proof", "other/signing.key")
@@ -102,7 +106,7 @@ fn wrong_files_are_named_as_such() {
     verify("absent", "verifying.key").fails(2, "absent");
     server.write("evaluation.key", verifier.read("other/evaluation.key"));
     parties.try_eval("mean").fails(2, "wrong key pair");
-    signer.sh("hs inspect data.csv").fails(2, "not a key");
+    signer.sh("hs inspect data.csv").fails(2, "not an hs file");
     signer.sh("hs sign signed --key signing.key --dataset d --out x").fails(2, "not a table");
 }
 
@@ -116,7 +120,7 @@ fn damage_is_no_verdict() {
         (proof[..proof.len() / 2].to_vec(), "ends too early"),
         ([&proof[..], b"\n"].concat(), "after its end"),
         (changed(40, !proof[40]), "checksum"),
-        (changed(4, 2), "newer"),
+        (changed(4, 3), "newer"),
     ] {
         parties.verifier.write("proof", file);
         assert_eq!(parties.verify("mean --json").fails(2, words).stdout, "");
@@ -126,7 +130,7 @@ fn damage_is_no_verdict() {
 #[test]
 fn text_from_files_cannot_drive_the_terminal() {
     let hostile = "a\u{1b}[2J\u{9b}\u{7f}\u{202e}\nvalid";
-    let parties = Parties::new("");
+    let parties = Parties::new(BY_VALUE);
     parties.signer.write("data.csv", format!("\"{hostile}\",b\n1,\"{hostile}\"\n2,3\n"));
     let mut runs = vec![parties.sign("--column 1 --header"), parties.try_eval("sum").succeeds()];
     assert_eq!(parties.proved("sum")["columns"][0], hostile);
@@ -136,7 +140,7 @@ fn text_from_files_cannot_drive_the_terminal() {
         parties.verify("sum --column q"),
     ]);
     runs.extend([parties.try_sign("--column b"), parties.verifier.sh("hs inspect proof")]);
-    parties.verifier.forge("proof", |body| items(&mut body[0])[0] = hostile.into());
+    parties.verifier.forge("proof", |body| manifest(body)[0] = hostile.into());
     runs.push(parties.verify("sum").fails(1, "dataset"));
     for run in runs {
         let text = run.stdout + &run.stderr;

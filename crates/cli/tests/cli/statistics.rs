@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::parties::Parties;
+use crate::parties::{BY_VALUE, Parties};
 
 #[test]
 fn every_scheme_serves_mean_and_variance_with_a_fitted_key() {
-    for scheme in ["power-sums", "plain", "cft22", "bcfl23", "bfl26", "gvw15"] {
+    for scheme in ["power-sums", "plain", "cft22", "bcfl23", "bfl26", "gvw15", "sumcheck"] {
         let parties = Parties::new(&format!("--scheme {scheme} --like data.csv --column rain"));
         parties.sign("--column rain");
         assert_eq!(parties.proved("mean")["exact"], "7/4", "{scheme}");
@@ -16,7 +16,16 @@ fn every_scheme_serves_mean_and_variance_with_a_fitted_key() {
 
 #[test]
 fn the_default_key_serves_every_function_of_one_column() {
-    let parties = Parties::new("");
+    every_function_of_one_column("");
+}
+
+#[test]
+fn so_does_one_of_power_sums() {
+    every_function_of_one_column(BY_VALUE);
+}
+
+fn every_function_of_one_column(keys: &str) {
+    let parties = Parties::new(keys);
     parties.sign("--column 2");
     for party in [&parties.server, &parties.verifier] {
         party.write("w.csv", "plot;area\nn;0,5\ne;1\ns;0\nw;2,5\n");
@@ -52,7 +61,7 @@ fn two_columns_need_a_general_scheme() {
     parties.verify("mean --column rain").fails(1, "not valid");
     parties.verify("mean").fails(2, "--column");
 
-    let parties = Parties::new("");
+    let parties = Parties::new(BY_VALUE);
     parties.signer.write("data.csv", "a,b\n1,2\n3,1\n5,9\n2,2\n8,0\n");
     parties.sign("--column a --column b");
     parties.try_eval("covariance").fails(2, "power-sums cannot");
@@ -72,7 +81,7 @@ fn a_key_fitted_to_a_function_serves_it() {
 
 #[test]
 fn verify_prints_all_that_was_signed() {
-    let parties = Parties::new("");
+    let parties = Parties::new(BY_VALUE);
     parties.signer.write("data.csv", "Größe;n\n1,25;1\n;2\n2,5;7\n");
     let signing = parties.sign("--column größe --column n --skip-missing");
     let result = parties.proved("mean --column 1");
@@ -101,8 +110,8 @@ fn the_steps_join_in_a_pipe() {
 }
 
 #[test]
-fn the_default_scheme_serves_central_moments() {
-    let parties = Parties::new("--degree 3");
+fn power_sums_serve_central_moments() {
+    let parties = Parties::new("--scheme power-sums --degree 3");
     parties
         .signer
         .write("data.csv", (0..500).map(|i| format!("{}.5\n", i * i % 97)).collect::<String>());

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::parties::{Parties, items};
+use crate::parties::{BY_VALUE, Parties, items, manifest, outcome};
 
 #[test]
 fn lines_left_out_and_rounding_are_signed_and_printed() {
-    let parties = Parties::new("");
+    let parties = Parties::new(BY_VALUE);
     parties.signer.write("data.csv", "grade\n1.26\n0\n0\n3.5\n");
     parties.sign("--skip-lines 3-4 --round 1");
     let result = parties.proved("mean");
@@ -18,13 +18,13 @@ fn lines_left_out_and_rounding_are_signed_and_printed() {
     assert!(words.contains("2 data lines") && words.contains("to 1 decimal place"), "{words}");
 
     let forgeries: [fn(&mut Vec<ciborium::Value>); 3] = [
-        |manifest| items(&mut manifest[4])[0] = 0.into(),
-        |manifest| items(&mut manifest[4])[1] = ciborium::Value::Null,
-        |manifest| manifest.truncate(4),
+        |manifest| manifest[4].as_map_mut().unwrap()[0].1 = 0.into(),
+        |manifest| manifest[4].as_map_mut().unwrap()[1].1 = ciborium::Value::Null,
+        |manifest| manifest[4] = ciborium::Value::Null,
     ];
     for forgery in forgeries {
         parties.eval("mean");
-        parties.verifier.forge("proof", |body| forgery(items(&mut body[0])));
+        parties.verifier.forge("proof", |body| forgery(manifest(body)));
         parties.verify("mean").fails(1, "did not certify");
     }
 }
@@ -68,22 +68,6 @@ fn a_rounded_value_says_so() {
 }
 
 #[test]
-fn a_verifier_who_pins_nothing_is_warned() {
-    let parties = Parties::with_mean();
-    let fingerprint = parties.proved("mean")["fingerprint"].as_str().unwrap().to_owned();
-    for (pin, unpinned) in [
-        ("", &["column", "version"][..]),
-        ("--column rain", &["version"]),
-        ("--count 4", &["column"]),
-        (&format!("--fingerprint {fingerprint}"), &[]),
-    ] {
-        let run = parties.verify(&format!("mean --json {pin}")).succeeds();
-        assert_eq!(run.json()["unpinned"], json!(unpinned));
-        assert_eq!(run.stderr.contains("the proof chose the column (rain)"), pin.is_empty());
-    }
-}
-
-#[test]
 fn a_forged_manifest_under_a_salt_is_a_verdict() {
     let columns = "--column rain --column yield";
     let parties = Parties::new(&format!("--scheme gvw15 --like data.csv {columns}"));
@@ -99,7 +83,7 @@ fn a_forged_manifest_under_a_salt_is_a_verdict() {
     ];
     for forgery in forgeries {
         parties.eval("variance --column rain");
-        parties.verifier.forge("proof", |body| forgery(items(&mut body[0])));
+        parties.verifier.forge("proof", |body| forgery(manifest(body)));
         let verdict = parties.verify("variance --column rain --json").fails(1, "not valid").json();
         assert_eq!(verdict["valid"], false);
     }
@@ -121,6 +105,6 @@ fn a_proof_of_another_question_is_told_from_a_forgery() {
 
     // The same sums serve another function, whatever the proof says.
     parties.verify("'sum(x)/n' --column rain").succeeds();
-    parties.verifier.forge("proof", |body| items(&mut body[1])[0] = vec![71u8][..].into());
+    parties.verifier.forge("proof", |body| outcome(body)[0] = vec![71u8][..].into());
     parties.verify("sum --column rain").fails(1, "equation");
 }

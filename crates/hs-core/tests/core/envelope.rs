@@ -47,7 +47,7 @@ fn every_flipped_bit_truncation_and_extension_is_refused() {
     );
     assert!(fault::<(u64, Bytes)>(&[&bytes[..], &[0]].concat()).contains("after its end"));
     assert!(fault::<u64>(&[]).contains("empty"));
-    assert!(fault::<u64>(b"a,b\n1,2\n").contains("not a key"));
+    assert!(fault::<u64>(b"a,b\n1,2\n").contains("not an hs file"));
 }
 
 #[test]

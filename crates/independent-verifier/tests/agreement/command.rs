@@ -1,4 +1,4 @@
-//! A committed proof that the `hs` command wrote.
+//! Committed proofs that the `hs` command wrote.
 
 use std::{fs, path::Path};
 
@@ -6,7 +6,7 @@ use ciborium::Value;
 use hs_core::envelope::Header;
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_command};
 use hs_query::{Answer, Schema};
-use hs_sql::{Source, v1};
+use hs_sql::{Source, Statement, v1};
 
 use crate::restate;
 
@@ -19,33 +19,59 @@ fn items(value: &mut Value) -> &mut Vec<Value> {
     value.as_array_mut().unwrap()
 }
 
-/// The verdict on the proof with its body changed, for the answer and the schema that it first had.
-fn verdict(dataset: &str, change: impl FnOnce(&mut Vec<Value>)) -> Checked {
-    let proof = fixture("v1/sumcheck-query/result.proof");
+fn manifest(version: u64, body: &mut [Value]) -> &mut Vec<Value> {
+    if version == 1 { items(&mut body[0]) } else { items(&mut items(&mut body[0])[0]) }
+}
+
+/// The verdict on a proof with its manifest and its groups changed, for the answer and the schema
+/// that it first had.
+fn verdict(
+    (folder, query): (&str, &str),
+    dataset: &str,
+    change: impl FnOnce(&mut Vec<Value>, &mut Vec<Value>),
+) -> Checked {
+    let proof = fixture(&format!("{folder}/result.proof"));
     let mut rest = &proof[..];
     let header = Header::read(&mut rest).unwrap();
     let mut body: Vec<Value> = header.read_body(rest).unwrap();
-    let schema: Schema = items(&mut body[0])[5].deserialized().unwrap();
-    let answer: Answer = body[1].as_map().unwrap()[0].1.deserialized().unwrap();
+    let (described, rest) = body.split_at_mut(1);
+    let (manifest, groups) =
+        (manifest(header.version, described), &mut rest[0].as_map_mut().unwrap()[0].1);
+    let schema: Schema = manifest[5].deserialized().unwrap();
+    let answer: Answer = groups.deserialized().unwrap();
 
-    let sql = String::from_utf8(fixture("staff.sql")).unwrap();
-    let statement = v1::bind(&sql, &sql, &[Source { name: dataset, schema: &schema }]).unwrap();
-    let question =
-        Question::Query(restate::argument(&statement.query().argument(&answer).unwrap()));
+    let sql = String::from_utf8(fixture(query)).unwrap();
+    let sources = [Source { name: "farm", schema: &schema }];
+    let statement = match header.version {
+        1 => v1::bind(&sql, &sql, &sources),
+        _ => Statement::bind(&sql, &sources),
+    };
+    let argument = statement.unwrap().query().argument(&answer).unwrap();
+    let question = Question::Query(restate::argument(&argument));
     let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };
     let mut changed = Vec::new();
-    change(&mut body);
+    change(manifest, items(groups));
     header.write(&mut changed, &body).unwrap();
-    verify_command(&fixture("v1/sumcheck-query/verifying.key"), &changed, &claim)
+    verify_command(&fixture(&format!("{folder}/verifying.key")), &changed, &claim)
 }
 
 #[test]
 fn it_is_accepted_until_its_manifest_or_its_answer_changes() {
-    assert_eq!(verdict("farm", |_| ()), Ok(()));
-    assert_eq!(verdict("other", |_| ()), Err("dataset"));
-    assert_eq!(verdict("farm", |body| items(&mut body[0])[3] = 1.into()), Err("certificate"));
-    let longer = |body: &mut Vec<Value>| items(&mut items(&mut body[0])[5])[1] = 6.into();
-    assert_eq!(verdict("farm", longer), Err("schema"));
-    let empty = |body: &mut Vec<Value>| items(&mut body[1].as_map_mut().unwrap()[0].1).clear();
-    assert_eq!(verdict("farm", empty), Err("answer"));
+    for files in [
+        ("v1/sumcheck-query", "staff.sql"),
+        ("v2/sumcheck-names", "named.sql"),
+        ("v2/sumcheck-old-table", "named.sql"),
+    ] {
+        assert_eq!(verdict(files, "farm", |_, _| ()), Ok(()));
+        assert_eq!(verdict(files, "other", |_, _| ()), Err("dataset"));
+        assert_eq!(
+            verdict(files, "farm", |manifest, _| manifest[3] = 1.into()),
+            Err("certificate")
+        );
+        let longer = |manifest: &mut Vec<Value>, _: &mut _| items(&mut manifest[5])[1] = 6.into();
+        assert_eq!(verdict(files, "farm", longer), Err("schema"));
+        assert_eq!(verdict(files, "farm", |_, groups| groups.clear()), Err("answer"));
+    }
+    let again = |manifest: &mut Vec<Value>, _: &mut _| manifest[6] = "again".into();
+    assert_eq!(verdict(("v2/sumcheck-names", "named.sql"), "farm", again), Err("name use"));
 }

@@ -1,11 +1,13 @@
 //! A function with its columns and its weights.
 
-use hs_reader::{Column, Selector, find_all};
+use hs_core::Program;
+use hs_text::names::{Selector, find_all};
 use hs_text::quoted;
 
+use super::finish::Finish;
 use super::lower::{self, Argument, Inputs};
 use super::parse::Function;
-use super::plan::{Finish, Plan, Weights};
+use super::weights::Weights;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::manifest::Manifest;
@@ -15,12 +17,14 @@ use crate::manifest::Manifest;
 pub struct Call {
     function: Function,
     columns: Vec<Selector>,
-    weights: Option<Column>,
+    pub(crate) weights: Option<Weights>,
+    /// Whether one of the weights is NULL.
+    has_gap: bool,
 }
 
 impl From<Function> for Call {
     fn from(function: Function) -> Call {
-        Call { function, columns: Vec::new(), weights: None }
+        Call { function, columns: Vec::new(), weights: None, has_gap: false }
     }
 }
 
@@ -36,19 +40,27 @@ impl Call {
         Call { columns: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
-    /// Gives the function's `w`: a public weight for each signed row.
+    /// Gives the function's `w`: for each signed row, the public weight `values[row] / 10^scale`.
     #[must_use]
-    pub fn weighted(self, weights: impl Into<Option<Column>>) -> Call {
-        Call { weights: weights.into(), ..self }
+    pub fn with_weights(self, scale: u32, values: Vec<i64>) -> Call {
+        Call { weights: Some(Weights { scale, values }), has_gap: false, ..self }
+    }
+
+    /// As [`with_weights`](Self::with_weights), from a column that has been read.
+    #[cfg(feature = "full")]
+    #[must_use]
+    pub fn weighted(self, weights: impl Into<Option<hs_reader::Column>>) -> Call {
+        match weights.into() {
+            Some(hs_reader::Column { scale, values, nulls, .. }) => {
+                Call { has_gap: !nulls.is_empty(), ..self.with_weights(scale, values) }
+            }
+            None => Call { weights: None, ..self },
+        }
     }
 
     /// The function.
     pub fn function(&self) -> &Function {
         &self.function
-    }
-
-    pub(crate) fn weights(&self) -> Option<&Column> {
-        self.weights.as_ref()
     }
 
     /// Refuses what no table could make right.
@@ -57,7 +69,7 @@ impl Call {
         match (self.function.reads_weights(), &self.weights) {
             (true, None) => Err(Error::WeightsMissing(name)),
             (false, Some(_)) => Err(Error::WeightsUnused(name)),
-            (_, Some(weights)) if weights.scale > limits::SCALE || !weights.nulls.is_empty() => {
+            (_, Some(weights)) if weights.scale > limits::SCALE || self.has_gap => {
                 let most = limits::SCALE;
                 Err(Error::Limit(format!("every weight must be a number of at most {most} places")))
             }
@@ -66,7 +78,11 @@ impl Call {
     }
 
     /// Writes the function out for this table, in programs of at most `most_outputs` sums.
-    pub(crate) fn plan(&self, manifest: &Manifest, most_outputs: usize) -> Result<Plan> {
+    pub(crate) fn lowered(
+        &self,
+        manifest: &Manifest,
+        most_outputs: usize,
+    ) -> Result<(Vec<Program>, Finish)> {
         let Call { function, weights, .. } = self;
         let (rows, skipped, weights) = (manifest.rows, manifest.skipped, weights.as_ref());
         let chosen = self.choose_columns(manifest)?;
@@ -75,7 +91,6 @@ impl Call {
             return Err(Error::WeightCount { weights, rows, skipped });
         }
         function.check_size(rows)?;
-        let divisor = function.statistic.divisor(rows, weights)?;
 
         let argument = |&index: &usize| Argument { index, scale: manifest.columns[index].scale };
         let inputs = Inputs { rows, columns: chosen.iter().map(argument).collect(), weights };
@@ -85,15 +100,17 @@ impl Call {
             programs.push(program);
             factors.extend(more);
         }
-        let finish = Finish {
-            function: function.clone(),
+        Ok((programs, Finish { factors, ..self.finish(manifest, &chosen) }))
+    }
+
+    pub(super) fn finish(&self, manifest: &Manifest, chosen: &[usize]) -> Finish {
+        Finish {
+            function: self.function.clone(),
             columns: chosen.iter().map(|&index| manifest.columns[index].name.clone()).collect(),
-            weights: weights.map(Weights::of),
-            rows,
-            factors,
-            divisor,
-        };
-        Ok(Plan { programs, finish })
+            weights: self.weights.as_ref().map(Weights::summary),
+            rows: manifest.rows,
+            factors: Vec::new(),
+        }
     }
 
     pub(super) fn choose_columns(&self, manifest: &Manifest) -> Result<Vec<usize>> {

@@ -12,8 +12,8 @@ use hs_text::quoted;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 
+use super::fraction::unit;
 use crate::error::{Error, Result};
-use crate::exact::power_of_ten;
 use crate::limits;
 
 /// A value for every row.
@@ -251,6 +251,6 @@ impl<'a> Parser<'a> {
             return Err(self.error("expected a decimal number of at most 100 characters"));
         };
         self.rest = rest;
-        Ok(Expr::Number(BigRational::new(digits, power_of_ten(fraction.len() as u32))))
+        Ok(Expr::Number(unit(fraction.len() as u32) * digits))
     }
 }

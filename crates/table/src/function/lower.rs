@@ -12,14 +12,14 @@ use std::rc::Rc;
 
 use hs_core::Program;
 use hs_core::program::{Builder, Wire};
-use hs_reader::Column;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::expression::{Expr, Series};
+use super::fraction::{gcd, product, unit};
+use super::weights::Weights;
 use crate::error::{Error, Result};
-use crate::exact::{gcd, power_of_ten, product};
 use crate::limits;
 
 /// A signed column that a function reads.
@@ -32,7 +32,7 @@ pub struct Inputs<'a> {
     pub rows: usize,
     /// `x`, `y` and `z`, as many as the function reads.
     pub columns: Vec<Argument>,
-    pub weights: Option<&'a Column>,
+    pub weights: Option<&'a Weights>,
 }
 
 /// `factor · wire`, or the constant `factor`.
@@ -100,11 +100,6 @@ struct Lowering<'a> {
     steady: HashMap<*const Expr, Rc<Steady>>,
     /// For a product that is not steady, the product of those of its fractions that are.
     steady_factors: HashMap<*const Expr, BigRational>,
-}
-
-/// What 1 is worth in a column of this scale.
-fn unit(scale: u32) -> BigRational {
-    BigRational::new(BigInt::one(), power_of_ten(scale))
 }
 
 fn check_bits(bits: u64) -> Result<()> {

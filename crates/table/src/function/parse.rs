@@ -6,7 +6,7 @@ use hs_text::quoted;
 
 use super::expression::{Expr, Series};
 use super::lower;
-use super::statistic::{NAMES, Statistic};
+use super::statistic::{NAMED, Statistic};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -14,7 +14,6 @@ use crate::limits;
 #[derive(Clone, Debug)]
 pub struct Function {
     name: String,
-    /// A polynomial is finished like [`Statistic::Sum`]: it is its own one sum.
     pub(crate) statistic: Statistic,
     pub(crate) sums: Vec<Expr>,
 }
@@ -25,23 +24,22 @@ impl FromStr for Function {
     fn from_str(text: &str) -> Result<Function> {
         let text = text.trim();
         let plain = text.to_ascii_lowercase().replace('_', "-");
-        if let Some(&(name, statistic)) = NAMES.iter().find(|(name, _)| *name == plain) {
-            let sums =
-                statistic.sums().iter().map(|sum| Expr::parse(sum)).collect::<Result<_>>()?;
+        if let Some(&(name, statistic, sums)) = NAMED.iter().find(|(name, ..)| *name == plain) {
+            let sums = sums.iter().map(|sum| Expr::parse(sum)).collect::<Result<_>>()?;
             return Ok(Function { name: name.to_owned(), statistic, sums });
         }
         if text.len() != 1 && plain.chars().all(|c| c.is_alphabetic() || c == '-') {
             return Err(Error::Function(format!(
                 "there is no function {}; use {}, or a polynomial such as \"x[0]*x[1] + 3*sum(x^2)\"",
                 quoted(text),
-                NAMES.map(|(name, _)| name).join(", ")
+                NAMED.map(|(name, ..)| name).join(", ")
             )));
         }
         let polynomial = Expr::parse(text)?;
         if polynomial.degree() == 0 {
             return Err(Error::Function("the function reads no signed value".into()));
         }
-        Ok(Function { name: text.to_owned(), statistic: Statistic::Sum, sums: vec![polynomial] })
+        Ok(Function { name: text.to_owned(), statistic: Statistic::SUM, sums: vec![polynomial] })
     }
 }
 

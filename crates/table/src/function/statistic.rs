@@ -1,106 +1,78 @@
-//! The named functions: the sums that each needs, and how the verifier finishes it from them.
+//! The named functions. Each is a few sums, and the aggregate of SQL that finishes them.
 
-use hs_reader::Column;
-use num_bigint::BigInt;
+use hs_query::{Number, PairStatistic, Statistic as Aggregate, Sums};
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 
+use super::weights::WeightsSummary;
 use crate::error::{Error, Result};
-use crate::exact::{Value, power_of_ten};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Statistic {
-    Sum,
-    Mean,
-    Variance,
-    Stdev,
-    PopulationVariance,
-    PopulationStdev,
-    WeightedSum,
+    /// From Σx, and Σx² if it follows.
+    Of(Aggregate),
+    /// From Σx, Σy and Σxy, and Σx² and Σy² if they follow.
+    OfPairs(PairStatistic),
+    /// Its one sum, over that of the weights.
     WeightedMean,
-    Covariance,
-    Correlation,
 }
 
-use Statistic::*;
+use Statistic::{Of, OfPairs, WeightedMean};
 
-pub const NAMES: [(&str, Statistic); 10] = [
-    ("sum", Sum),
-    ("mean", Mean),
-    ("variance", Variance),
-    ("stdev", Stdev),
-    ("pvariance", PopulationVariance),
-    ("pstdev", PopulationStdev),
-    ("weighted-sum", WeightedSum),
-    ("weighted-mean", WeightedMean),
-    ("covariance", Covariance),
-    ("correlation", Correlation),
+const SQUARES: &[&str] = &["sum(x)", "sum(x^2)"];
+
+/// Each name with its sums, in the order in which they are proved.
+pub const NAMED: [(&str, Statistic, &[&str]); 10] = [
+    ("sum", Statistic::SUM, &["sum(x)"]),
+    ("mean", Of(Aggregate::Avg), &["sum(x)"]),
+    ("variance", Of(Aggregate::VarSamp), SQUARES),
+    ("stdev", Of(Aggregate::StddevSamp), SQUARES),
+    ("pvariance", Of(Aggregate::VarPop), SQUARES),
+    ("pstdev", Of(Aggregate::StddevPop), SQUARES),
+    ("weighted-sum", Statistic::SUM, &["sum(w*x)"]),
+    ("weighted-mean", WeightedMean, &["sum(w*x)"]),
+    ("covariance", OfPairs(PairStatistic::CovarSamp), &["sum(x)", "sum(y)", "sum(x*y)"]),
+    (
+        "correlation",
+        OfPairs(PairStatistic::Corr),
+        &["sum(x)", "sum(y)", "sum(x*y)", "sum(x^2)", "sum(y^2)"],
+    ),
 ];
 
-pub fn total(column: &Column) -> BigRational {
-    let total: i128 = column.values.iter().copied().map(i128::from).sum();
-    BigRational::new(total.into(), power_of_ten(column.scale))
-}
-
-fn defined_if(holds: bool, otherwise: &str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Undefined(otherwise.into())) }
-}
-
 impl Statistic {
-    /// The sums to prove, in the order that [`Statistic::finish`] takes them.
-    pub fn sums(self) -> &'static [&'static str] {
-        match self {
-            Sum | Mean => &["sum(x)"],
-            Variance | Stdev | PopulationVariance | PopulationStdev => &["sum(x)", "sum(x^2)"],
-            WeightedSum | WeightedMean => &["sum(w*x)"],
-            Covariance => &["sum(x)", "sum(y)", "sum(x*y)"],
-            Correlation => &["sum(x)", "sum(y)", "sum(x*y)", "sum(x^2)", "sum(y^2)"],
-        }
-    }
+    /// The value is the one sum itself, as that of a polynomial is.
+    pub const SUM: Statistic = Of(Aggregate::Sum);
 
-    /// What the statistic divides by, which is known before any sum is.
-    pub fn divisor(self, rows: usize, weights: Option<&Column>) -> Result<BigRational> {
-        let n = BigInt::from(rows);
-        let divisor: BigRational = match (self, weights) {
-            (Mean, _) => n.into(),
-            (Variance | Stdev | Covariance | Correlation, _) => (&n * (&n - 1u8)).into(),
-            (PopulationVariance | PopulationStdev, _) => (&n * &n).into(),
-            (WeightedMean, Some(weights)) => {
-                let total = total(weights);
-                defined_if(!total.is_zero(), "the weights add up to zero, so they give no mean")?;
-                total
+    pub fn finish(
+        self,
+        sums: &[BigRational],
+        count: usize,
+        weights: Option<&WeightsSummary>,
+    ) -> Result<Number> {
+        let sum = |index: usize| sums.get(index).cloned().unwrap_or_default();
+        let value = match self {
+            Of(aggregate) => {
+                aggregate.of(&Sums { count, x: sum(0), xx: sum(1), ..Sums::default() })
             }
-            _ => BigInt::from(1).into(),
-        };
-        defined_if(!divisor.is_zero(), "this statistic needs at least two rows")?;
-        Ok(divisor)
-    }
-
-    pub fn finish(self, sums: &[BigRational], rows: usize, divisor: &BigRational) -> Result<Value> {
-        // n·Σab − Σa·Σb, which is n² times the population covariance of a and b.
-        let spread =
-            |a: usize, b: usize, ab: usize| &sums[ab] * BigInt::from(rows) - &sums[a] * &sums[b];
-        let own_spread = |a, squares| {
-            let spread = spread(a, a, squares);
-            defined_if(
-                !spread.is_negative(),
-                "no data has these sums: their variance is negative",
-            )?;
-            Ok::<_, Error>(spread)
-        };
-        Ok(match self {
-            Sum | Mean | WeightedSum | WeightedMean => (&sums[0] / divisor).into(),
-            Variance | PopulationVariance => (own_spread(0, 1)? / divisor).into(),
-            Stdev | PopulationStdev => Value::root(own_spread(0, 1)? / divisor),
-            Covariance => (spread(0, 1, 2) / divisor).into(),
-            Correlation => {
-                let radicand = own_spread(0, 3)? * own_spread(1, 4)?;
-                defined_if(
-                    !radicand.is_zero(),
-                    "a column is constant, so there is no correlation",
-                )?;
-                Value::over_root(&spread(0, 1, 2), &radicand)
+            OfPairs(aggregate) => aggregate.of(&Sums {
+                count,
+                x: sum(0),
+                y: sum(1),
+                xy: sum(2),
+                xx: sum(3),
+                yy: sum(4),
+            }),
+            WeightedMean => {
+                let total = weights.map(|weights| &weights.sum).filter(|total| !total.is_zero());
+                total.map(|total| (sum(0) / total).into())
             }
-        })
+        };
+        let cause = match self {
+            WeightedMean => "the weights add up to zero, so they give no mean",
+            _ if count < 2 => "this statistic needs at least two rows",
+            OfPairs(_) => "a column is constant, so there is no correlation",
+            Of(_) => "no data has these sums: their variance is negative",
+        };
+        value.ok_or_else(|| Error::Undefined(cause.into()))
     }
 }

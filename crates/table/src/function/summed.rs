@@ -8,8 +8,9 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::call::Call;
 use super::expression::{Expr, Series};
-use super::plan::{Figure, Finish};
+use super::finish::Finish;
 use super::statistic::Statistic;
+use crate::answer::Figure;
 use crate::error::{Error, Result};
 use crate::manifest::Manifest;
 
@@ -44,16 +45,10 @@ impl Call {
                 .collect(),
             ..Select::default()
         };
-        let finish = Finish {
-            function: function.clone(),
-            columns: chosen.iter().map(|&index| manifest.columns[index].name.clone()).collect(),
-            weights: None,
-            rows: manifest.rows,
-            factors: Vec::new(),
-            divisor: function.statistic.divisor(manifest.rows, None)?,
-        };
         // What is past a query's limits may still be within a program's.
-        Ok(Query::compile(schema, &select).ok().map(|query| (query, finish)))
+        Ok(Query::compile(schema, &select)
+            .ok()
+            .map(|query| (query, self.finish(manifest, &chosen))))
     }
 }
 
@@ -83,7 +78,7 @@ fn of_row(term: &Expr, chosen: &[usize]) -> Option<Expression> {
 
 impl Finish {
     /// The answer, from that of the query that [`Call::summed`] made.
-    pub fn answer_of(&self, query: &Query, groups: &hs_query::Answer) -> Result<Figure> {
+    pub fn of_groups(&self, query: &Query, groups: &hs_query::Answer) -> Result<Figure> {
         let number = |value: &hs_query::Value| match value {
             hs_query::Value::Number(number) => Ok(number.clone()),
             _ => Err(Error::Undefined("every row has a NULL in a column that is read".into())),
@@ -91,11 +86,7 @@ impl Finish {
         let aggregates = &query.rows(groups)?[0].aggregates;
         let mut sums = aggregates.iter().map(number).collect::<Result<Vec<_>>>()?;
         let count = sums.pop().and_then(|count| count.to_usize()).expect("the count is in range");
-        let statistic = self.function.statistic;
-        let counted =
-            Finish { rows: count, divisor: statistic.divisor(count, None)?, ..self.clone() };
-        let shown: &[usize] = if statistic == Statistic::Sum { &[0] } else { &[] };
-        let (nulls, revealed) = (self.rows - count, Some(query.revealed(shown)));
-        Ok(Figure { nulls, revealed, ..counted.conclude(&sums)? })
+        let shown: &[usize] = if self.function.statistic == Statistic::SUM { &[0] } else { &[] };
+        Ok(Figure { revealed: query.revealed(shown), ..self.of_sums(&sums, count)? })
     }
 }

@@ -1,28 +1,29 @@
+use hs_core::Program;
+use hs_query::Number;
 use hs_reader::{Column, Table};
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use proptest::prelude::*;
 
-use super::Call;
-use super::plan::Plan;
+use super::fraction::unit;
+use super::{Call, Finish};
 use crate::error::Result;
-use crate::exact::{self, Value};
-use crate::manifest::Manifest;
 use crate::seeded;
+use crate::signer::describe;
 
 fn column(name: &str, scale: u32, values: &[i64]) -> Column {
     Column::new(name, scale, values.to_vec())
 }
 
-fn plan(function: &str, table: &Table, weights: Option<&Column>) -> Result<Plan> {
-    Call::new(function)?.weighted(weights.cloned()).plan(&Manifest::new("t", table)?, 2)
+fn plan(function: &str, table: &Table, weights: Option<&Column>) -> Result<(Vec<Program>, Finish)> {
+    Call::new(function)?.weighted(weights.cloned()).lowered(&describe("t", table, &[], false)?.0, 2)
 }
 
-fn compute(function: &str, columns: &[Column], weights: Option<&Column>) -> Result<Value> {
+fn compute(function: &str, columns: &[Column], weights: Option<&Column>) -> Result<Number> {
     let table = Table::new(columns.to_vec());
-    let plan = plan(function, &table, weights)?;
-    let outputs = plan.programs.iter().map(|program| program.evaluate(&table.values()));
-    Ok(plan.finish.answer(&outputs.collect::<Result<Vec<_>, _>>()?.concat())?.value)
+    let (programs, finish) = plan(function, &table, weights)?;
+    let outputs = programs.iter().map(|program| program.evaluate(&table.values()));
+    Ok(finish.of_outputs(&outputs.collect::<Result<Vec<_>, _>>()?.concat())?.value)
 }
 
 /// 1.5, 2.5, −1 and 4
@@ -65,18 +66,6 @@ fn roots_are_rounded_to_twenty_digits() {
 }
 
 #[test]
-fn decimals_round_and_keep_whole_parts() {
-    let value = |n: &str, d: i64| Value::from(BigRational::new(n.parse().unwrap(), d.into()));
-    assert_eq!(value("-2", 3).padded(), "-0.66666666666666666667");
-    assert_eq!(value("663", 8).padded(), "82.875000000000000000");
-    assert_eq!(value("0", 1).to_string(), "0");
-    assert_eq!(value("100", 1).to_string(), "100");
-    assert_eq!(value("123456789012345678901230", 1).to_string(), "123456789012345678901230");
-    assert!(value("2", 3).is_rounded() && value("1", 1 << 40).is_rounded());
-    assert!(!value("663", 8).is_rounded() && !value("0", 1).is_rounded());
-}
-
-#[test]
 fn polynomials_work_on_the_unscaled_values() {
     for (function, expected) in [
         ("x[0]*x[1] + 3*sum(x^2)", "321/4"),
@@ -99,7 +88,7 @@ fn large_constants_stay_out_of_the_program() {
     for (term, weights, sum) in [("x", None, 2_001_000u64), ("w*x", Some(&weights), 2_668_667_000)]
     {
         let function = format!("sum({term}*(9^64)^10/(7^64)^11)");
-        let programs = |function: &str| plan(function, &table, weights).unwrap().programs;
+        let programs = |function: &str| plan(function, &table, weights).unwrap().0;
         assert_eq!(programs(&function), programs(&format!("sum({term})")));
         let value = compute(&function, &table.columns, weights).unwrap();
         assert_eq!(value.rational().unwrap(), &constant * BigInt::from(sum));
@@ -151,8 +140,7 @@ fn faults_are_named() {
 /// An expression's text, and its value in each row of `x()` and `y()`.
 fn expression() -> impl Strategy<Value = (String, Vec<BigRational>)> {
     let cells = |column: Column| -> Vec<_> {
-        let unit = exact::power_of_ten(column.scale);
-        column.values.iter().map(|&value| BigRational::new(value.into(), unit.clone())).collect()
+        column.values.iter().map(|&value| unit(column.scale) * BigInt::from(value)).collect()
     };
     let leaf = prop_oneof![
         Just(("x".to_owned(), cells(x()))),
@@ -185,7 +173,7 @@ proptest! {
     fn programs_agree_with_plain_fractions((text, rows) in expression()) {
         // The last term keeps the function from being constant and makes it read both columns.
         let value = compute(&format!("sum({text}) + 1001*x[3]*y[2]"), &[x(), y()], None).unwrap();
-        prop_assert_eq!(value, Value::from(rows.iter().sum::<BigRational>() + BigInt::from(4004)));
+        prop_assert_eq!(value, Number::from(rows.iter().sum::<BigRational>() + BigInt::from(4004)));
     }
 
     /// Weights of 1 make every row work its fractions out anew, and must change no gate.
@@ -194,7 +182,7 @@ proptest! {
         let (table, ones) = (Table::new(vec![x(), y()]), column("w", 0, &[1; 4]));
         let function = |text: &str| format!("sum({text}) + 1001*x[3]*y[2]*w[0]");
         let varying = text.replace('x', "(w*x)").replace(" / n", " / (w*n)");
-        let programs = |text| plan(&function(text), &table, Some(&ones)).unwrap().programs;
+        let programs = |text| plan(&function(text), &table, Some(&ones)).unwrap().0;
         prop_assert_eq!(programs(&text), programs(&varying));
     }
 

@@ -3,22 +3,14 @@
 
 use std::collections::HashMap;
 
-use hs_core::envelope::{Header, kind};
-use hs_core::{Encoding, Keys, Limits, Scheme, rng};
-use hs_query::TableScheme;
+use hs_core::envelope::Header;
+use hs_core::{Fingerprint, rng};
 use hs_reader::{Column, Kind, Table};
-use hs_schemes::Visitor;
 
-use crate::answer::Outcome;
-use crate::error::Result;
-use crate::function::Call;
-use crate::kind::{SIGNED_TABLE, TABLE_PREPARED, TABLE_PROOF};
-use crate::manifest::Manifest;
-use crate::programs::files::{Proved, Signed};
-use crate::programs::steps;
-use crate::question::{Question, Work};
-use crate::source::Source;
-use crate::{Expected, typed};
+use crate::{
+    Answer, AnyFile, Call, Error, Expected, Keys, Preset, Proof, Question, Result, SignOptions,
+    SignedTable, Source,
+};
 
 fn small_table(columns: usize) -> Table {
     let column = |(index, values): (usize, &[i64; 3])| {
@@ -28,69 +20,18 @@ fn small_table(columns: usize) -> Table {
     Table::new(values.iter().take(columns).enumerate().map(column).collect())
 }
 
-/// Parses a function, then builds and finishes it on tables of one to three columns.
+/// Parses a function, then answers it on tables of one to three columns.
 pub fn expression(data: &[u8]) {
     let Ok(call) = Call::new(&String::from_utf8_lossy(data)) else { return };
-    let weights = Column::new("w", 1, vec![5, 0, -20]);
-    for (columns, weights) in (1..=3).flat_map(|count| [(count, None), (count, Some(&weights))]) {
-        let table = small_table(columns);
-        let manifest = Manifest::new("fuzz", &table).unwrap();
-        let Ok(plan) = call.clone().weighted(weights.cloned()).plan(&manifest, 2) else {
-            continue;
-        };
-        let outputs = plan.programs.iter().map(|program| program.evaluate(&table.values()));
-        if let Ok(outputs) = outputs.collect::<Result<Vec<_>, _>>() {
-            let value = plan.finish.answer(&outputs.concat()).unwrap().value;
-            assert!(value.padded().bytes().filter(u8::is_ascii_digit).count() >= 17);
+    for call in [call.clone(), call.with_weights(1, vec![5, 0, -20])] {
+        for columns in 1..=3 {
+            let answer = Question::from(call.clone()).answer("fuzz", &small_table(columns));
+            let Ok(Answer::Figure(figure)) = answer else { continue };
+            let digits: String =
+                figure.value.padded().chars().filter(char::is_ascii_digit).collect();
+            let significant = digits.trim_start_matches('0').len();
+            assert!(significant >= 20 || figure.value.to_string() == "0", "{digits}");
         }
-    }
-}
-
-type Check = Box<dyn Fn(&Header, &[u8]) -> Result<()>>;
-
-/// An honest run of every preset, in which a file under test takes the place of its honest twin.
-pub struct Decoders {
-    /// The honest files, to seed a fuzzer with.
-    pub files: Vec<Vec<u8>>,
-    checks: HashMap<hs_core::Fingerprint, Check>,
-}
-
-impl std::fmt::Debug for Decoders {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("Decoders").finish_non_exhaustive()
-    }
-}
-
-impl Decoders {
-    /// Generates the same files each time, for the presets whose names pass `wanted`. Typed tables
-    /// count as the preset `tables`.
-    pub fn new(wanted: impl Fn(&str) -> bool) -> Decoders {
-        struct Wanted<F>(F, Decoders);
-
-        impl<F: Fn(&str) -> bool> Visitor for Wanted<F> {
-            fn visit<S: Scheme>(&mut self, scheme: S) {
-                if self.0(&format!("{}/{}", S::NAME, scheme.describe().preset)) {
-                    self.1.add(&scheme).unwrap();
-                }
-            }
-
-            fn visit_tables<S: TableScheme>(&mut self, scheme: S) {
-                if self.0(&format!("{}/tables", S::NAME)) {
-                    self.1.add_typed(&scheme).unwrap();
-                }
-                self.visit(scheme);
-            }
-        }
-
-        let mut wanted = Wanted(wanted, Decoders { files: Vec::new(), checks: HashMap::new() });
-        hs_schemes::for_each(&mut wanted);
-        wanted.1
-    }
-
-    /// Decodes the file and goes on to use it. Says whether that ended in a valid proof.
-    pub fn accepts(&self, file: &[u8]) -> bool {
-        let Ok(header) = Source::new(file).map(|it| it.header().clone()) else { return false };
-        self.checks.get(&header.key).is_some_and(|check| check(&header, file).is_ok())
     }
 }
 
@@ -103,124 +44,97 @@ pub fn resealed(mut file: &[u8]) -> Option<Vec<u8>> {
     Some(sealed)
 }
 
+/// An honest run of every preset, in which a file under test takes the place of its honest twin.
+#[derive(Debug)]
+pub struct Decoders {
+    /// The honest files, to seed a fuzzer with.
+    pub files: Vec<Vec<u8>>,
+    runs: HashMap<Fingerprint, Honest>,
+}
+
 impl Decoders {
-    fn add<S: Scheme>(&mut self, scheme: &S) -> Result<()> {
-        let (table, mut rng) = (small_table(1), rng::seeded(1));
-        let keys = scheme.keygen(&Limits::new(3, -3..=3).allow_insecure(), &mut rng)?;
-        let manifest = Manifest::new("fuzz", &table)?;
-        let dataset =
-            scheme.sign(&keys.signing, manifest.id().name(), &table.values(), &mut rng)?;
-        let signed = Signed { manifest, dataset };
-        let call = Call::new("variance")?;
-        let question = Question::from(call.clone());
-        let (proof, _) = steps::eval(scheme, &keys.evaluation, &signed, &question)?;
+    /// Generates the same files each time, for the presets whose names pass `wanted`.
+    pub fn new(wanted: impl Fn(&str) -> bool) -> Decoders {
+        let mut labelled = small_table(2);
+        labelled.columns[0].kind = Kind::Category(vec!["a".into(), "b".into()]);
+        (labelled.columns[0].values, labelled.columns[1].nulls) = (vec![1, 0, 1], vec![1]);
+
+        let mut decoders = Decoders { files: Vec::new(), runs: HashMap::new() };
+        for preset in Preset::all().iter().filter(|preset| wanted(&preset.to_string())) {
+            // Either is a program under any scheme.
+            let function = if preset.description().class == hs_core::FunctionClass::Linear {
+                "x[0] + 2*x[1] - x[2]"
+            } else {
+                "sum(x^2) + x[0]"
+            };
+            decoders.add(preset, small_table(1), Question::function(function)).unwrap();
+            if preset.is_typed() {
+                let query = Question::query("SELECT c0, avg(c1) FROM t GROUP BY c0");
+                decoders.add(preset, labelled.clone(), query).unwrap();
+            }
+        }
+        decoders
+    }
+
+    fn add(&mut self, preset: &Preset, table: Table, question: Result<Question>) -> Result<()> {
+        let (question, rng) = (question?, &mut rng::seeded(table.columns.len() as u64));
+        let limits = preset.limits_for("fuzz", &table, &question, -3..=3)?;
+        let keys = Keys::generate_with(preset, &limits.allow_insecure(), rng)?;
+        let signed = keys.signing.sign_with("fuzz", &table, SignOptions::default(), rng)?;
+        let (proof, answer) = keys.evaluation.eval_with(&signed, &question, rng)?;
         self.files.extend([
             keys.signing.to_bytes(),
             keys.evaluation.to_bytes(),
             keys.verifying.to_bytes(),
             signed.to_bytes(),
-            signed.dataset.to_bytes(),
             proof.to_bytes(),
-            proof.proofs[0].to_bytes(),
-            steps::prepare(scheme, &keys.verifying, &signed.manifest, &call)?.to_bytes(),
+            keys.verifying.prepare(signed.manifest(), &question)?.to_bytes(),
         ]);
-        let fingerprint = keys.verifying.fingerprint();
-        let honest = Honest { scheme: scheme.clone(), keys, table, signed, question, proof };
-        self.checks.insert(fingerprint, Box::new(move |header, file| honest.check(header, file)));
+        let honest = Honest { keys, table, signed, question, proof, answer };
+        self.runs.insert(honest.proof.key_fingerprint(), honest);
         Ok(())
     }
 
-    fn add_typed<S: TableScheme>(&mut self, scheme: &S) -> Result<()> {
-        let (mut table, rng) = (small_table(2), &mut rng::seeded(2));
-        table.columns[0].kind = Kind::Category(vec!["a".into(), "b".into()]);
-        (table.columns[0].values, table.columns[1].nulls) = (vec![1, 0, 1], vec![1]);
-        let keys = scheme.keygen(&Limits::new(3, -3..=3), rng)?;
-        let cells = typed::convert(&table, &[])?;
-        let manifest = Manifest::typed("fuzz", &table, cells.schema())?;
-        let table = scheme.sign_table(&keys.signing, &manifest.name(), &cells, rng)?;
-        let question = Question::query("SELECT c0, avg(c1) FROM t GROUP BY c0")?;
-        let (Work::Query(query), ending) = question.work(&manifest)? else { unreachable!() };
-        let (groups, proof) = scheme.eval_query(&keys.evaluation, &table, &query, rng)?;
-        let (outcome, claim) = (Outcome::Groups(groups), ending.claim());
-        let proved = typed::files::Proved { manifest: manifest.clone(), outcome, proof, claim };
-
-        let evaluation = crate::EvaluationKey::read(&keys.evaluation.to_bytes()[..])?;
-        let verifying = crate::VerifyingKey::read(&keys.verifying.to_bytes()[..])?;
-        let (proof, expected) =
-            (crate::Proof::read(&proved.to_bytes()[..])?, Expected::dataset("fuzz"));
-        let honest = verifying.verify(&proof, &expected, &question)?;
-        self.files.extend([
-            verifying.prepare(&manifest, &question)?.to_bytes(),
-            typed::files::Signed { manifest, table }.to_bytes(),
-            proof.to_bytes(),
-        ]);
-        let check = move |header: &Header, file: &[u8]| {
-            let given = match header.kind.as_str() {
-                TABLE_PREPARED => {
-                    return crate::Prepared::read(file)?.verify(&proof, &expected).map(drop);
-                }
-                SIGNED_TABLE => evaluation.eval(&crate::SignedTable::read(file)?, &question)?.0,
-                _ => crate::Proof::read(file)?,
-            };
-            let answer = verifying.verify(&given, &expected, &question)?;
-            assert!(answer == honest && given.manifest() == proof.manifest(), "a forgery passed");
-            Ok(())
-        };
-        self.checks.insert(keys.verifying.fingerprint(), Box::new(check));
-        Ok(())
+    /// Decodes the file and goes on to use it. Says whether that ended in a valid proof.
+    pub fn accepts(&self, file: &[u8]) -> bool {
+        let Ok(source) = Source::new(file) else { return false };
+        self.runs.get(&source.header().key).is_some_and(|honest| honest.check(source).is_ok())
     }
 }
 
-struct Honest<S: Scheme> {
-    scheme: S,
-    keys: Keys<S>,
+#[derive(Debug)]
+struct Honest {
+    keys: Keys,
     table: Table,
-    signed: Signed<S>,
+    signed: SignedTable,
     question: Question,
-    proof: Proved<S>,
+    proof: Proof,
+    answer: Answer,
 }
 
-impl<S: Scheme> Honest<S> {
-    fn check(&self, header: &Header, file: &[u8]) -> Result<()> {
-        let Honest { scheme, keys, table, signed, question, proof } = self;
-        let eval = |key, signed| Ok(steps::eval(scheme, key, signed, question)?.0);
-        let manifest = signed.manifest.clone();
+impl Honest {
+    fn check(&self, source: Source) -> Result<()> {
+        let Honest { keys, table, signed, question, proof, answer } = self;
+        let (expected, rng) = (Expected::dataset("fuzz"), &mut rng::seeded(3));
         let mut verifying = keys.verifying.clone();
-        let claim: Result<Proved<S>> = match header.kind.as_str() {
-            kind::SIGNING_KEY => {
-                let key = Encoding::from_bytes(file)?;
-                eval(&keys.evaluation, &steps::sign(scheme, &key, "fuzz", table)?)
+        let given = match source.try_into()? {
+            AnyFile::SigningKey(key) => {
+                let signed = key.sign_with("fuzz", table, SignOptions::default(), rng)?;
+                keys.evaluation.eval_with(&signed, question, rng)?.0
             }
-            kind::EVALUATION_KEY => eval(&Encoding::from_bytes(file)?, signed),
-            kind::VERIFYING_KEY => {
-                verifying = Encoding::from_bytes(file)?;
-                Ok(Proved {
-                    manifest,
-                    sums: proof.sums.clone(),
-                    proofs: proof.proofs.clone(),
-                    claim: None,
-                })
+            AnyFile::EvaluationKey(key) => key.eval_with(signed, question, rng)?.0,
+            AnyFile::VerifyingKey(key) => {
+                verifying = key;
+                proof.clone()
             }
-            SIGNED_TABLE => eval(&keys.evaluation, &Encoding::from_bytes(file)?),
-            kind::SIGNED_DATASET => {
-                let dataset = Encoding::from_bytes(file)?;
-                scheme.check_dataset(&verifying, &manifest.id(), &dataset)?;
-                eval(&keys.evaluation, &Signed { manifest, dataset })
-            }
-            TABLE_PROOF => Ok(Encoding::from_bytes(file)?),
+            AnyFile::SignedTable(signed) => keys.evaluation.eval_with(&signed, question, rng)?.0,
+            AnyFile::Proof(proof) => proof,
             // It is trusted as a key is, so an altered one may accept anything.
-            TABLE_PREPARED => {
-                return steps::verify_prepared(scheme, &Encoding::from_bytes(file)?, proof)
-                    .map(drop);
-            }
-            _ => {
-                let proofs = vec![Encoding::from_bytes(file)?];
-                Ok(Proved { manifest, sums: proof.sums.clone(), proofs, claim: None })
-            }
+            AnyFile::Prepared(prepared) => return prepared.verify(proof, &expected).map(drop),
+            AnyFile::Other => return Err(Error::Undefined("it proves nothing".into())),
         };
-        let claim = claim?;
-        steps::verify(scheme, &verifying, &claim, question)?;
-        assert!(claim.sums == proof.sums && claim.manifest == proof.manifest, "a forgery passed");
+        let accepted = verifying.verify(&given, &expected, question)?;
+        assert!(accepted == *answer && given.manifest() == proof.manifest(), "a forgery passed");
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::kind::TABLE_PROOF;
 
 fn is_quick(name: &str) -> bool {
     name == "bf11/n16" || !name.starts_with("bf11") && !name.starts_with("gvw15")
@@ -21,7 +22,7 @@ fn assert_no_forgery(decoders: &Decoders, proof: &[u8], byte: usize) {
     }
 }
 
-/// All of a proof but its claim, which only explains a failure.
+/// All of a proof but its wording, which only explains a failure.
 fn authenticated(mut file: &[u8]) -> Option<(Header, Vec<ciborium::Value>)> {
     let header = Header::read(&mut file).ok()?;
     let body: Vec<_> = header.read_body(file).ok()?;
@@ -70,7 +71,7 @@ fn altered_files_of_every_kind_prove_nothing_false() {
     let files = prop::sample::select(decoders.files.clone());
     proptest!(crate::seeded(400), |(mut file in files, at: prop::sample::Index, byte: u8)| {
         *at.get_mut(&mut file) = byte;
-        // `accepts` asserts that whatever verifies has the honest sums and manifest.
+        // `accepts` asserts that whatever verifies has the honest answer and manifest.
         decoders.accepts(&resealed(&file).unwrap_or(file));
     });
 }

@@ -1,0 +1,83 @@
+//! What the server does.
+
+use hs_core::KeyInfo;
+use hs_core::rng::{self, CryptoRng};
+use hs_reader::Table;
+
+use crate::answer::Answer;
+use crate::backend::{self, Chosen};
+use crate::error::{Error, Result};
+use crate::plan::{Capacity, Outcome, Plan, Work};
+use crate::proof::Proof;
+use crate::question::Question;
+use crate::signer::{SignedTable, describe};
+use crate::stored::{Key, file};
+use crate::verifier::verdict;
+use crate::{kind, limits};
+
+/// The public key with which a server derives proofs.
+#[derive(Clone, Debug)]
+pub struct EvaluationKey(pub(crate) Key);
+
+file!(EvaluationKey, kind::EVALUATION_KEY, |backend: &Chosen, file| {
+    backend.read_evaluation_key(file).map(EvaluationKey)
+});
+
+impl EvaluationKey {
+    /// Its preset, limits and security.
+    pub fn info(&self) -> &KeyInfo {
+        &self.0.about
+    }
+
+    /// Answers `question` about a signed table, with a proof.
+    ///
+    /// A key that hides the data holds its verifying key, and the proof is checked with that before
+    /// it is returned: one that fails may show more than its answer.
+    pub fn eval(&self, signed: &SignedTable, question: &Question) -> Result<(Proof, Answer)> {
+        self.eval_with(signed, question, &mut rng::system())
+    }
+
+    /// As [`eval`](Self::eval), with this generator.
+    pub fn eval_with(
+        &self,
+        signed: &SignedTable,
+        question: &Question,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<(Proof, Answer)> {
+        signed.0.check_key(&self.0.header).map_err(Error::WrongKey)?;
+        let backend = backend::of(self.scheme(), signed.manifest())?;
+        let capacity = Capacity::of(self.info(), backend.privacy(), 1);
+        let plan = Plan::new(question, std::slice::from_ref(signed.manifest()), &capacity, None)?;
+        let proof = backend.prove(&self.0, signed, &plan, rng)?;
+        if let Some(key) = backend.verifying_key(&self.0)? {
+            backend.check(&key, &proof, &plan.work).map_err(|error| match verdict(error) {
+                Error::Invalid(reason) => Error::Altered(reason),
+                error => error,
+            })?;
+        }
+        if signed.manifest().schema.is_none()
+            && let bytes = proof.encoded_len()
+            && bytes > limits::PROOF_BYTES
+        {
+            let most = limits::PROOF_BYTES;
+            return Err(Error::Limit(format!(
+                "the proof has {bytes} bytes, and a verifier reads at most {most}"
+            )));
+        }
+        let answer = plan.answer(&proof.said().outcome)?.under(backend.privacy());
+        Ok((proof, answer))
+    }
+}
+
+impl Question {
+    /// The answer on a table in the clear, with no scheme and no proof.
+    pub fn answer(&self, dataset: &str, table: &Table) -> Result<Answer> {
+        let (manifest, cells) = describe(dataset, table, &[], true)?;
+        let plan = Plan::new(self, &[manifest], &Capacity::ample(i64::MIN..=i64::MAX), None)?;
+        let outcome = match &plan.work {
+            Work::Query(query) => Outcome::Groups(query.evaluate(&cells)?),
+            work => Outcome::of_outputs(cells.run(work.program()?)?),
+        };
+        plan.answer(&outcome)
+    }
+}

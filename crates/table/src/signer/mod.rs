@@ -1,0 +1,179 @@
+//! What the signer does.
+
+mod convert;
+mod range;
+mod record;
+
+use hs_core::envelope::Header;
+use hs_core::rng::{self, CryptoRng};
+use hs_core::{Fingerprint, KeyInfo, Limit, Limits};
+use hs_reader::{Kind, Table};
+
+pub use self::convert::describe;
+pub use self::range::Range;
+pub use self::record::NameRecord;
+use crate::backend::Chosen;
+use crate::error::{Error, Result};
+use crate::kind;
+use crate::manifest::{Manifest, NameUse};
+use crate::preset::Preset;
+use crate::server::EvaluationKey;
+use crate::stored::{Key, Object, Stored, file};
+use crate::verifier::VerifyingKey;
+
+/// A key pair's three keys. Whoever generates them can forge results, so the signer should.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Keys {
+    /// For the signer alone.
+    pub signing: SigningKey,
+    /// For the server.
+    pub evaluation: EvaluationKey,
+    /// For verifiers.
+    pub verifying: VerifyingKey,
+}
+
+impl Keys {
+    /// Generates keys from the system's randomness, or names the limit in the way.
+    pub fn generate(preset: &Preset, limits: &Limits) -> Result<Keys> {
+        Keys::generate_with(preset, limits, &mut rng::system())
+    }
+
+    /// As [`generate`](Self::generate), from `rng`. Whoever knows its state knows the keys.
+    pub fn generate_with(
+        preset: &Preset,
+        limits: &Limits,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<Keys> {
+        let [signing, evaluation, verifying] = preset.backend().keygen(limits, rng)?;
+        Ok(Keys {
+            signing: SigningKey(signing),
+            evaluation: EvaluationKey(evaluation),
+            verifying: VerifyingKey(verifying),
+        })
+    }
+}
+
+/// How a table is signed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SignOptions<'a> {
+    /// Public ranges for some columns of a typed table. That of any other is rounded outwards to a
+    /// power of 16.
+    pub ranges: &'a [Range],
+    /// What the signing says of its name.
+    pub naming: Naming<'a>,
+}
+
+/// How the signer keeps a name from standing for two tables.
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Naming<'a> {
+    /// The caller sees to it, and the signing promises nothing.
+    #[default]
+    Unrecorded,
+    /// Other data under a name in this record is refused, so the name alone pins the table.
+    Once(&'a NameRecord),
+    /// The name is used again, and the signing verifies only when pinned by its fingerprint.
+    Again,
+}
+
+/// The signer's secret key.
+#[derive(Clone, Debug)]
+pub struct SigningKey(Key);
+
+file!(SigningKey, kind::SIGNING_KEY, |backend: &Chosen, file| {
+    backend.read_signing_key(file).map(SigningKey)
+});
+
+impl SigningKey {
+    /// Its preset, limits and security.
+    pub fn info(&self) -> &KeyInfo {
+        &self.0.about
+    }
+
+    /// Signs `table` under the name `dataset`. **A column's labels become public.**
+    ///
+    /// If other data is signed under that name too, a server can choose between the two.
+    /// [`Naming`] prevents that.
+    pub fn sign(&self, dataset: &str, table: &Table) -> Result<SignedTable> {
+        self.sign_within(dataset, table, &[])
+    }
+
+    /// As [`sign`](Self::sign), with these [ranges](SignOptions::ranges).
+    pub fn sign_within(
+        &self,
+        dataset: &str,
+        table: &Table,
+        ranges: &[Range],
+    ) -> Result<SignedTable> {
+        let options = SignOptions { ranges, ..SignOptions::default() };
+        self.sign_with(dataset, table, options, &mut rng::system())
+    }
+
+    /// As [`sign`](Self::sign), with these options and this generator.
+    pub fn sign_with(
+        &self,
+        dataset: &str,
+        table: &Table,
+        SignOptions { ranges, naming }: SignOptions,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<SignedTable> {
+        let preset = Preset::of_scheme(self.scheme())?;
+        let (mut manifest, cells) = describe(dataset, table, ranges, preset.is_typed())?;
+        self.check_fit(preset, table)?;
+        let (name_use, entry) = match naming {
+            Naming::Unrecorded => (NameUse::Unrecorded, None),
+            Naming::Again => (NameUse::Again, None),
+            Naming::Once(record) => {
+                let secret = preset.backend().secret(&self.0)?;
+                (NameUse::First, Some(record.entry(&secret, dataset, table)?))
+            }
+        };
+        manifest.name_use = Some(name_use);
+        let signed = preset.backend().sign(&self.0, manifest, &cells, rng)?;
+        // A failure so far leaves the name free, and no signing leaves here before it is recorded.
+        entry.map(|entry| entry.keep()).transpose()?;
+        Ok(signed)
+    }
+
+    /// Refuses a table that is too large for this key, or has a number outside its range.
+    fn check_fit(&self, preset: &Preset, table: &Table) -> Result<()> {
+        let limits = self.info().limits();
+        Limit::Values.check(preset.values_in(table) as u64, limits.max_values() as u64)?;
+        let (min, max) = limits.range().into_inner();
+        for column in table.columns.iter().filter(|column| column.kind == Kind::Number) {
+            let mut cells = column.values.iter().zip(&table.lines);
+            if let Some((&value, &line)) = cells.find(|(value, _)| !(min..=max).contains(value)) {
+                let (column, scale) = (column.name.clone(), column.scale);
+                return Err(Error::OutOfRange { line, column, scale, value, min, max });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A table with its signatures, for the server. It holds the values in the clear.
+#[derive(Clone, Debug)]
+pub struct SignedTable(pub(crate) Stored<(Manifest, Fingerprint)>);
+
+file!(SignedTable, kind::SIGNED_TABLE, |backend: &Chosen, file| backend.read_signed(file));
+
+impl SignedTable {
+    pub(crate) fn new(
+        header: Header,
+        manifest: Manifest,
+        fingerprint: Fingerprint,
+        contents: impl Object,
+    ) -> SignedTable {
+        SignedTable(Stored::new(header, (manifest, fingerprint), contents))
+    }
+
+    /// What was signed, apart from the values.
+    pub fn manifest(&self) -> &Manifest {
+        &self.0.about.0
+    }
+
+    /// What tells this signing from any other.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.0.about.1
+    }
+}

@@ -1,0 +1,110 @@
+//! The names that keys have signed, so that none stands for two tables.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+use hs_core::rng::hash;
+use hs_core::{Fingerprint, envelope};
+use hs_reader::{Column, Table};
+
+use crate::error::{Error, Result};
+
+/// A folder that records each signed name with a digest of its data.
+///
+/// It has one file for each key and name. Both the file's name and its contents are hashed with a
+/// secret of the signing key, so the folder lets nobody else test a guess of either.
+#[derive(Clone, Debug)]
+pub struct NameRecord {
+    folder: PathBuf,
+}
+
+impl NameRecord {
+    /// The record in this folder, which is made when it is first needed.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> NameRecord {
+        NameRecord { folder: folder.into() }
+    }
+
+    /// The record that `hs` keeps: in `HS_STATE`, or else under the user's state directory.
+    pub fn of_user() -> Result<NameRecord> {
+        if let Some(folder) = std::env::var_os("HS_STATE").filter(|folder| !folder.is_empty()) {
+            return Ok(NameRecord::in_folder(folder));
+        }
+        let user = etcetera::choose_base_strategy().map_err(|cause| Error::Record {
+            folder: "~".into(),
+            cause: io::Error::other(cause),
+        })?;
+        Ok(NameRecord::in_folder(user.state_dir().unwrap_or(user.data_dir()).join("hs")))
+    }
+
+    /// The entry for this signing, unless the name stands for other data.
+    pub(super) fn entry<'a>(
+        &'a self,
+        secret: &[u8; 32],
+        dataset: &'a str,
+        table: &Table,
+    ) -> Result<Entry<'a>> {
+        let keyed = |context, data| Fingerprint::from(hash(context, &[secret, data])).to_string();
+        let path = self.names().join(keyed("hs 2 recorded name", dataset.as_bytes()));
+        let data = keyed("hs 2 recorded data", &digest(table));
+        let entry = Entry { record: self, dataset, path, data };
+        fs::create_dir_all(self.names()).map_err(|cause| self.fault(cause))?;
+        entry.is_kept().map(|_| entry)
+    }
+
+    fn names(&self) -> PathBuf {
+        self.folder.join("names")
+    }
+
+    fn fault(&self, cause: io::Error) -> Error {
+        Error::Record { folder: self.folder.clone(), cause }
+    }
+}
+
+pub struct Entry<'a> {
+    record: &'a NameRecord,
+    dataset: &'a str,
+    path: PathBuf,
+    data: String,
+}
+
+impl Entry<'_> {
+    /// Whether the record has it already. Other data under its name is an error.
+    fn is_kept(&self) -> Result<bool> {
+        match fs::read(&self.path) {
+            Ok(kept) if kept == self.data.as_bytes() => Ok(true),
+            Ok(_) => Err(Error::NameTaken(self.dataset.to_owned())),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
+            Err(cause) => Err(self.record.fault(cause)),
+        }
+    }
+
+    /// Records it. Of two signers who race for a name with different data, one gets an error.
+    pub fn keep(self) -> Result<()> {
+        let write = || {
+            let mut file = tempfile::NamedTempFile::new_in(self.record.names())?;
+            file.write_all(self.data.as_bytes())?;
+            file.as_file().sync_all()?;
+            Ok(file.persist_noclobber(&self.path)?)
+        };
+        match write() {
+            Err(cause) if !self.is_kept()? => Err(self.record.fault(cause)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// A digest of all that an answer can depend on. The way the file was saved and the declared ranges
+/// are no part of it.
+fn digest(table: &Table) -> [u8; 32] {
+    let piece = |values: &[i64]| {
+        let bytes: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
+        hash("hs 2 recorded cells", &[bytes.as_flattened()])
+    };
+    let column = |Column { name, scale, kind, nulls, values, .. }: &Column| {
+        let pieces: Vec<_> = values.chunks(1 << 16).map(piece).collect();
+        envelope::digest(&(name, scale, kind, nulls, pieces))
+    };
+    envelope::digest(&table.columns.iter().map(column).collect::<Vec<_>>())
+}

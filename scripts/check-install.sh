@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$root/target}/outside
+source scripts/unoptimised.sh
+export HS_STATE=$work/state
 
 # Makes the crate `app` in the current folder. The arguments go to `cargo add`.
 new_app() {
@@ -17,7 +18,7 @@ new_app() {
 
 check() {
     (cd app && cargo run --quiet) | grep -x 'variance = 125'
-    bin/hs keygen --out keys
+    bin/hs keygen --out keys --max-values 16
     bin/hs sign "$root/samples/orchard.csv" --key keys/signing.key --dataset d --column harvest_kg --out signed
     bin/hs eval signed --key keys/evaluation.key --function mean --out proof
     bin/hs verify proof --key keys/verifying.key --dataset d --function mean | grep -F '= 37.65'
@@ -31,7 +32,7 @@ echo "From git:"
 git clone --quiet --bare "$root" "$work/repository.git"
 mkdir "$work/git" && cd "$work/git"
 new_app hs-core hs-cft22 --git "file://$work/repository.git"
-cargo install --quiet --debug --root . --git "file://$work/repository.git" hs-cli
+cargo install --quiet --debug "${unoptimised[@]}" --root . --git "file://$work/repository.git" hs-cli
 check
 
 echo "From the packaged crates:"
@@ -47,6 +48,6 @@ for crate in "$CARGO_TARGET_DIR"/package/hs-*.crate; do
 done
 new_app --path "$PWD"/hs-core-*
 (cd app && cargo add --quiet --path ../hs-cft22-*)
-cargo install --quiet --debug --root . --path hs-cli-*
+cargo install --quiet --debug "${unoptimised[@]}" --root . --path hs-cli-*
 check
 echo "Both ways give a working program and a working hs."

@@ -38,13 +38,11 @@ impl Basis {
             Self::Samples => "†",
         }
     }
+}
 
-    fn is_own(&self) -> bool {
-        *self == Self::Own
-    }
-
+impl Serialize for Basis {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        out.serialize_str(self.mark())
+        (*self != Self::Own).then_some(self.mark()).serialize(out)
     }
 }
 
@@ -53,7 +51,6 @@ pub(crate) struct Estimate {
     pub low: f64,
     pub mid: f64,
     pub high: f64,
-    #[serde(skip_serializing_if = "Basis::is_own", serialize_with = "Basis::serialize")]
     pub basis: Basis,
 }
 

@@ -24,14 +24,7 @@ pub(crate) fn document(sources: &Sources) -> String {
          [results.csv](results.csv) has every figure."
             .into(),
     );
-    if links_secrecy {
-        parts.push(format!(
-            "{} [{}]({}).",
-            words::SECRECY,
-            words::SECRECY_LINK,
-            words::SECRECY_PAGE
-        ));
-    }
+    parts.extend(links_secrecy.then(|| words::SECRECY.into()));
 
     let mut answer = |question: Question, blocks: Vec<String>| {
         if !blocks.is_empty() {

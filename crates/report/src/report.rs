@@ -55,9 +55,7 @@ impl Report {
     ///
     /// There are no runs, or one contradicts itself.
     pub fn new(runs: Vec<Results>) -> Result<Self, Error> {
-        Self::arrange(runs, |runs| {
-            merge::newest(runs).ok_or(Error::Invalid("there are none".into()))
-        })
+        Self::arrange(runs, None)
     }
 
     /// Draws the runs of `commit` in full, whatever their dates. All others are its history.
@@ -66,7 +64,7 @@ impl Report {
     ///
     /// As [`Report::new`], or no run's commit starts with `commit`.
     pub fn of_commit(runs: Vec<Results>, commit: &str) -> Result<Self, Error> {
-        Self::arrange(runs, |runs| merge::of_commit(runs, commit))
+        Self::arrange(runs, Some(commit))
     }
 
     /// The report that `folder` should hold once a complete suite has been measured as `run`.
@@ -94,16 +92,16 @@ impl Report {
         Self::new(kept)
     }
 
-    fn arrange(
-        runs: Vec<Results>,
-        choose: impl FnOnce(Vec<Results>) -> Result<Arranged, Error>,
-    ) -> Result<Self, Error> {
+    fn arrange(runs: Vec<Results>, commit: Option<&str>) -> Result<Self, Error> {
         runs.iter().try_for_each(Results::check).map_err(Error::Invalid)?;
         let (mut scale, mut main): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_scale);
         if main.is_empty() {
             main = std::mem::take(&mut scale);
         }
-        let Arranged { history, other_levels } = choose(main)?;
+        let Arranged { history, other_levels } = match commit {
+            Some(commit) => merge::of_commit(main, commit)?,
+            None => merge::newest(main).ok_or(Error::Invalid("there are none".into()))?,
+        };
         let scale = merge::newest(scale).and_then(|mut scale| scale.history.pop());
         let newest = &history[history.len() - 1];
         let mut all = newest.clone();
@@ -190,7 +188,7 @@ impl Report {
         files.push(("summary.md".into(), markdown::summary(main, &other_levels)));
         files.push(("results.csv".into(), spreadsheet::csv(all, &suites)));
         if let Some(run) = secrecy {
-            files.push((words::SECRECY_PAGE.into(), secrecy::to_html(run, all, &provenance)));
+            files.push(("secrecy.html".into(), secrecy::to_html(run, all, &provenance)));
         }
         files
     }

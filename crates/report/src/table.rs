@@ -14,14 +14,10 @@ const WIDEST_MARGIN: f64 = 50.0;
 /// The choices on the page that something belongs to. `None` belongs to every choice.
 #[derive(Clone, Default, Serialize)]
 pub(crate) struct Facets {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub n: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub threads: Option<u32>,
     /// A preset's label.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub preset: Option<String>,
 }
 
@@ -146,15 +142,11 @@ impl TextTable {
 pub(crate) struct Cell {
     pub text: String,
     /// Lesser text that follows the main text.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub aside: Option<String>,
     /// What the cell is sorted by, and exported as.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<f64>,
     /// The unit of `value`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub unit: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub estimate: Option<Estimate>,
 }
 

@@ -8,7 +8,7 @@ use hs_text::units;
 
 use crate::Results;
 use crate::estimate::Estimate;
-use crate::record::{Case, Details, Floor, Level, Preset, Size, Skipped, Time};
+use crate::record::{Case, Details, Floor, Level, Preset, Skipped, Time};
 use crate::words::WORKLOADS;
 
 const OPERATIONS: [&str; 6] = ["keygen", "sign", "eval", "verify", "prepare", "verify_prepared"];
@@ -47,9 +47,9 @@ pub(crate) struct View<'a> {
     positions: BTreeMap<(&'a str, &'a str), usize>,
     sweeps: BTreeMap<&'a str, BTreeMap<usize, Sweep<'a>>>,
     times: BTreeMap<&'a Case, Vec<&'a Time>>,
-    sizes: BTreeMap<&'a Case, Vec<&'a Size>>,
+    sizes: BTreeMap<(&'a Case, &'a str), u64>,
     details: BTreeMap<&'a Case, &'a Details>,
-    floors: BTreeMap<&'a Case, Vec<&'a Floor>>,
+    floors: BTreeMap<(&'a Case, &'a str), &'a Floor>,
     refusals: BTreeMap<&'a Case, &'a Skipped>,
 }
 
@@ -75,6 +75,10 @@ impl<'a> View<'a> {
             let of_workload = sweeps.entry(case.workload.as_str()).or_default();
             of_workload.entry(positions[&case.preset_name()]).or_default().push(case);
         }
+        let mut times = BTreeMap::<_, Vec<_>>::new();
+        for row in &results.times {
+            times.entry(&row.case).or_default().push(row);
+        }
         let threads: BTreeSet<_> = results.times.iter().map(|row| row.threads).collect();
 
         Self {
@@ -89,10 +93,10 @@ impl<'a> View<'a> {
             threads: threads.into_iter().collect(),
             positions,
             sweeps,
-            times: by_case(&results.times, |row| &row.case),
-            sizes: by_case(&results.sizes, |row| &row.case),
+            times,
+            sizes: results.sizes.iter().map(|row| (row.key(), row.bytes)).collect(),
             details: results.details.iter().map(|row| (&row.case, row)).collect(),
-            floors: by_case(&results.floors, |row| &row.case),
+            floors: results.floors.iter().map(|row| ((&row.case, &*row.operation), row)).collect(),
             refusals: results.skipped.iter().map(|row| (&row.case, row)).collect(),
         }
     }
@@ -127,15 +131,11 @@ impl<'a> View<'a> {
     }
 
     pub fn bytes(&self, case: &Case, object: &str) -> Option<u64> {
-        self.sizes.get(case)?.iter().find(|row| row.object == object).map(|row| row.bytes)
+        self.sizes.get(&(case, object)).copied()
     }
 
     pub fn details(&self, case: &Case) -> Option<&'a Details> {
         self.details.get(case).copied()
-    }
-
-    pub fn floor(&self, case: &Case, operation: &str) -> Option<&'a Floor> {
-        self.floors.get(case)?.iter().copied().find(|row| row.operation == operation)
     }
 
     /// The fewest threads that any operation of `case` was measured on.
@@ -156,7 +156,7 @@ impl<'a> View<'a> {
 
     /// The median of `row` over its floor, with the floor split evenly among the threads.
     pub fn over_floor(&self, row: &Time) -> Option<f64> {
-        let floor = self.floor(&row.case, &row.operation)?.total_ns();
+        let floor = self.floors.get(&(&row.case, &row.operation))?.total_ns();
         (floor > 0.0).then(|| row.median_ns * f64::from(row.threads) / floor)
     }
 
@@ -168,10 +168,6 @@ impl<'a> View<'a> {
         cases.filter_map(|sent| self.bytes(&sent, "proof")).min()
     }
 
-    pub fn reference_n(&self, workload: &str) -> Option<u64> {
-        reference_n(&self.cases(workload))
-    }
-
     /// The setting that a summary shows.
     pub fn reference(&self) -> Option<Setting<'a>> {
         self.workloads.iter().find_map(|workload| self.reference_of(workload))
@@ -179,8 +175,9 @@ impl<'a> View<'a> {
 
     /// The reference n of `workload`, on the fewest threads that it was timed on.
     pub fn reference_of(&self, workload: &'a str) -> Option<Setting<'a>> {
-        let n = self.reference_n(workload)?;
-        let cases = self.cases(workload).into_iter().filter(|case| case.n == n);
+        let cases = self.cases(workload);
+        let n = reference_n(&cases)?;
+        let cases = cases.into_iter().filter(|case| case.n == n);
         let threads = cases.filter_map(|case| self.fewest_threads(case)).min()?;
         Some(Setting { workload, n, threads })
     }
@@ -243,14 +240,6 @@ fn undescribed(scheme: &str, preset: &str) -> Preset {
     let mut preset = Preset::new(scheme, preset, 0, "not stated");
     preset.insecure_reason = Some("the results file does not describe it".into());
     preset
-}
-
-fn by_case<T>(rows: &[T], case: fn(&T) -> &Case) -> BTreeMap<&Case, Vec<&T>> {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for row in rows {
-        groups.entry(case(row)).or_default().push(row);
-    }
-    groups
 }
 
 /// Drops repeats and keeps the order.

@@ -18,10 +18,9 @@ pub(crate) const WARNING: &str = "Nothing here has been audited, and no preset i
     real data. One marked unreviewed is a construction of our own. One marked insecure can be \
     forged: never read its costs against the others.";
 
-pub(crate) const SECRECY_PAGE: &str = "secrecy.html";
+/// In Markdown.
 pub(crate) const SECRECY: &str = "The server sees the data in every scheme here. To keep it from \
-    the server, see";
-pub(crate) const SECRECY_LINK: &str = "the comparison with encryption";
+    the server, see [the comparison with encryption](secrecy.html).";
 
 /// The usual workloads in the order of the report, and what each computes.
 pub(crate) const WORKLOADS: [(&str, &str); 12] = [
@@ -135,10 +134,6 @@ pub(crate) const HISTORY: Question = Question {
 /// The name of an operation or an object, as a reader sees it.
 pub(crate) fn heading(name: &str) -> String {
     name.replace('_', " ")
-}
-
-pub(crate) fn workload(name: &str) -> Option<&'static str> {
-    WORKLOADS.iter().find(|(known, _)| *known == name).map(|(_, what)| *what)
 }
 
 /// Where and when a suite ran.

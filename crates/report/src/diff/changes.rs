@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use hs_text::units;
 
-use super::bursts::{self, Noise, Pair};
+use super::bursts::{self, NEGLIGIBLE_PAIRINGS, Noise, Pair, TOLERANCE};
+use crate::estimate::Estimate;
 use crate::record::{Case, Level, Machine, Time};
 use crate::table::{Cell, Facets, TextTable};
 use crate::view::View;
@@ -94,12 +95,11 @@ impl<'a> Changes<'a> {
                 continue;
             }
             self.times += 1;
-            match (in_pairings(self.old, before), in_pairings(self.new, after)) {
-                (Some(old), Some(new)) if rose(old, new) || rose(new, old) => {
-                    self.push_time(after, old[1], new[1]);
-                }
-                (Some(_), Some(_)) => {}
-                _ => in_bursts.push(Pair::new((self.old, before), (self.new, after))),
+            let (old, new) = (self.old.in_pairings(before), self.new.in_pairings(after));
+            if before.interval().is_none() || after.interval().is_none() {
+                in_bursts.push(Pair::new((self.old, before), (self.new, after)));
+            } else if rose(old, new) || rose(new, old) {
+                self.push_time(after, old.mid, new.mid);
             }
         }
         if !in_bursts.is_empty() {
@@ -180,14 +180,10 @@ impl<'a> Changes<'a> {
     }
 }
 
-/// The low end, the median and the high end of a time that has an interval, in P.
-fn in_pairings(view: &View, row: &Time) -> Option<[f64; 3]> {
-    let time = view.in_pairings(row);
-    row.interval().map(|_| [time.low, time.mid, time.high])
-}
-
-fn rose([_, old, old_high]: [f64; 3], [new_low, new, _]: [f64; 3]) -> bool {
-    new > old * bursts::TOLERANCE && new_low > old_high && new - old > bursts::NEGLIGIBLE_PAIRINGS
+/// Both times are in P.
+fn rose(old: Estimate, new: Estimate) -> bool {
+    let is_large = new.mid > old.mid * TOLERANCE && new.mid - old.mid > NEGLIGIBLE_PAIRINGS;
+    is_large && !new.overlaps(old)
 }
 
 fn percent(ratio: f64, decimals: usize) -> Cell {

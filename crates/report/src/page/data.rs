@@ -14,7 +14,7 @@ use crate::table::TextTable;
 use crate::tables::costs::{Part, costs, over_floor};
 use crate::tables::{levels, linear, presets, published};
 use crate::text::printable;
-use crate::view::{Setting, View};
+use crate::view::{Setting, View, reference_n};
 use crate::words::{self, Question};
 
 /// A section, and every table and figure that it can show.
@@ -103,8 +103,9 @@ pub(super) fn json(view: &View, answers: Vec<Answer>) -> Value {
         })
     };
     let workload = |name: &&str| {
-        let (sizes, usual) = (view.sizes_tried(name), view.reference_n(name));
-        json!({ "name": name, "what": words::workload(name), "sizes": sizes, "usual": usual })
+        let (sizes, usual) = (view.sizes_tried(name), reference_n(&view.cases(name)));
+        let what = words::WORKLOADS.iter().find(|(known, _)| known == name).map(|(_, what)| what);
+        json!({ "name": name, "what": what, "sizes": sizes, "usual": usual })
     };
     let reference = view.reference();
     let mut data = json!({
@@ -126,7 +127,8 @@ pub(super) fn json(view: &View, answers: Vec<Answer>) -> Value {
     data
 }
 
-/// Makes every text printable, and notes the spelling of those that a CSV file must defuse.
+/// Drops members that are `None`, since the script tests for their presence. Makes every text
+/// printable, and notes the spelling of those that a CSV file must defuse.
 fn make_safe(value: &mut Value, defused: &mut BTreeMap<String, String>) {
     match value {
         Value::String(text) => {
@@ -137,7 +139,10 @@ fn make_safe(value: &mut Value, defused: &mut BTreeMap<String, String>) {
             }
         }
         Value::Array(items) => items.iter_mut().for_each(|item| make_safe(item, defused)),
-        Value::Object(members) => members.values_mut().for_each(|item| make_safe(item, defused)),
+        Value::Object(members) => {
+            members.retain(|_, member| !member.is_null());
+            members.values_mut().for_each(|member| make_safe(member, defused));
+        }
         _ => {}
     }
 }

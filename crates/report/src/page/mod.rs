@@ -38,8 +38,6 @@ pub(crate) fn to_html(
     let mut templates = data::Templates::default();
     let answers = data::answers(sources, against_n, over_commits, &mut templates);
     let sections: String = answers.iter().map(|(question, _)| section(question)).collect();
-    let (secrecy, page, link) = (words::SECRECY, words::SECRECY_PAGE, words::SECRECY_LINK);
-    let secrecy = format!("<p>{secrecy} <a href=\"{page}\">{link}</a>.</p>");
     format!(
         include_str!("page.html"),
         title = words::TITLE,
@@ -51,7 +49,7 @@ pub(crate) fn to_html(
         summary = markdown::to_html(&markdown::summary(sources.main, sources.other_levels), 2),
         sections = sections,
         method = markdown::to_html(include_str!("method.md"), 2),
-        secrecy = if sources.links_secrecy { secrecy.as_str() } else { "" },
+        secrecy = markdown::to_html(if sources.links_secrecy { words::SECRECY } else { "" }, 0),
         provenance = xml(&sources.provenance.join(" ")),
         templates = templates.markup,
         // Without `<`, no text can end the element.

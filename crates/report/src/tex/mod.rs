@@ -43,8 +43,9 @@ pub(crate) fn files(sources: &Sources) -> Vec<(String, String)> {
 
 fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
     let view = sources.all;
-    let table = |name: String, caption: String, table: TextTable| {
-        (!table.rows.is_empty()).then(|| (name.clone(), table::source(&name, &caption, &table)))
+    let table = |name: &str, caption: &str, table: &TextTable| -> Vec<Float> {
+        let float = || (name.into(), table::source(name, caption, table));
+        Vec::from_iter((!table.rows.is_empty()).then(float))
     };
     let figure = |figure: Figure| (figure.name.clone(), figure::source(&figure));
     let (mut tables, mut payoffs, mut growth) = (Vec::new(), Vec::new(), Vec::new());
@@ -56,37 +57,29 @@ fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
         {
             let costs = costs(view, setting, &presets, part);
             let name = format!("{name}-{}", slug(setting.workload));
-            tables.extend(table(name, format!("{what}: {}", costs.title), costs));
+            tables.extend(table(&name, &format!("{what}: {}", costs.title), &costs));
         }
         if cases.iter().any(|case| case.n != setting.n) {
             payoffs.extend(payoff::figure(view, setting.workload, setting.threads).map(figure));
             growth.extend(figures::digest(view, setting.workload, setting.threads).map(figure));
         }
     }
-    let published = published::tables(view).into_iter().zip(1..).filter_map(|(content, i)| {
-        table(format!("published-{i}"), format!("Published figures. {}", content.title), content)
+    let published = published::tables(view).into_iter().zip(1..).flat_map(|(content, i)| {
+        let caption = format!("Published figures. {}", content.title);
+        table(&format!("published-{i}"), &caption, &content)
     });
-    let advice = table("advice".into(), "A preset for each need".into(), advice(view));
-    let features = table("features".into(), "Features".into(), presets::features(view));
-    let schemes = table("schemes".into(), "The schemes".into(), presets::schemes(view));
-    let titled = |name: &str, content: Option<TextTable>| {
-        Vec::from_iter(
-            content.and_then(|content| table(name.into(), content.title.clone(), content)),
-        )
-    };
     let usual = view.representatives();
+    let levels = levels::table(sources.main, sources.other_levels, &usual);
+    let linear = linear::table(view, &usual);
     [
-        (words::SCHEMES, schemes.into_iter().collect()),
-        (words::ADVICE, advice.into_iter().collect()),
+        (words::SCHEMES, table("schemes", "The schemes", &presets::schemes(view))),
+        (words::ADVICE, table("advice", "A preset for each need", &advice(view))),
         (words::COSTS, tables),
-        (
-            words::LEVELS,
-            titled("levels", levels::table(sources.main, sources.other_levels, &usual)),
-        ),
-        (words::LINEAR, titled("linear", linear::table(view, &usual))),
+        (words::LEVELS, levels.iter().flat_map(|t| table("levels", &t.title, t)).collect()),
+        (words::LINEAR, linear.iter().flat_map(|t| table("linear", &t.title, t)).collect()),
         (words::PAYOFF, payoffs),
         (words::GROWTH, growth),
-        (words::FEATURES, features.into_iter().collect()),
+        (words::FEATURES, table("features", "Features", &presets::features(view))),
         (words::PUBLISHED, published.collect()),
     ]
 }

@@ -41,6 +41,13 @@ pub(crate) enum Medium {
     Page,
 }
 
+impl Medium {
+    /// `markup` that depends on the zoom. The page leaves it out, since its script sets it.
+    fn unless_zoomed(self, markup: String) -> String {
+        if self == Self::File { markup } else { String::new() }
+    }
+}
+
 impl Figure {
     pub fn to_svg(&self, medium: Medium) -> String {
         let columns = if matches!(self.panels.len(), 1 | 2 | 4) { 2 } else { 3 };
@@ -66,14 +73,16 @@ impl Figure {
             let (column, row) = ((i % columns) as f64, (i / columns) as f64);
             let at = (column * PANEL_WIDTH, TITLE_HEIGHT + row * PANEL_HEIGHT);
             let body = panel.draw(if is_wide { width } else { PANEL_WIDTH }, medium);
-            svg += &(placed("class=\"panel\"", at, &body) + "\n");
+            svg += &(group("class=\"panel\"", &moved_to(at), &body) + "\n");
         }
         for (i, style) in legend.iter().enumerate() {
             let (column, row) = ((i % legend_columns) as f64, (i / legend_columns) as f64);
             let x = 12.0 + column * (width / legend_columns as f64).floor();
-            let sample = style.line("0 7L32 7", &placed("", (16.0, 7.0), &style.marker()));
+            let marker = group("", &moved_to((16.0, 7.0)), &style.marker());
+            let sample = style.line("M0 7L32 7", &marker);
             let key = sample + &text("", 38.0, 11.0, &style.short_label);
-            svg += &placed("class=\"key\"", (x, legend_top + 6.0 + row * LEGEND_HEIGHT), &key);
+            let y = legend_top + 6.0 + row * LEGEND_HEIGHT;
+            svg += &group("class=\"key\"", &moved_to((x, y)), &key);
         }
         let mut points = self.panels.iter().flat_map(|p| &p.lines).flat_map(|line| &line.points);
         if points.any(|(_, y)| y.basis == Basis::Borrowed) {
@@ -102,7 +111,7 @@ impl Panel {
             let label = text("tick middle", 0.0, BOTTOM + 16.0, label);
             ((pixel, 0.0), format!("<path class=\"grid\" d=\"M0 {TOP}V{BOTTOM}\"/>{label}"))
         });
-        svg.extend(self.lines.iter().map(|line| self.draw_line(line, &across, &up)));
+        svg.extend(self.lines.iter().map(|line| self.draw_line(line, &across, &up, medium)));
         format!(
             "<svg class=\"hs-plot\" role=\"img\" aria-label=\"{}\" width=\"{width}\" \
              height=\"{PANEL_HEIGHT}\" viewBox=\"0 0 {width} {PANEL_HEIGHT}\">{svg}</svg>",
@@ -110,7 +119,7 @@ impl Panel {
         )
     }
 
-    fn draw_line(&self, line: &Line, across: &Axis, up: &Axis) -> String {
+    fn draw_line(&self, line: &Line, across: &Axis, up: &Axis, medium: Medium) -> String {
         let (mut path, mut points) = (Vec::new(), String::new());
         for &(x, y) in &line.points {
             let place = self.horizontal.place(x);
@@ -120,16 +129,17 @@ impl Panel {
             if y.low < y.high {
                 let [below, above] = [low, high].map(|end| up.pixel(end) - at.1);
                 let bar = format!("M-3 {below:.1}h6m-3 0V{above:.1}m-3 0h6");
-                body += &format!("<path class=\"bars\" d=\"{bar}\"/>");
+                body += &format!("<path class=\"bars\" d=\"{}\"/>", medium.unless_zoomed(bar));
             }
             if y.basis == Basis::Borrowed {
                 body += &text("tick", 5.0, -3.0, y.basis.mark());
             }
             let places = format!("data-at=\"{place:.3} {low:.3} {mid:.3} {high:.3}\"");
-            points += &placed(&places, at, &(body + &line.style.marker()));
+            body += &line.style.marker();
+            points += &group(&places, &medium.unless_zoomed(moved_to(at)), &body);
             path.push(format!("{:.1} {:.1}", at.0, at.1));
         }
-        line.style.line(&path.join("L"), &points)
+        line.style.line(&medium.unless_zoomed(format!("M{}", path.join("L"))), &points)
     }
 
     fn tooltip(&self, line: &Line, x: f64, y: Estimate) -> String {
@@ -156,7 +166,8 @@ impl Axis {
             if medium == Medium::File { self.legible() } else { self.ticks.iter().collect() };
         let drawn = ticks.into_iter().map(|Tick { place, room, label }| {
             let (at, body) = tick(self.pixel(*place), label);
-            placed(&format!("data-at=\"{place:.3}\" data-room=\"{room}\""), at, &body)
+            let data = format!("data-at=\"{place:.3}\" data-room=\"{room}\"");
+            group(&data, &medium.unless_zoomed(moved_to(at)), &body)
         });
         let ((from, to), drawn) = (self.pixels, drawn.collect::<String>());
         format!("<g class=\"{class}\" data-pixels=\"{from} {to}\">{drawn}</g>")
@@ -173,7 +184,7 @@ impl Style {
         let dashes = if self.stroke == Stroke::Insecure { " stroke-dasharray=\"6 4\"" } else { "" };
         format!(
             "<g class=\"{}\" data-preset=\"{}\"><title>{}</title>\
-             <path class=\"line\" d=\"M{path}\"{dashes}/>{points}</g>",
+             <path class=\"line\" d=\"{path}\"{dashes}/>{points}</g>",
             self.classes(),
             self.position,
             xml(&self.label),
@@ -181,8 +192,12 @@ impl Style {
     }
 }
 
-fn placed(attributes: &str, (x, y): (f64, f64), body: &str) -> String {
-    format!("<g {attributes} transform=\"translate({x:.1} {y:.1})\">{body}</g>")
+fn group(attributes: &str, transform: &str, body: &str) -> String {
+    format!("<g {attributes}{transform}>{body}</g>")
+}
+
+fn moved_to((x, y): (f64, f64)) -> String {
+    format!(" transform=\"translate({x:.1} {y:.1})\"")
 }
 
 fn text(class: &str, x: f64, y: f64, text: &str) -> String {

@@ -123,7 +123,7 @@ impl<P: Point> std::fmt::Debug for Adder<P> {
 }
 
 /// About how many additions in a batch cost as much as one Jacobian addition.
-#[cfg_attr(not(target_arch = "x86_64"), expect(clippy::extra_unused_type_parameters))]
+#[cfg_attr(not(target_arch = "x86_64"), allow(clippy::extra_unused_type_parameters))]
 pub(crate) fn jacobian_cost<P: Point>() -> usize {
     #[cfg(target_arch = "x86_64")]
     if ifma::is_available() {

@@ -2,7 +2,7 @@
 //!
 //! 1. Cut each weight into signed digits of `w` bits. Only as many windows are used as the longest
 //!    weight needs, so 8-bit data costs a small part of what full scalars do.
-//! 2. In one window, sort the points into a bucket for each magnitude of digit, negating those
+//! 2. In each window, sort the points into a bucket for each magnitude of digit, negating those
 //!    whose digit is negative.
 //! 3. Sum all buckets side by side, so that their additions share inversions and stay affine.
 //! 4. Weigh the buckets with a running sum from the top: `Σ k·B_k = Σ_k (B_k + B_{k+1} + …)`. That
@@ -63,13 +63,19 @@ pub(crate) fn by_windows<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve
         return straus_vartime(&terms);
     }
     let Windows { count: windows, width } = Windows::best::<P>(weights);
-    let window = |buckets: &mut Buckets<P>, window| {
-        // Step 1. The top digit takes in the carry that would need a window of its own.
+    // Step 1. The top digit takes in the carry that would need a window of its own.
+    let digits = |&window: &u32| -> Vec<_> {
         let carry = |w: &Weight| if window + 1 == windows { w.digit(windows, width) } else { 0 };
-        let digit = |weight: &Weight| weight.digit(window, width) + (carry(weight) << width);
-        buckets.weighted_sum(points, &Vec::from_iter(weights.iter().map(digit)))
+        weights.iter().map(|w| w.digit(window, width) + (carry(w) << width)).collect()
     };
-    let sums: Vec<_> = (0..windows).into_par_iter().map_init(Buckets::new, window).collect();
+    // With few points, it takes several windows to fill a batch.
+    let share = (windows as usize).div_ceil(rayon::current_num_threads());
+    let (all, together) = (Vec::from_iter(0..windows), (4 * BATCH / points.len()).clamp(1, share));
+    let some = |buckets: &mut Buckets<P>, some: &[u32]| {
+        buckets.weighted_sums(points, &Vec::from_iter(some.iter().map(digits)))
+    };
+    let sums: Vec<_> =
+        all.par_chunks(together).map_init(Buckets::new, some).flatten_iter().collect();
     join(&sums, width)
 }
 
@@ -91,21 +97,30 @@ impl<P: Point> Buckets<P> {
         Self { adder: Adder::default(), picks: vec![], terms: vec![] }
     }
 
-    /// `Σ digits[i]·points[i]`.
-    fn weighted_sum(&mut self, points: &[P], digits: &[i32]) -> P::Curve {
-        // Step 2.
-        let (mut picks, mut sizes) = sort_by_magnitude(digits);
+    /// `Σ digits[i]·points[i]`, for the digits of each window.
+    fn weighted_sums(&mut self, points: &[P], windows: &[Vec<i32>]) -> Vec<P::Curve> {
+        // Step 2, with the buckets of one window after those of another.
+        let (picks, by_window): (Vec<_>, Vec<_>) =
+            windows.iter().map(|digits| sort_by_magnitude(digits)).unzip();
+        let (mut picks, mut sizes) = (picks.concat(), by_window.concat());
         // Step 3, until a further pass would save less than its inversion costs.
         let (mut points, fewest_pairs) = (Cow::Borrowed(points), 8 + 8 / jacobian_cost::<P>());
         while sizes.iter().map(|size| size / 2).sum::<usize>() >= fewest_pairs {
             points = Cow::Owned(self.sum_pieces(&points, &mut picks, &mut sizes));
         }
         // Step 4.
-        if Weighing::of::<P>(sizes.len(), picks.len()).is_better_halved() {
-            self.weigh_in_halves(&points, &picks, &sizes)
-        } else {
-            self.weigh_running(&points, &picks, &sizes)
-        }
+        let (mut later_picks, mut later_sizes) = (&picks[..], &sizes[..]);
+        let weigh = |buckets: usize| {
+            let (picks, sizes);
+            (sizes, later_sizes) = later_sizes.split_at(buckets);
+            (picks, later_picks) = later_picks.split_at(sizes.iter().sum());
+            if Weighing::of::<P>(buckets, picks.len()).is_better_halved() {
+                self.weigh_in_halves(&points, picks, sizes)
+            } else {
+                self.weigh_running(&points, picks, sizes)
+            }
+        };
+        by_window.iter().map(Vec::len).map(weigh).collect()
     }
 
     /// Cuts each bucket into pieces, and returns their sums, to which `picks` and `sizes` then refer.
@@ -169,7 +184,7 @@ impl<P: Point> Buckets<P> {
                 high[index] = sign * (magnitude >> width);
             }
         }
-        join(&[low, high].map(|digits| self.weighted_sum(points, &digits)), width)
+        join(&self.weighted_sums(points, &[low, high]), width)
     }
 }
 
@@ -235,7 +250,7 @@ mod tests {
         let points: Vec<_> =
             (1..=9).map(|k| (G1Affine::generator() * signed(k)).to_affine()).collect();
         let exponent = (1..).zip(digits).map(|(k, digit)| k * i64::from(digit)).sum();
-        let sum = Buckets::new().weighted_sum(&points, &digits);
+        let sum = Buckets::new().weighted_sums(&points, &[digits.into()])[0];
         assert_eq!(sum, G1Affine::generator() * signed(exponent));
     }
 

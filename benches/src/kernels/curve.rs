@@ -7,7 +7,7 @@ use blstrs::{G1Affine, G1Projective, G2Affine, Gt, Scalar};
 use ff::Field;
 use group::{Curve, CurveAffine, Group};
 use hs_core::rng::{Rng, Seed, seeded};
-use hs_curve::{Adder, FixedBase, PairingCheck, Point, Table, Weight, msm_vartime, normalize};
+use hs_curve::{Adder, FixedBase, PairingCheck, Point, PointTable, Weight, msm_vartime, normalize};
 
 use super::{Kernels, Side};
 
@@ -28,7 +28,7 @@ fn scalars(count: usize) -> Vec<Scalar> {
     (0..count).map(|_| Scalar::random(&mut rng)).collect()
 }
 
-fn multiples<P: Point>(scalars: &[Scalar]) -> Table<P> {
+fn multiples<P: Point>(scalars: &[Scalar]) -> PointTable<P> {
     let base = FixedBase::generator(scalars.len());
     base.table_vartime(scalars.len(), |start| scalars[start..].iter().copied())
 }

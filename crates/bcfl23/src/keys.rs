@@ -1,7 +1,7 @@
 //! The commitment's key.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed};
-use hs_curve::{FixedBase, G1Affine, G2Affine, Point, Scalar, SecretScalar, Table, traits::*};
+use hs_curve::{FixedBase, G1Affine, G2Affine, Point, PointTable, Scalar, SecretScalar, traits::*};
 use hs_fc::{Setup, tabulate};
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -16,34 +16,34 @@ use crate::{
 pub struct OpeningKey {
     pub(crate) preset: StoredPreset,
     /// `[αᵢ]₁`, the basis in which a layer is an input.
-    pub(crate) alpha: Table<G1Affine>,
+    pub(crate) alpha: PointTable<G1Affine>,
     /// `[αᵢ]₂`, the same basis in G2, for left factors.
-    pub(crate) twins: Table<G2Affine>,
+    pub(crate) twins: PointTable<G2Affine>,
     /// `[βᵢ]₁`, the basis for right factors.
-    pub(crate) beta: Table<G1Affine>,
+    pub(crate) beta: PointTable<G1Affine>,
     /// `[γ_k]₁`, the basis in which a layer is an output.
-    pub(crate) gamma: Table<G1Affine>,
+    pub(crate) gamma: PointTable<G1Affine>,
     /// `[αᵢ·βⱼ]₁` at `i·n + j`.
-    pub(crate) products: Table<G1Affine>,
+    pub(crate) products: PointTable<G1Affine>,
     /// For each `j`, `[Σ_{i≠j} η_β·βᵢ·αⱼ/αᵢ]₁`.
-    pub(crate) to_beta: Table<G1Affine>,
+    pub(crate) to_beta: PointTable<G1Affine>,
     /// For each `j < ℓ`, `[Σ_{i≠j} η_α·αᵢ·γⱼ/γᵢ]₁`.
-    pub(crate) to_alpha: Table<G1Affine>,
+    pub(crate) to_alpha: PointTable<G1Affine>,
     /// For each `k`, `[η_γ·γ_k·(a ratio of α)·(a ratio of β)]₁`, never with both ratios 1.
-    pub(crate) cross: Table<G1Affine>,
+    pub(crate) cross: PointTable<G1Affine>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckingKey {
     pub(crate) preset: StoredPreset,
     /// `[γ_k]₁`, the basis in which a layer is an output.
-    pub(crate) gamma: Table<G1Affine>,
+    pub(crate) gamma: PointTable<G1Affine>,
     /// `[η_α]₂`, `[η_β]₂`, `[η_γ]₂`, `A` and `B`.
-    pub(crate) fixed: Table<G2Affine>,
+    pub(crate) fixed: PointTable<G2Affine>,
     /// `[η_γ·γ_k/αᵢ]₂` at `k·n + i`.
-    pub(crate) linear: Table<G2Affine>,
+    pub(crate) linear: PointTable<G2Affine>,
     /// `[η_γ·γ_k/(αᵢ·βⱼ)]₂` at `k·n² + i·n + j`.
-    pub(crate) quadratic: Table<G2Affine>,
+    pub(crate) quadratic: PointTable<G2Affine>,
 }
 
 type Secrets = Zeroizing<Vec<Scalar>>;
@@ -145,7 +145,7 @@ pub(crate) fn setup(preset: Preset, limits: &Limits, seed: &Seed) -> Result<Setu
     Ok(Setup { bases: vec![list(&g1, &alpha.values[..limits.max_values()])], opening, checking })
 }
 
-fn list<P: Point>(base: &FixedBase<P>, scalars: &[Scalar]) -> Table<P> {
+fn list<P: Point>(base: &FixedBase<P>, scalars: &[Scalar]) -> PointTable<P> {
     tabulate(base, scalars.len(), |at| scalars[at])
 }
 

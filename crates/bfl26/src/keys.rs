@@ -1,7 +1,7 @@
 //! The commitment's key. Throughout, `i < n`, `k < ℓ` and `p < N`.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed};
-use hs_curve::{FixedBase, G1Affine, G2Affine, Scalar, SecretScalar, Table, traits::*};
+use hs_curve::{FixedBase, G1Affine, G2Affine, PointTable, Scalar, SecretScalar, traits::*};
 use hs_fc::{Setup, geometric_runs, in_subgroup, tabulate};
 use serde::{Deserialize, Serialize};
 
@@ -12,38 +12,38 @@ use crate::{CubicCommitment, parameters::Parameters};
 pub struct OpeningKey {
     /// `[α^(p+1)]₁`, the basis in which a layer, or the products of two, is an input.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) alpha: Table<G1Affine>,
+    pub(crate) alpha: PointTable<G1Affine>,
     /// `[α^(n·i)]₂`, the spaced basis of a left factor.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) twins: Table<G2Affine>,
+    pub(crate) twins: PointTable<G2Affine>,
     /// `[γ_p·α^(n·i) + δ_p·α^(i+1)]₁`, which ties the spaced basis to that of an input.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) to_spaced: Table<G1Affine>,
+    pub(crate) to_spaced: PointTable<G1Affine>,
     /// `[γ_e·α^(k+1) + δ_e·β^(k+1)]₁`, which ties the basis of an input to that of an output.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) to_input: Table<G1Affine>,
+    pub(crate) to_input: PointTable<G1Affine>,
     /// `[β^(k+1)]₁`, the basis in which a layer is an output.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) outputs: Table<G1Affine>,
+    pub(crate) outputs: PointTable<G1Affine>,
     /// `[β^(k+1)·α^(2N+1)]₁`. No point of the key has a higher power of `α`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) degree: Table<G1Affine>,
+    pub(crate) degree: PointTable<G1Affine>,
     /// For each `k`, `[β^(k+1)·α^j]₁` for `2 ≤ j ≤ 2N`, never `j = N + 1`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) cross: Table<G1Affine>,
+    pub(crate) cross: PointTable<G1Affine>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckingKey {
     /// `[β^(k+1)]₁`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) outputs: Table<G1Affine>,
+    pub(crate) outputs: PointTable<G1Affine>,
     /// `[γ_p]₂`, `[δ_p]₂`, `[γ_e]₂`, `[δ_e]₂`, `[α^(N+1)]₂` and `[α^(2N+1)]₂`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) fixed: Table<G2Affine>,
+    pub(crate) fixed: PointTable<G2Affine>,
     /// `[β^(k+1)·α^(N−p)]₂` at `k·N + p`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) monomials: Table<G2Affine>,
+    pub(crate) monomials: PointTable<G2Affine>,
 }
 
 impl OpeningKey {
@@ -133,7 +133,7 @@ pub(crate) fn setup(limits: &Limits, seed: &Seed) -> Result<Setup<CubicCommitmen
             (wire(run / 2) * alpha_to(2 + run % 2 * positions + step), **alpha)
         }),
     };
-    let bases = Table::new(&opening.alpha.select(&Vec::from_iter(0..limits.max_values()))?);
+    let bases = PointTable::new(&opening.alpha.select(&Vec::from_iter(0..limits.max_values()))?);
     let checking = CheckingKey { outputs: opening.outputs.clone(), fixed, monomials };
     Ok(Setup { bases: vec![bases], opening, checking })
 }

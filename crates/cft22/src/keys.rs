@@ -1,7 +1,7 @@
 //! The commitment's key. Tables count positions from 0, so index `q` is position `p = q + 1`.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed};
-use hs_curve::{FixedBase, G1Affine, G2Affine, Scalar, SecretScalar, Table, traits::*};
+use hs_curve::{FixedBase, G1Affine, G2Affine, PointTable, Scalar, SecretScalar, traits::*};
 use hs_fc::{Setup, geometric_runs as runs};
 use serde::{Deserialize, Serialize};
 
@@ -10,21 +10,21 @@ use crate::{Preset, parameters::Parameters};
 #[derive(Debug, Serialize, Deserialize)]
 pub struct OpeningKey {
     /// `[α^p]₁` for `1 ≤ p ≤ N`.
-    pub(crate) powers: Table<G1Affine>,
+    pub(crate) powers: PointTable<G1Affine>,
     /// For each `1 ≤ l < d`, `[α^(i·n^l)]₂` for `i < n`.
-    pub(crate) twins: Table<G2Affine>,
+    pub(crate) twins: PointTable<G2Affine>,
     /// For each output, `[β_k·α^j]₁` for `2 ≤ j ≤ 2N`, never `j = N + 1`.
-    pub(crate) cross: Table<G1Affine>,
+    pub(crate) cross: PointTable<G1Affine>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct CheckingKey {
     /// For each output, `[β_k·α^(N+1−p)]₂` for `1 ≤ p ≤ N`.
-    pub(crate) monomials: Table<G2Affine>,
+    pub(crate) monomials: PointTable<G2Affine>,
     /// `[β_k·α]₁` for each output.
-    pub(crate) claims: Table<G1Affine>,
+    pub(crate) claims: PointTable<G1Affine>,
     /// The one point `[α^N]₂`, which pairs with `claims`.
-    pub(crate) top: Table<G2Affine>,
+    pub(crate) top: PointTable<G2Affine>,
 }
 
 pub(crate) fn setup(limits: &Limits, seed: &Seed) -> Result<Setup<Preset>, Error> {

@@ -18,7 +18,7 @@ use hs_core::progress::Stage;
 use rayon::prelude::*;
 
 use crate::{
-    Point, Table, Weight,
+    Point, PointTable, Weight,
     affine::{Adder, gather, normalize},
 };
 
@@ -97,9 +97,9 @@ impl<P: Point> FixedBase<P> {
         &self,
         len: usize,
         scalars: impl Fn(usize) -> I + Sync,
-    ) -> Table<P> {
+    ) -> PointTable<P> {
         let batches = len.div_ceil(BATCH).max(1).next_multiple_of(rayon::current_num_threads());
-        Table::from_batches(len, len.div_ceil(batches).max(32), |start, count| {
+        PointTable::from_batches(len, len.div_ceil(batches).max(32), |start, count| {
             let mut weights = zeroize::Zeroizing::new(Vec::with_capacity(count));
             weights.extend(scalars(start).into_iter().take(count).map(Weight::from));
             assert_eq!(weights.len(), count, "one scalar per point");

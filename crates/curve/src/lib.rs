@@ -43,7 +43,7 @@ pub use msm::msm_vartime;
 pub use pairing::PairingCheck;
 pub use point::{Compressed, Point};
 pub use scalar::{SecretScalar, modulus, reduce, signed};
-pub use table::Table;
+pub use table::PointTable;
 pub use weight::Weight;
 pub use wide::{Multiplier, WideSum};
 pub use wire::{Checked, PublicScalar};

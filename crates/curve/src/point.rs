@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// An affine point of G1 or G2.
 pub trait Point: CurveAffine<Scalar = Scalar> + UncompressedEncoding + sealed::Coordinates {
-    /// The bytes that one point takes in a [`Table`](crate::Table).
+    /// The bytes that one point takes in a [`PointTable`](crate::PointTable).
     const TABLE_BYTES: usize;
 }
 

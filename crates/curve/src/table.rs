@@ -22,13 +22,13 @@ use crate::{LANES, Point, Weight, decode::decode, field::Coordinate, msm};
 /// whoever could alter a verifier's key could as well replace it.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
-pub struct Table<P: Point> {
+pub struct PointTable<P: Point> {
     bytes: Bytes,
     #[serde(skip)]
     point: PhantomData<P>,
 }
 
-impl<P: Point> Table<P> {
+impl<P: Point> PointTable<P> {
     /// The table of these points.
     pub fn new(points: &[P]) -> Self {
         Self::from_batches(points.len(), 1024, |start, count| points[start..][..count].to_vec())
@@ -154,15 +154,15 @@ impl<P: Point> Table<P> {
     }
 }
 
-impl<P: Point> Zeroize for Table<P> {
+impl<P: Point> Zeroize for PointTable<P> {
     fn zeroize(&mut self) {
         self.bytes.zeroize();
     }
 }
 
-impl<P: Point> fmt::Debug for Table<P> {
+impl<P: Point> fmt::Debug for PointTable<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("len", &self.len()).finish_non_exhaustive()
+        f.debug_struct("PointTable").field("len", &self.len()).finish_non_exhaustive()
     }
 }
 
@@ -188,7 +188,7 @@ mod tests {
         assert!(table.check_len(500).is_ok() && table.check_len(499).is_err());
     }
 
-    fn read_all<P: Point>(table: &Table<P>, level: Level) -> Option<Vec<P>> {
+    fn read_all<P: Point>(table: &PointTable<P>, level: Level) -> Option<Vec<P>> {
         let mut points = vec![P::identity(); table.len()];
         table.read(level, &Vec::from_iter(0..table.len()), &mut points).ok().map(|()| points)
     }
@@ -196,7 +196,7 @@ mod tests {
     fn reads_like_blst<P: Point>() {
         let table = FixedBase::<P>::generator(20)
             .table_vartime(20, |start| (start as u64 + 1..).map(Scalar::from));
-        let agrees = |table: &Table<P>| {
+        let agrees = |table: &PointTable<P>| {
             let one_by_one: Option<Vec<_>> = (0..20).map(|i| table.get(i).ok()).collect();
             cpu::levels().all(|level| read_all(table, level) == one_by_one)
         };
@@ -219,7 +219,7 @@ mod tests {
     fn a_compressed_point_and_one_with_x_zero_are_refused_on_every_path() {
         let compressed = [&G1Affine::generator().to_compressed()[..], &[0; 48]].concat();
         for entry in [compressed, [&[0; 95][..], &[2]].concat()] {
-            let mut table = Table::new(&[G1Affine::generator(); LANES]);
+            let mut table = PointTable::new(&[G1Affine::generator(); LANES]);
             table.bytes.0[..96].copy_from_slice(&entry);
             assert!(cpu::levels().all(|level| read_all(&table, level).is_none()));
         }

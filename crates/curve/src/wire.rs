@@ -1,7 +1,7 @@
 //! Points and public scalars as serde types that are checked as they are read.
 //!
 //! These suit short lists that a verifier saved itself. A proof holds [`Compressed`] points, so
-//! that its shape is checked before any is decoded, and a key holds a [`Table`](crate::Table).
+//! that its shape is checked before any is decoded, and a key holds a [`PointTable`](crate::PointTable).
 
 use blstrs::Scalar;
 use hs_core::wire::ByteArray;

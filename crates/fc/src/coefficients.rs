@@ -1,7 +1,7 @@
 //! Sums of coefficients by position, kept as numbers until one MSM turns them into a point.
 
 use hs_core::Error;
-use hs_curve::{Point, Scalar, Table, Weight, traits::*};
+use hs_curve::{Point, PointTable, Scalar, Weight, traits::*};
 use rayon::prelude::*;
 
 use crate::{convolution::convolve, ntt::SERIAL};
@@ -103,14 +103,18 @@ impl Coefficients {
     }
 
     /// `Σ self[p]·table[start + p]`.
-    pub fn combine<P: Point>(&self, table: &Table<P>, start: usize) -> Result<P::Curve, Error> {
+    pub fn combine<P: Point>(
+        &self,
+        table: &PointTable<P>,
+        start: usize,
+    ) -> Result<P::Curve, Error> {
         self.combine_except(table, start, usize::MAX)
     }
 
     /// The same over every `p` but `withheld`, in a table that leaves that point out.
     pub fn combine_except<P: Point>(
         &self,
-        table: &Table<P>,
+        table: &PointTable<P>,
         start: usize,
         withheld: usize,
     ) -> Result<P::Curve, Error> {

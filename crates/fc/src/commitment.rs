@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use hs_core::{Description, Error, Limit, Limits, Program, implement::Part, rng::Seed};
-use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, Scalar, Table};
+use hs_curve::{G1Affine, G1Projective, G2Affine, PairingCheck, PointTable, Scalar};
 
 /// An additive functional commitment whose commitments are `Σ xᵢ·B_{l,i}` in G1.
 ///
@@ -66,7 +66,7 @@ pub trait Commitment: Clone + Debug + Send + Sync + 'static {
 #[derive(Debug)]
 pub struct Setup<C: Commitment> {
     /// For each point `l` of a commitment, of which there are at most 64, `B_{l,i}` for every slot.
-    pub bases: Vec<Table<G1Affine>>,
+    pub bases: Vec<PointTable<G1Affine>>,
     /// The server's part.
     pub opening: C::OpeningKey,
     /// The verifier's part.

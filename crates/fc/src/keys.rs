@@ -1,7 +1,7 @@
 //! The construction's three keys.
 
 use hs_core::{Error, Limits, progress::Stage, rng::Seed, wire::bounded};
-use hs_curve::{G1Affine, G1Projective, G2Affine, Table, Weight, normalize};
+use hs_curve::{G1Affine, G1Projective, G2Affine, PointTable, Weight, normalize};
 use hs_lhs::{PublicKey, SecretKey, label};
 use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -15,10 +15,10 @@ pub struct Signer {
     pub(crate) lhs: SecretKey,
     /// `v·H_i`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) labels: Table<G1Affine>,
+    pub(crate) labels: PointTable<G1Affine>,
     /// `Σ w_l·B_{l,i}`.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) bases: Table<G1Affine>,
+    pub(crate) bases: PointTable<G1Affine>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Verifier<K> {
     pub(crate) lhs: PublicKey,
     /// `H_i`, which anyone can recompute; reading one is a hundred times faster.
     #[serde(deserialize_with = "in_subgroup")]
-    pub(crate) labels: Table<G1Affine>,
+    pub(crate) labels: PointTable<G1Affine>,
     pub(crate) bases: Bases,
     pub(crate) checking: K,
 }
@@ -66,7 +66,7 @@ pub(crate) struct Bases(#[serde(deserialize_with = "bounded::<_, _, 64>")] Vec<B
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-struct Basis(#[serde(deserialize_with = "in_subgroup")] Table<G1Affine>);
+struct Basis(#[serde(deserialize_with = "in_subgroup")] PointTable<G1Affine>);
 
 impl Bases {
     /// As [`Signer::check_lengths`].
@@ -105,7 +105,7 @@ pub(crate) fn generate<C: Commitment>(
     let (labels, (secret_labels, secret_bases)): (Vec<_>, (Vec<_>, Vec<_>)) =
         (0..limits.max_values()).into_par_iter().map(slot).collect::<Result<_, Error>>()?;
 
-    let table = |points: &[G1Projective]| Table::new(&normalize(points));
+    let table = |points: &[G1Projective]| PointTable::new(&normalize(points));
     let bases = Bases(bases.into_iter().map(Basis).collect());
     Ok((
         Signer { lhs: secret, labels: table(&secret_labels), bases: table(&secret_bases) },

@@ -1,7 +1,7 @@
 //! Making, reading and summing the tables of a commitment's key.
 
 use hs_core::Error;
-use hs_curve::{Compressed, FixedBase, Point, Scalar, Table, Weight, traits::*};
+use hs_curve::{Compressed, FixedBase, Point, PointTable, Scalar, Weight, traits::*};
 use serde::{Deserialize, Deserializer, de};
 
 /// The table of `at(0), …, at(len − 1)` times `base`.
@@ -9,7 +9,7 @@ pub fn tabulate<P: Point>(
     base: &FixedBase<P>,
     len: usize,
     at: impl Fn(usize) -> Scalar + Sync,
-) -> Table<P> {
+) -> PointTable<P> {
     base.table_vartime(len, |start| (start..len).map(&at))
 }
 
@@ -20,7 +20,7 @@ pub fn geometric_runs<P: Point>(
     count: usize,
     len: usize,
     from: impl Fn(usize, usize) -> (Scalar, Scalar) + Sync,
-) -> Table<P> {
+) -> PointTable<P> {
     base.table_vartime(count * len, |start| {
         let from = &from;
         (start / len..count).flat_map(move |run| {
@@ -32,7 +32,7 @@ pub fn geometric_runs<P: Point>(
 }
 
 /// `Σ values[i]·bases[i]`.
-pub fn commit<P: Point>(bases: &Table<P>, values: &[Scalar]) -> Result<P::Curve, Error> {
+pub fn commit<P: Point>(bases: &PointTable<P>, values: &[Scalar]) -> Result<P::Curve, Error> {
     bases.combine_vartime(values, |i, &value| (i, Weight::from(value)))
 }
 
@@ -41,8 +41,10 @@ pub fn commit<P: Point>(bases: &Table<P>, values: &[Scalar]) -> Result<P::Curve,
 /// That finds any one point outside the subgroup for an addition a point, where checking each
 /// would cost two hundred. Several can be made to cancel, but whoever can do that to a key could as
 /// well replace it.
-pub fn in_subgroup<'de, D: Deserializer<'de>, P: Point>(from: D) -> Result<Table<P>, D::Error> {
-    let table = Table::<P>::deserialize(from)?;
+pub fn in_subgroup<'de, D: Deserializer<'de>, P: Point>(
+    from: D,
+) -> Result<PointTable<P>, D::Error> {
+    let table = PointTable::<P>::deserialize(from)?;
     let refusal = de::Error::custom;
     table.check_len(table.len()).map_err(|_| refusal("a key table ends inside a point"))?;
     let sum = table.combine_vartime(&vec![(); table.len()], |index, ()| (index, 1.into()));

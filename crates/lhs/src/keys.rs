@@ -2,7 +2,7 @@
 
 use hs_core::{Error, rng::Seed};
 use hs_curve::{
-    Compressed, G1Affine, G1Projective, G2Affine, SecretScalar, Table, normalize, traits::*,
+    Compressed, G1Affine, G1Projective, G2Affine, PointTable, SecretScalar, normalize, traits::*,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,7 @@ pub struct SecretKey {
 /// The BLS public key, `V`, and `W₁…W_L`, in that order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct PublicKey(pub(crate) Table<G2Affine>);
+pub struct PublicKey(pub(crate) PointTable<G2Affine>);
 
 impl PublicKey {
     /// Refuses a key that is not for messages of `width` points.
@@ -28,8 +28,8 @@ impl PublicKey {
     }
 }
 
-impl From<Table<G2Affine>> for PublicKey {
-    fn from(points: Table<G2Affine>) -> Self {
+impl From<PointTable<G2Affine>> for PublicKey {
+    fn from(points: PointTable<G2Affine>) -> Self {
         Self(points)
     }
 }
@@ -64,7 +64,7 @@ impl SecretKey {
         };
         let scalars: Vec<_> = [&secret.bls, &secret.v].into_iter().chain(&secret.w).collect();
         let points: Vec<_> = scalars.par_iter().map(|&s| G2Affine::generator() * **s).collect();
-        (secret, PublicKey(Table::new(&normalize(&points))))
+        (secret, PublicKey(PointTable::new(&normalize(&points))))
     }
 
     /// `v`, which multiplies the label.

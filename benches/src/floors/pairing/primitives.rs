@@ -10,7 +10,7 @@ use ed25519_dalek::{Signer, SigningKey};
 use ff::Field;
 use group::{Curve, CurveAffine, Group as _, GroupEncoding};
 use hs_core::rng::seeded;
-use hs_curve::{Adder, Table, normalize};
+use hs_curve::{Adder, PointTable, normalize};
 use hs_harness::measure::{Floor, time_each};
 
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +70,7 @@ impl Counts<'_, '_> {
     pub fn table_msm(&mut self, group: Group, points: f64, bits: f64) {
         self.msm(group, points, bits);
         in_group!(self, group, points, "point read", |point: P| {
-            let table = Table::new(&[point; 1024]);
+            let table = PointTable::new(&[point; 1024]);
             time_each(table.len(), || table.points())
         });
     }

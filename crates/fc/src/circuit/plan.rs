@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use hs_core::Error;
 use hs_curve::{
-    Checked, G1Affine, G1Projective, G2Affine, G2Projective, Scalar, Table, Weight, msm_vartime,
-    normalize, traits::*,
+    Checked, G1Affine, G1Projective, G2Affine, G2Projective, PointTable, Scalar, Weight,
+    msm_vartime, normalize, traits::*,
 };
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -31,8 +31,8 @@ impl CircuitPlan {
     /// and the index of the first. `output_bases` has a point for each wire.
     pub fn new<'a>(
         circuit: &Circuit,
-        monomials: impl Fn(usize, Source) -> (&'a Table<G2Affine>, usize) + Sync,
-        output_bases: &Table<G1Affine>,
+        monomials: impl Fn(usize, Source) -> (&'a PointTable<G2Affine>, usize) + Sync,
+        output_bases: &PointTable<G1Affine>,
     ) -> Result<Self, Error> {
         let plan = |layer: &Vec<Polynomial>| {
             let mut sums = BTreeMap::new();

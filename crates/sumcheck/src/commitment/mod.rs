@@ -13,7 +13,8 @@ mod setup;
 
 use hs_core::Error;
 use hs_curve::{
-    G1Affine, G1Projective, G2Affine, PairingCheck, Scalar, Table, Weight, msm_vartime, traits::*,
+    G1Affine, G1Projective, G2Affine, PairingCheck, PointTable, Scalar, Weight, msm_vartime,
+    traits::*,
 };
 use serde::{Deserialize, Serialize};
 #[cfg(feature = "prover")]
@@ -23,15 +24,15 @@ pub(crate) use setup::{Trapdoor, setup};
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct OpeningKey {
     /// `[h]₁`, then each `[τ_k]₁`.
-    trapdoor: Table<G1Affine>,
+    trapdoor: PointTable<G1Affine>,
     /// For each `m` from 0 to `b`, the `2^m` points `[eq(i, the last m of τ)]₁`.
-    bases: Table<G1Affine>,
+    bases: PointTable<G1Affine>,
 }
 
 /// `[h]₂`, then each `[τ_k]₂`.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct CheckingKey(Table<G2Affine>);
+pub(crate) struct CheckingKey(PointTable<G2Affine>);
 
 /// A committed vector, as its owner knows it.
 pub(crate) struct Opened {
@@ -67,7 +68,7 @@ impl OpeningKey {
 }
 
 /// The points of the last `count` variables.
-fn last<P: hs_curve::Point>(table: &Table<P>, count: usize) -> Result<Vec<P>, Error> {
+fn last<P: hs_curve::Point>(table: &PointTable<P>, count: usize) -> Result<Vec<P>, Error> {
     (table.len() - count..table.len()).map(|index| table.get(index)).collect()
 }
 

@@ -1,7 +1,9 @@
 //! The trapdoor, and the keys that follow from it.
 
 use hs_core::{progress::Stage, rng::Seed};
-use hs_curve::{FixedBase, G1Affine, G2Affine, Scalar, SecretScalar, Table, normalize, traits::*};
+use hs_curve::{
+    FixedBase, G1Affine, G2Affine, PointTable, Scalar, SecretScalar, normalize, traits::*,
+};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
@@ -35,8 +37,8 @@ pub(crate) fn setup(variables: usize, seed: &Seed) -> (Trapdoor, OpeningKey, Che
         .reporting(Stage::start("keys in G1", count as u64))
         .table_vartime(count, |start| exponents[start..].iter().copied());
 
-    let opening = OpeningKey { trapdoor: Table::new(&normalize(&in_g1)), bases };
-    (trapdoor, opening, CheckingKey(Table::new(&normalize(&in_g2))))
+    let opening = OpeningKey { trapdoor: PointTable::new(&normalize(&in_g1)), bases };
+    (trapdoor, opening, CheckingKey(PointTable::new(&normalize(&in_g2))))
 }
 
 impl Trapdoor {

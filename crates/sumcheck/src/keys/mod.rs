@@ -6,7 +6,7 @@ mod server;
 mod signer;
 
 use hs_core::{Error, Limits};
-use hs_curve::{G1Affine, Table};
+use hs_curve::{G1Affine, PointTable};
 use hs_lhs::PublicKey;
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ pub(crate) const CHUNK: usize = 64;
 pub struct Verifier {
     pub(crate) lhs: PublicKey,
     pub(crate) commitment: CheckingKey,
-    pub(crate) pedersen: Table<G1Affine>,
+    pub(crate) pedersen: PointTable<G1Affine>,
 }
 
 impl Verifier {

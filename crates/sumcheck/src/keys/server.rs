@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use hs_core::{Error, EvaluationKey, Limits, envelope, rng::Seed};
-use hs_curve::{G1Affine, G1Projective, Table, normalize};
+use hs_curve::{G1Affine, G1Projective, PointTable, normalize};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +15,7 @@ use crate::{Sumcheck, commitment::OpeningKey, parameters::Layout};
 pub struct Server {
     pub(crate) commitment: OpeningKey,
     /// `K_0…K_64`, which anyone can recompute; reading one is a hundred times faster.
-    pub(crate) pedersen: Table<G1Affine>,
+    pub(crate) pedersen: PointTable<G1Affine>,
     /// The key is known to be sound for vectors of fewer variables than this. It is 0 when read.
     #[serde(skip)]
     audited: AtomicUsize,
@@ -30,7 +30,11 @@ fn pedersen_bases() -> Vec<G1Affine> {
 impl Server {
     /// A key that this process has just made, and so need not audit.
     pub(super) fn generated(commitment: OpeningKey) -> Self {
-        Self { commitment, pedersen: Table::new(&pedersen_bases()), audited: usize::MAX.into() }
+        Self {
+            commitment,
+            pedersen: PointTable::new(&pedersen_bases()),
+            audited: usize::MAX.into(),
+        }
     }
 
     /// The key's layout, once the tables are seen to match it.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use hs_core::{Error, KeyInfo, SigningKey, envelope, progress::Stage, rng::Seed, wire::ByteArray};
-use hs_curve::{G1Affine, Multiplier, Scalar, WideSum, traits::*};
+use hs_curve::{G1Affine, Multiplier, PointTable, Scalar, WideSum, traits::*};
 use hs_lhs::dataset_key;
 use hs_query::{LIVE, MISSING, Strands, Table};
 use rayon::prelude::*;
@@ -24,9 +24,9 @@ pub struct State {
     /// Gives every blind.
     pub(crate) seed: ByteArray<32>,
     /// Each `M`, strand by strand.
-    pub(crate) commitments: hs_curve::Table<G1Affine>,
+    pub(crate) commitments: PointTable<G1Affine>,
     /// Each `Λ`, in the same order.
-    pub(crate) tags: hs_curve::Table<G1Affine>,
+    pub(crate) tags: PointTable<G1Affine>,
 }
 
 impl fmt::Debug for State {
@@ -73,7 +73,7 @@ pub(crate) fn sign(
 
     let z = dataset_key(seed);
     let (commitments, tags) = grid::sign(&key.lhs, &z, &exponents, blocks);
-    let [commitments, tags] = [commitments, tags].map(|points| hs_curve::Table::new(&points));
+    let [commitments, tags] = [commitments, tags].map(|points| PointTable::new(&points));
     let state = State { seed: blinding, commitments, tags };
     (Certificate::new(&key.lhs, &z, subject, state.seal(info, &table.digest())), state)
 }
@@ -126,7 +126,7 @@ impl State {
         strand: usize,
     ) -> Result<SignedStrand, Error> {
         let blocks = layout.blocks();
-        let points = |table: &hs_curve::Table<G1Affine>| {
+        let points = |table: &PointTable<G1Affine>| {
             table.check_len(strands.count() * blocks)?;
             (strand * blocks..(strand + 1) * blocks).map(|index| table.get(index)).collect()
         };

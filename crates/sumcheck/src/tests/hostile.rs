@@ -1,7 +1,7 @@
 //! Proofs, datasets and tables that decode and make no sense get typed errors.
 
 use hs_core::{DatasetId, Error, Limit, Proof, Rejection, Scheme, rng::seeded, wire::Bytes};
-use hs_curve::{G1Affine, Scalar, Table};
+use hs_curve::{G1Affine, PointTable, Scalar};
 use hs_query::{
     SignedTable, TableScheme,
     implement::{Claimed, attempt_forgery},
@@ -94,7 +94,7 @@ fn a_table_past_the_key_or_with_too_few_tags_is_refused() {
 
     let case = by_team(&table(9));
     let (signed, mut state) = (&case.signed, case.signed.state().clone());
-    state.tags = Table::new(&state.tags.points().unwrap()[1..]);
+    state.tags = PointTable::new(&state.tags.points().unwrap()[1..]);
     let (key, certificate) = (signed.key_fingerprint(), signed.certificate().clone());
     let damaged = SignedTable::from_parts(key, "data", signed.table().clone(), certificate, state);
     let checked = SCHEME.check_table(&SMALL.verifying, signed.id(), &damaged);

@@ -7,7 +7,7 @@ use hs_core::{
     envelope::{Header, digest},
     rng::{hash, seeded},
 };
-use hs_curve::{G1Affine, G1Projective, G2Affine, Point, Scalar, Table, traits::*};
+use hs_curve::{G1Affine, G1Projective, G2Affine, Point, PointTable, Scalar, traits::*};
 use hs_query::{Query, SignedTable, TableScheme};
 
 use super::{
@@ -74,9 +74,9 @@ impl File {
 
     fn edit<P: Point>(mut self, (part, path): Place, index: usize, new: impl Fn(P) -> P) -> Self {
         let value = path.iter().fold(&mut self.body[part], |map, name| member(map, name));
-        let mut points = value.deserialized::<Table<P>>().unwrap().points().unwrap();
+        let mut points = value.deserialized::<PointTable<P>>().unwrap().points().unwrap();
         points[index] = new(points[index]);
-        *value = Value::serialized(&Table::new(&points)).unwrap();
+        *value = Value::serialized(&PointTable::new(&points)).unwrap();
         self
     }
 

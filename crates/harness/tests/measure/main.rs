@@ -233,7 +233,7 @@ fn a_bad_workload_is_named(root: &Path) {
         ("twice", "two workloads named \"variance\""),
         ("name", "\"a/b\" needs a name"),
         ("data", "\"short\" at n = 2: it reads 2 values"),
-        ("query", "\"middle\" at n = 1000: the table has no column number 7"),
+        ("query", "\"middle\" at n = 1000: in aggregate 1: the table has no column"),
         ("bits", "echo/wide: value_bits for variance is 64"),
         ("typo", "echo/wide: \"varience\" is none of the workloads weighted-sum, variance,"),
     ];

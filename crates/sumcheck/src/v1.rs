@@ -2,8 +2,8 @@
 //!
 //! Its fingerprint does not cover it, and it has no point of G2 to check its bases against. All that
 //! vouches for them is the signer's commitments. Those fix `[h]₁`, since nobody else knows their
-//! blinds. They fix the other bases only along the signed data, so someone who can guess part of
-//! that can still alter a key unnoticed. `EvaluationKey::with_verifying_key` closes the gap.
+//! blinds. They fix the other bases only along the signed data, so those of the padding, for one,
+//! can be altered together unnoticed. `EvaluationKey::with_verifying_key` closes the gap.
 
 use hs_core::{Error, EvaluationKey};
 use hs_curve::G1Projective;

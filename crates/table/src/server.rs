@@ -4,7 +4,7 @@ use hs_core::KeyInfo;
 use hs_core::rng::{self, CryptoRng};
 use hs_reader::Table;
 
-use crate::answer::Answer;
+use crate::answer::{Answer, Privacy};
 use crate::backend::{self, Chosen};
 use crate::error::{Error, Result};
 use crate::plan::{Capacity, Outcome, Plan, Work};
@@ -12,7 +12,7 @@ use crate::proof::Proof;
 use crate::question::Question;
 use crate::signer::{SignedTable, describe};
 use crate::stored::{Key, file};
-use crate::verifier::verdict;
+use crate::verifier::{VerifyingKey, verdict};
 use crate::{kind, limits};
 
 /// The public key with which a server derives proofs.
@@ -27,6 +27,23 @@ impl EvaluationKey {
     /// Its preset, limits and security.
     pub fn info(&self) -> &KeyInfo {
         &self.0.about
+    }
+
+    /// Whether it should hide the data and holds no verifying key, as in format version 1. Someone
+    /// who has altered several of its points together can then switch the hiding off.
+    pub fn lacks_verifying_key(&self) -> Result<bool> {
+        let backend = backend::choose(self.scheme(), false)?;
+        Ok(matches!(backend.privacy(), Privacy::Hiding)
+            && backend.verifying_key(&self.0)?.is_none())
+    }
+
+    /// This key with the verifying key that it [lacks](Self::lacks_verifying_key), and so with
+    /// every check of a new one.
+    pub fn with_verifying_key(&self, key: &VerifyingKey) -> Result<EvaluationKey> {
+        key.0.check_key(&self.0.header).map_err(Error::WrongKey)?;
+        backend::choose(self.scheme(), false)?
+            .with_verifying_key(&self.0, &key.0)
+            .map(EvaluationKey)
     }
 
     /// Answers `question` about a signed table, with a proof.

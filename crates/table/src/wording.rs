@@ -12,7 +12,7 @@ use crate::function::{Call, Function};
 use crate::question::Question;
 
 /// A question as a file words it. In a proof **it is the server's word**: it explains why the
-/// proof fails, and has no part in what is accepted.
+/// proof fails, and which text it is bound to. The answer follows from the verifier's own question.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]

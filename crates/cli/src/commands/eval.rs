@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hs_table::{Error, EvaluationKey, Question, SignedTable, kind};
 
 use super::flags::QuestionFlags;
 use super::{answer, limits, show};
 use crate::input::Input;
+use crate::key_folder::FILES;
 use crate::output::Output;
-use crate::terminal::{print_fields, print_fields_aside};
+use crate::terminal::{message, print_fields, print_fields_aside};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,6 +31,9 @@ pub struct Eval {
     /// The evaluation key
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
+    /// For a sumcheck key of format version 1, which holds none [default: the one beside --key]
+    #[arg(long, value_name = "FILE")]
+    verifying_key: Option<PathBuf>,
     /// Where to write the proof, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -51,6 +55,7 @@ impl Eval {
         let signed_name = signed.name.clone();
         let (signed, key): (SignedTable, EvaluationKey) = (signed.read()?, key.read()?);
         show::warn(key.scheme(), key.info());
+        let key = self.completed(key)?;
         let (proof, answer) = key.eval(&signed, &question).map_err(|error| match error {
             Error::WrongKey(_) => anyhow::Error::from(error).context(signed_name),
             _ => limits::advise(error, key.scheme(), key.info(), |preset| {
@@ -66,5 +71,24 @@ impl Eval {
         }
         answer::print(&answer)?;
         print_fields(answer::caveats(&answer))
+    }
+
+    /// The key with its verifying key, against which it and the proof are checked.
+    fn completed(&self, key: EvaluationKey) -> Result<EvaluationKey> {
+        if !key.lacks_verifying_key()? {
+            return Ok(key);
+        }
+        let beside = Some(self.key.with_file_name(FILES[2])).filter(|path| {
+            Input::open(path).is_ok_and(|file| file.source.header().key == key.key_fingerprint())
+        });
+        let Some(path) = self.verifying_key.clone().or(beside) else {
+            message(
+                "warning: an evaluation key of format version 1 cannot be checked in full, and an \
+                 altered one may not hide the data; give --verifying-key",
+            );
+            return Ok(key);
+        };
+        let verifying = Input::open_kind(&path, kind::VERIFYING_KEY)?.read()?;
+        key.with_verifying_key(&verifying).context(path.display().to_string())
     }
 }

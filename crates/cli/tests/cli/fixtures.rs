@@ -133,3 +133,21 @@ fn a_stored_proof_can_be_written_again_and_stays_valid() {
         fixture.verify(&folder, &fixture.with_key());
     }
 }
+
+#[test]
+fn an_old_hiding_key_checks_its_proof_with_the_verifying_key_beside_it_or_given() {
+    let folder = Fixture("v1/sumcheck-weights", "", Value::Null).copy();
+    // The rows that were skipped, which only a verifier compares with the certificate.
+    folder.forge("table.signed", |body| body[0].as_array_mut().unwrap()[3] = 1.into());
+    let eval = |flags: &str| {
+        folder.sh(&format!(
+            "hs eval table.signed --key evaluation.key --function sum --out p {flags}"
+        ))
+    };
+    eval("").fails(2, "fails its own check");
+    folder.sh("mv verifying.key kept.key && hs keygen --out other --max-values 2").succeeds();
+    eval("--verifying-key kept.key").fails(2, "fails its own check");
+    eval("--verifying-key other/verifying.key").fails(2, "wrong key pair");
+    assert!(!folder.path("p").exists());
+    assert!(eval("").succeeds().stderr.contains("give --verifying-key"));
+}

@@ -25,6 +25,7 @@ pub trait Keyed {
     fn secret(&self, signing: &Key) -> Result<[u8; 32]>;
     /// The verifying key that this evaluation key holds, if it holds one.
     fn verifying_key(&self, evaluation: &Key) -> Result<Option<Key>>;
+    fn with_verifying_key(&self, evaluation: &Key, verifying: &Key) -> Result<Key>;
 
     fn prepare(&self, verifying: &Key, program: &Program) -> Result<Key>;
     fn read_prepared(&self, file: &[u8]) -> Result<Key>;
@@ -70,6 +71,12 @@ impl<S: Scheme, Way> Keyed for Adapter<S, Way> {
     fn verifying_key(&self, evaluation: &Key) -> Result<Option<Key>> {
         let held = evaluation.open::<EvaluationKey<S>>()?.verifying_key();
         Ok(held.map(|key| stored_key!(S::NAME, kind::VERIFYING_KEY, key.clone())))
+    }
+
+    fn with_verifying_key(&self, evaluation: &Key, verifying: &Key) -> Result<Key> {
+        let joined =
+            evaluation.open::<EvaluationKey<S>>()?.clone().with_verifying_key(verifying.open()?)?;
+        Ok(stored_key!(S::NAME, kind::EVALUATION_KEY, joined))
     }
 
     fn prepare(&self, verifying: &Key, program: &Program) -> Result<Key> {

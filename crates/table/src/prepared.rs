@@ -64,7 +64,7 @@ struct About {
 #[derive(Clone, Debug)]
 enum Checker {
     Programs(Box<Finish>, Vec<(usize, Key)>),
-    Key(Question, VerifyingKey),
+    Key(Question, Box<VerifyingKey>),
 }
 
 fn read(backend: &Chosen, file: &mut dyn Read) -> Result<Prepared> {
@@ -139,7 +139,7 @@ impl Prepared {
                     call.weights.clone_from(weights);
                 }
                 let key = VerifyingKey(own(VerifyingKey::read(&key[..])?.0)?);
-                (wording.clone(), Checker::Key(question, key))
+                (wording.clone(), Checker::Key(question, key.into()))
             }
         };
         let about = About { columns: columns.clone(), rows: *rows, wording, checker };

@@ -45,8 +45,9 @@ fn verdict(
     let statement = match header.version {
         1 => v1::bind(&sql, &sql, &sources),
         _ => Statement::bind(&sql, &sources),
-    };
-    let argument = statement.unwrap().query().argument(&answer).unwrap();
+    }
+    .unwrap();
+    let argument = statement.query().argument(&answer).unwrap();
     let question = Question::Query(restate::argument(&argument));
     let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };
     let mut changed = Vec::new();

@@ -44,6 +44,8 @@ mod linear;
 mod sign;
 mod verify;
 
+use std::ops::RangeInclusive;
+
 use hs_core::{
     Description, Error, EvaluationKey, FunctionClass, Limits, Program, Proof, Scheme, Security,
     SignedDataset, SigningKey, VerifyingKey,
@@ -81,6 +83,11 @@ impl Scheme for Bfkw09 {
         let assumption = "co-CDH* on BLS12-381 and a random oracle";
         let (class, notion) = (FunctionClass::Linear, "adaptive unforgeability");
         Description::new("default", class, SECURITY, assumption, notion)
+    }
+
+    fn limits_for(&self, program: &Program, range: RangeInclusive<i64>) -> Result<Limits, Error> {
+        linear::check_degree(program)?;
+        Ok(Limits::for_program(program, range))
     }
 
     fn check_parameters(&self, _: &Limits) -> Result<(), Error> {

@@ -31,13 +31,19 @@ impl Form {
     }
 }
 
-/// The form of each output.
-pub(crate) fn forms(program: &Program) -> Result<Vec<Form>, Error> {
+/// Refuses a program that multiplies values.
+pub(crate) fn check_degree(program: &Program) -> Result<(), Error> {
     if program.degree() > 1 {
         let reason =
             format!("it proves only weighted sums, and this has degree {}", program.degree());
         return Err(Error::Unsupported { scheme: Bfkw09::NAME, reason });
     }
+    Ok(())
+}
+
+/// The form of each output.
+pub(crate) fn forms(program: &Program) -> Result<Vec<Form>, Error> {
+    check_degree(program)?;
     let at_zero = at_zero(program);
     let mut work = 0;
     let form = |&output: &usize| {

@@ -74,11 +74,12 @@ fn constant_factors_shared_gates_and_constant_outputs_are_served() {
 }
 
 #[test]
-fn a_product_of_values_is_refused_on_both_sides() {
+fn a_product_of_values_is_refused_by_every_party() {
     let (Squares { scheme, keys, signed }, variance) = (Squares::new(3), Program::variance(3));
     let variance = variance.unwrap();
     let evaluated = scheme.eval(&keys.evaluation, &signed, &variance).unwrap_err();
-    for error in [evaluated, scheme.prepare(&keys.verifying, &variance).unwrap_err()] {
+    let fitted = scheme.limits_for(&variance, 0..=9).unwrap_err();
+    for error in [fitted, evaluated, scheme.prepare(&keys.verifying, &variance).unwrap_err()] {
         assert!(error.to_string().contains("only weighted sums, and this has degree 2"), "{error}");
     }
 }

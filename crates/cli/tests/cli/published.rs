@@ -1,12 +1,12 @@
-//! BFL26 and BFKW09 under their default limits, and the preset that BFL26 stands in for.
+//! BFL26 and BFKW09, and the preset that BFL26 stands in for.
 
 use std::path::Path;
 
 use crate::parties::{Folder, Parties};
 
 #[test]
-fn bfl26_serves_any_degree_with_no_flag() {
-    let parties = Parties::new("--scheme bfl26");
+fn bfl26_serves_a_degree_that_its_key_was_not_told_of() {
+    let parties = Parties::new("--scheme bfl26 --like data.csv --column rain");
     parties.sign("--column rain");
     assert_eq!(parties.proved("'sum(x^5)'")["exact"], "4513/4");
 }

@@ -21,8 +21,10 @@ pub fn shown(path: &Path) -> String {
     if is_standard(path) { "standard input".into() } else { path.display().to_string() }
 }
 
+type Metered = Meter<Box<dyn Read>>;
+
 /// A file or standard input under a progress bar, and its length if that is known.
-fn open(path: &Path) -> Result<(Meter<Box<dyn Read>>, Option<u64>)> {
+fn open(path: &Path) -> Result<(Metered, Option<u64>)> {
     if is_standard(path) {
         return Ok((Meter::new(Box::new(io::stdin()), "reading", None), None));
     }

@@ -1,6 +1,6 @@
 //! How keys and datasets are described, in words and in JSON.
 
-use hs_core::Security;
+use hs_core::{FunctionClass, Security};
 use hs_table::{
     Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Schema,
 };
@@ -120,8 +120,14 @@ pub fn limits(scheme: &str, limits: &Limits) -> String {
         (i64::MIN, i64::MAX) => "of 64 bits".into(),
         _ => format!("from {min} to {max}"),
     };
-    if Preset::of_scheme(scheme).is_ok_and(Preset::is_typed) {
-        return format!("any query on {} rows, with numbers {range}", limits.max_values());
+    match Preset::of_scheme(scheme) {
+        Ok(preset) if preset.is_typed() => {
+            return format!("any query on {} rows, with numbers {range}", limits.max_values());
+        }
+        Ok(preset) if preset.description().class == FunctionClass::Linear => {
+            return format!("linear functions of {} values {range}", limits.max_values());
+        }
+        _ => {}
     }
     let mut parts = vec![
         format!("{} values {range}", limits.max_values()),

@@ -142,7 +142,7 @@ impl SigningKey {
         let (min, max) = limits.range().into_inner();
         for column in table.columns.iter().filter(|column| column.kind == Kind::Number) {
             let mut cells = column.values.iter().zip(&table.lines);
-            if let Some((&value, &line)) = cells.find(|(value, _)| !(min..=max).contains(value)) {
+            if let Some((&value, &line)) = cells.find(|(value, _)| !(min..=max).contains(*value)) {
                 let (column, scale) = (column.name.clone(), column.scale);
                 return Err(Error::OutOfRange { line, column, scale, value, min, max });
             }

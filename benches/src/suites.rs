@@ -34,7 +34,12 @@ fn planned<S: Scheme>(scheme: &S, entry: Entry) -> Entry {
         "power-sums" => baseline(entry),
         "cft22" => entry.sizes(Scale, "variance", &[100, 300]).giant("variance", 1000),
         "bfl26" => entry.sizes(Scale, "variance", &[100, 300]).giant("variance", 1000),
-        "bfkw09" => entry.sizes(Scale, "weighted-sum", &[100, 1000, 10_000]),
+        // With no variance among its smoke cases, its instructions are counted on one that it serves.
+        "bfkw09" => (entry.without(Smoke).sizes(Smoke, "weighted-sum", &[5])).sizes(
+            Scale,
+            "weighted-sum",
+            &[100, 1000, 10_000],
+        ),
         "gvw15" => gvw15(entry, &preset),
         "bf11" => bf11(entry, &preset),
         _ => entry,

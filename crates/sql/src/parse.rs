@@ -70,7 +70,7 @@ impl Clauses {
     fn check_aliases(&self, tokens: &Tokens) -> Result<(), Error> {
         let aliases = self.outputs.iter().map(|output| &output.1).chain([&self.alias]).flatten();
         for Ident { value, span, .. } in aliases.filter(|alias| alias.quote_style.is_none()) {
-            if is_keyword(value) && !tokens.follows_as(span.start) {
+            if !tokens.follows_as(span.start) && is_keyword(value) {
                 return Err(Error::at(span.start, Cause::Keyword(value.clone())));
             }
         }

@@ -8,6 +8,7 @@ use hs_core::{
 use hs_query::{
     SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
     implement::{Admitted, Claimed, Proving, TableSigning, TableStatement},
+    v1,
 };
 
 use crate::{
@@ -61,9 +62,22 @@ impl TableVerifier for Plain {
         check(statement.key, statement.table, proof.certificate(), table)?;
         Rejection::Equation.unless(match statement.claimed {
             // The claimed answer is within the limits, so it is not one that passes them.
-            Claimed::Query(query, answer) => query.evaluate(table).is_ok_and(|own| own == *answer),
+            Claimed::Query(query, answer) => {
+                query.solve(table, &query.rows(answer)?).is_ok_and(|own| own.answer() == *answer)
+            }
             Claimed::Program(program, result) => table.run(program)? == result,
         })
+    }
+
+    fn check_v1_proof(
+        &self,
+        statement: &v1::Statement<'_, Self>,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        let table = proof.witness();
+        check(statement.key, statement.table, proof.certificate(), table)?;
+        Rejection::Equation
+            .unless(statement.query.evaluate(table).is_ok_and(|own| own == statement.groups))
     }
 
     fn check_table_certificate(

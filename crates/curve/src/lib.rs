@@ -39,10 +39,10 @@ pub use affine::{Adder, normalize};
 pub use blstrs::{G1Affine, G1Projective, G2Affine, G2Projective, Scalar};
 pub use fixed_base::FixedBase;
 pub use lanes::{LANES, LaneWork, ScalarLanes, with_lanes};
-pub use msm::msm_vartime;
+pub use msm::{msm_repeating_vartime, msm_vartime};
 pub use pairing::PairingCheck;
 pub use point::{Compressed, Point};
-pub use scalar::{SecretScalar, modulus, reduce, signed};
+pub use scalar::{SecretScalar, lift, modulus, reduce, signed};
 pub use table::PointTable;
 pub use weight::Weight;
 pub use wide::{Multiplier, WideSum};
@@ -50,7 +50,7 @@ pub use wire::{Checked, PublicScalar};
 
 /// The traits that give points and scalars their methods.
 pub mod traits {
-    pub use ff::Field;
+    pub use ff::{BatchInvert, Field};
     pub use group::{Curve, CurveAffine, Group};
 }
 

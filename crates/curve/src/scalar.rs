@@ -27,6 +27,16 @@ pub fn reduce(value: &BigInt) -> Scalar {
     if sign == Sign::Minus { -magnitude } else { magnitude }
 }
 
+/// The integer of least magnitude that is `scalar` modulo `r`.
+pub fn lift(scalar: Scalar) -> BigInt {
+    let weight = crate::Weight::from(scalar);
+    let bytes = weight.magnitude().map(u64::to_le_bytes);
+    BigInt::from_bytes_le(
+        if weight.is_negative() { Sign::Minus } else { Sign::Plus },
+        bytes.as_flattened(),
+    )
+}
+
 /// A non-zero scalar that is wiped on drop and hidden from `Debug`.
 #[derive(Clone, Zeroize, ZeroizeOnDrop)]
 pub struct SecretScalar(Scalar);

@@ -1,115 +1,245 @@
-//! What a query gives: all that a proof makes public, and the values that follow from it.
+//! What a query gives: the rows as they are printed, and nothing else.
 
-use hs_core::wire::{Integer, bounded};
+use std::{cmp::Ordering, collections::HashSet};
+
+use hs_core::{
+    Rejection,
+    wire::{Bytes, Integer},
+};
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::Zero;
-use serde::{Deserialize, Serialize};
+use num_traits::{Signed, Zero};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
-    Query, Shape, Value,
-    compile::quotient::Quotient,
-    limits,
-    query::{Compiled, Origin},
+    Direction, Error, Kind, Query, Value,
+    error::at_most,
+    label_number, limits,
+    plan::{Output, Plan, Type, ratio},
+    value::{DAY, MICROSECONDS},
 };
 
-/// The result of a [`Query`]. [`Query::rows`] turns it into values.
+/// The result of a [`Query`]. It stays encoded until [`Query::rows`] reads it by the query's types.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Answer {
-    /// The groups that have rows, in the order of their keys, a missing cell first. A query
-    /// without keys has exactly one.
-    #[serde(deserialize_with = "bounded::<_, _, { limits::GROUPS }>")]
-    pub groups: Vec<Group>,
-}
+pub struct Answer(Bytes);
 
-/// What is public about one group.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
-pub struct Group {
-    /// Its cell in each of the query's [`keys`](Query::keys).
-    pub key: Vec<Option<i64>>,
-    /// Each public sum.
-    pub sums: Vec<BigInt>,
-    /// Each order statistic, as a cell of its column.
-    pub ranks: Vec<Option<i64>>,
-    /// The outcome of each claim, and then whether each hidden count behind a `SUM` is zero.
-    pub facts: Vec<Option<bool>>,
-}
-
-/// An aggregate has at most six sums.
-const MOST: usize = 6 * limits::AGGREGATES + 1;
-
-#[derive(Serialize, Deserialize)]
-struct Stored(
-    #[serde(deserialize_with = "bounded::<_, _, { limits::KEYS }>")] Vec<Option<i64>>,
-    #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Integer>,
-    #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Option<i64>>,
-    #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Option<bool>>,
-);
-
-impl From<Stored> for Group {
-    fn from(Stored(key, sums, ranks, facts): Stored) -> Self {
-        Self { key, sums: sums.into_iter().map(|sum| sum.0).collect(), ranks, facts }
+impl Answer {
+    /// The answer that has these rows.
+    pub fn new(rows: &[Vec<Value>]) -> Self {
+        let mut bytes = Vec::new();
+        for cell in rows.iter().flatten() {
+            match cell {
+                Value::Null => ciborium::into_writer(&(), &mut bytes),
+                Value::Bool(truth) => ciborium::into_writer(truth, &mut bytes),
+                Value::Number(it) | Value::Root(it) => {
+                    ciborium::into_writer(&ratio(it), &mut bytes)
+                }
+                Value::Label(label) => ciborium::into_writer(label, &mut bytes),
+                Value::Date(it) | Value::Timestamp(it) => ciborium::into_writer(it, &mut bytes),
+            }
+            .expect("writing to memory cannot fail");
+        }
+        Self(Bytes(bytes))
     }
-}
-
-impl From<Group> for Stored {
-    fn from(Group { key, sums, ranks, facts }: Group) -> Self {
-        Self(key, sums.into_iter().map(Integer).collect(), ranks, facts)
-    }
-}
-
-/// The values of one group.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Row {
-    /// One for each column of [`Select::group_by`](crate::Select::group_by).
-    pub key: Vec<Value>,
-    /// One for each of [`Select::aggregates`](crate::Select::aggregates).
-    pub aggregates: Vec<Value>,
-    /// One for each of [`Select::claims`](crate::Select::claims).
-    pub claims: Vec<Option<bool>>,
 }
 
 impl Query {
-    /// The exact values of each group, or the error of [`Self::check_shape`].
-    pub fn rows(&self, answer: &Answer) -> Result<Vec<Row>, hs_core::Error> {
-        self.check_shape(answer)?;
-        Ok(answer.groups.iter().map(|group| self.compiled.row(self.shape(), group)).collect())
+    /// The exact values of each row. It rejects an answer that no table of the schema gives for its
+    /// shape alone, and **does not show that the answer is true**.
+    pub fn rows(&self, answer: &Answer) -> Result<Vec<Vec<Value>>, hs_core::Error> {
+        let (plan, mut bytes, mut rows) = (self.plan(), &answer.0.0[..], Vec::new());
+        let most = plan.most_rows();
+        while !bytes.is_empty() {
+            Rejection::ResultCount.unless(rows.len() < most)?;
+            let cells = plan.outputs.iter().map(|output| plan.read_cell(output, &mut bytes));
+            rows.push(cells.collect::<Option<Vec<_>>>().ok_or(Rejection::ResultOutOfRange)?);
+        }
+        // An answer has one encoding, in which each fraction is in lowest terms.
+        Rejection::ResultOutOfRange.unless(Answer::new(&rows) == *answer)?;
+
+        // A proof may see only the digits of a key.
+        for (key, &column) in plan.keys().iter().enumerate() {
+            let column = &plan.schema().columns()[column];
+            let admitted =
+                |number: BigInt| i64::try_from(number).is_ok_and(|it| column.admits(Some(it)));
+            let mut numbers = rows.iter().filter_map(|row| plan.printed_key(key, row));
+            Rejection::ResultOutOfRange
+                .unless(column.kind == Kind::Text || numbers.all(admitted))?;
+        }
+        // A key that stood twice could share its rows between two groups.
+        if let Some(keys) = plan.printed_keys.iter().copied().collect::<Option<Vec<_>>>() {
+            let distinct: HashSet<Vec<_>> =
+                rows.iter().map(|row| keys.iter().map(|&key| &row[key]).collect()).collect();
+            Rejection::ResultOutOfRange.unless(distinct.len() == rows.len())?;
+        }
+        if plan.prints_its_order() {
+            let sorted = rows.is_sorted_by(|a, b| plan.printed_order(a, b).is_le());
+            Rejection::ResultOutOfRange.unless(sorted)?;
+        }
+        Ok(rows)
     }
 }
 
-impl Compiled {
-    fn row(&self, shape: &Shape, group: &Group) -> Row {
-        let kind = |column: usize| &self.rows.schema.columns()[column].kind;
-        // No value below reads a hidden sum, so 0 may stand in for it.
-        let sums: Vec<_> =
-            shape.known_sums(group).into_iter().map(|s| s.cloned().unwrap_or_default()).collect();
-        let wires = self.groups.on_sums(&sums);
-        let (claims, zeros) = group.facts.split_at(self.facts.len() - self.null_tests.len());
-        let is_zero = |guard: &usize| match self.null_tests.iter().position(|test| test == guard) {
-            Some(test) => zeros[test] != Some(false),
-            None => wires[*guard].is_zero(),
-        };
+fn read<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
+    ciborium::from_reader(bytes).ok()
+}
 
-        let value = |origin: &Origin| match origin {
-            Origin::Sums(Quotient { unit, top, bottom, root, guards }) => {
-                if guards.iter().any(is_zero) || wires[*bottom].is_zero() {
-                    return Value::Null;
-                }
-                let (top, bottom) = (&wires[*top] * unit.numer(), &wires[*bottom] * unit.denom());
-                let number = BigRational::new(top, bottom);
-                if *root { Value::Root(number) } else { Value::Number(number) }
+impl Plan {
+    /// The most groups that any table of the schema has, within the [`limits`].
+    pub fn most_groups(&self) -> usize {
+        let keys = self.keys().iter().map(|&key| &self.schema().columns()[key]);
+        let cells = keys.map(|column| match column.kind {
+            Kind::Text => usize::MAX,
+            _ => usize::try_from(column.span())
+                .unwrap_or(usize::MAX)
+                .saturating_add(1 + usize::from(column.nullable)),
+        });
+        let by_work = limits::GROUP_GATES / self.group_circuit().gates().len();
+        cells
+            .fold(1, usize::saturating_mul)
+            .min(self.schema().rows())
+            .min(limits::GROUPS)
+            .min(by_work)
+    }
+
+    pub(crate) fn check_size(&self, groups: usize) -> Result<(), Error> {
+        at_most(groups, limits::GROUPS, "groups")?;
+        let gates = groups * self.group_circuit().gates().len();
+        at_most(gates, limits::GROUP_GATES, "operations on sums over all groups")
+    }
+
+    fn most_rows(&self) -> usize {
+        let after_offset = (self.most_groups() as u64).saturating_sub(self.offset);
+        after_offset.min(self.limit.unwrap_or(u64::MAX)) as usize
+    }
+
+    /// Whether each key of `ORDER BY` is an output, so that [`Query::rows`] checks the order.
+    pub fn prints_its_order(&self) -> bool {
+        self.order.iter().all(|key| key.printed.is_some())
+    }
+
+    /// The order of two rows by the keys of `ORDER BY` that they show. Ties go by the group's key
+    /// and then by the other outputs, so the order tells nothing that the rows do not.
+    pub(crate) fn printed_order(&self, a: &[Value], b: &[Value]) -> Ordering {
+        let asked = self.order.iter().filter_map(|key| Some((key.printed?, key.direction)));
+        let others = self.printed_keys.iter().flatten().copied().chain(0..self.outputs.len());
+        let nulls_first = Direction { descending: false, nulls_first: true };
+        let columns = asked.chain(others.map(|output| (output, nulls_first)));
+        let mut orders = columns.map(|(output, direction)| direction.of(&a[output], &b[output]));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
+
+    /// For a sort key that is printed, how many of the `rows` come before each by that key alone.
+    pub fn places(&self, key: usize, rows: &[Vec<Value>]) -> Option<Vec<usize>> {
+        let (output, direction) = (self.order[key].printed?, self.order[key].direction);
+        let mut sorted: Vec<_> = rows.iter().map(|row| &row[output]).collect();
+        sorted.sort_by(|a, b| direction.of(a, b));
+        let place =
+            |row: &Vec<_>| sorted.partition_point(|it| direction.of(it, &row[output]).is_lt());
+        Some(rows.iter().map(place).collect())
+    }
+
+    /// What stands for a key in a `row` of the answer, if it is printed and is not NULL.
+    pub fn printed_key(&self, key: usize, row: &[Value]) -> Option<BigInt> {
+        let output = self.printed_keys[key]?;
+        let [number, present] = self.fraction(&self.outputs[output], &row[output])?;
+        (!present.is_zero()).then_some(number)
+    }
+
+    fn read_cell(&self, output: &Output, bytes: &mut &[u8]) -> Option<Value> {
+        let value = match output.kind {
+            Type::Truth => read::<Option<_>>(bytes)?.map(Value::Bool),
+            Type::Label(_) | Type::Text(_) | Type::Constant(_) => {
+                read::<Option<_>>(bytes)?.map(Value::Label)
             }
-            Origin::Rank(rank) => kind(self.ranks[*rank].column).value(group.ranks[*rank]),
-            Origin::Median(lower, upper) => match (group.ranks[*lower], group.ranks[*upper]) {
-                (Some(a), Some(b)) => kind(self.ranks[*lower].column).midway(a, b),
-                _ => Value::Null,
+            Type::Date => read::<Option<_>>(bytes)?.map(Value::Date),
+            Type::Timestamp => read::<Option<_>>(bytes)?.map(Value::Timestamp),
+            Type::Number | Type::Root => match read(bytes)? {
+                Some((Integer(top), Integer(bottom))) => {
+                    // This comes first, as it takes time to bring a long fraction to lowest terms.
+                    let is_short = top.bits().max(bottom.bits()) <= 2 * limits::BITS;
+                    let number = (is_short && bottom.is_positive())
+                        .then(|| BigRational::new(top, bottom))?;
+                    Some(if output.kind == Type::Root {
+                        Value::Root(number)
+                    } else {
+                        Value::Number(number)
+                    })
+                }
+                None => None,
             },
         };
-        let key = self.keys.iter().zip(&group.key).map(|(&column, &cell)| kind(column).value(cell));
-        let aggregates = self.origins.iter().map(value).collect();
-        Row { key: key.collect(), aggregates, claims: claims.to_vec() }
+        let value = value.unwrap_or(Value::Null);
+        self.fraction(output, &value).map(|_| value)
+    }
+
+    /// `top/bottom` in lowest terms, if `output` is to have this `value`, and `[0, 0]` for NULL.
+    /// There is none if the wires' bounds rule the value out.
+    pub fn fraction(&self, output: &Output, value: &Value) -> Option<[BigInt; 2]> {
+        let whole = |number: BigInt| BigRational::from_integer(number);
+        let number = match (&output.kind, value) {
+            (_, Value::Null) => return (output.defined != crate::plan::ONE).then(Default::default),
+            (Type::Truth, Value::Bool(truth)) => whole((*truth).into()),
+            (Type::Number, Value::Number(it)) | (Type::Root, Value::Root(it)) => it.clone(),
+            (Type::Label(column), Value::Label(label)) => {
+                match &self.schema().columns()[*column].kind {
+                    Kind::Category(labels) => whole(labels.binary_search(label).ok()?.into()),
+                    _ => return None,
+                }
+            }
+            (Type::Text(_), Value::Label(label)) => whole(label_number(label)),
+            (Type::Date, Value::Date(days)) => whole(BigInt::from(*days) * (DAY * MICROSECONDS)),
+            (Type::Timestamp, Value::Timestamp(time)) => whole((*time).into()),
+            (Type::Constant(constant), _) if constant == value => Zero::zero(),
+            _ => return None,
+        };
+        let (top, bottom) = (number / &output.unit).into_raw();
+        let [of_top, of_bottom] =
+            [output.top, output.bottom].map(|it| self.group_circuit().bounds(it));
+        let fits = match output.bottom {
+            crate::plan::ONE => of_top.contains(&top) && of_bottom.contains(&bottom),
+            _ => top.bits() <= of_top.bits() && bottom.bits() <= of_bottom.bits(),
+        };
+        fits.then_some([top, bottom])
+    }
+
+    /// The value of `output`, given the `wires` of a group and the value of each of its keys.
+    pub(crate) fn value(
+        &self,
+        output: &Output,
+        wires: &[BigInt],
+        key: impl Fn(usize) -> Value,
+    ) -> Value {
+        let Output { kind, defined, top, bottom, unit } = output;
+        if wires[*defined].is_zero() || wires[*bottom].is_zero() {
+            return Value::Null;
+        }
+        let number =
+            || BigRational::new(&wires[*top] * unit.numer(), &wires[*bottom] * unit.denom());
+        let whole = |per: i64| i64::try_from(number().to_integer() / per).unwrap_or(i64::MAX);
+        match kind {
+            Type::Truth => Value::Bool(whole(1) != 0),
+            Type::Number => Value::Number(number()),
+            Type::Root => Value::Root(number()),
+            Type::Label(column) => self.schema().columns()[*column].kind.value(Some(whole(1))),
+            Type::Text(index) => key(*index),
+            Type::Date => Value::Date(whole(DAY * MICROSECONDS)),
+            Type::Timestamp => Value::Timestamp(whole(1)),
+            Type::Constant(value) => value.clone(),
+        }
+    }
+}
+
+impl Direction {
+    /// The order of two values of one output.
+    pub(crate) fn of(self, a: &Value, b: &Value) -> Ordering {
+        let order = match (a, b) {
+            (Value::Number(a), Value::Number(b)) | (Value::Root(a), Value::Root(b)) => {
+                Some(a.cmp(b))
+            }
+            _ => a.compare(b),
+        };
+        self.order([a, b].map(|value| *value == Value::Null), order)
     }
 }

@@ -38,7 +38,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub(crate) fn new(lo: impl Into<BigInt>, hi: impl Into<BigInt>) -> Self {
+    /// From `lo` to `hi`.
+    pub fn new(lo: impl Into<BigInt>, hi: impl Into<BigInt>) -> Self {
         Self { lo: lo.into(), hi: hi.into() }
     }
 
@@ -47,12 +48,33 @@ impl Bounds {
         self.lo.bits().max(self.hi.bits())
     }
 
-    pub(crate) fn scaled(&self, factor: &BigInt) -> Self {
+    /// Those of a multiple.
+    #[must_use]
+    pub fn scaled(&self, factor: &BigInt) -> Self {
         let (lo, hi) = (&self.lo * factor, &self.hi * factor);
         if factor.is_negative() { Self { lo: hi, hi: lo } } else { Self { lo, hi } }
     }
 
-    fn times(&self, other: &Self) -> Self {
+    /// Those of a sum.
+    #[must_use]
+    pub fn plus(&self, other: &Self) -> Self {
+        Self { lo: &self.lo + &other.lo, hi: &self.hi + &other.hi }
+    }
+
+    /// The least that hold these and 0.
+    #[must_use]
+    pub fn or_zero(&self) -> Self {
+        Self { lo: self.lo.clone().min(BigInt::ZERO), hi: self.hi.clone().max(BigInt::ZERO) }
+    }
+
+    /// Whether `value` is within them.
+    pub fn contains(&self, value: &BigInt) -> bool {
+        self.lo <= *value && *value <= self.hi
+    }
+
+    /// Those of a product.
+    #[must_use]
+    pub fn times(&self, other: &Self) -> Self {
         let (a, b) = (self.scaled(&other.lo), self.scaled(&other.hi));
         Self { lo: a.lo.min(b.lo), hi: a.hi.max(b.hi) }
     }
@@ -100,14 +122,14 @@ impl<I> Circuit<I> {
     /// The part on which `roots` depend, and where each of its wires has moved to.
     pub(crate) fn pruned(&self, roots: impl IntoIterator<Item = Wire>) -> (Self, Vec<Wire>)
     where
-        I: Copy,
+        I: Clone,
     {
         let mut kept = Self { gates: vec![], degrees: vec![], bounds: vec![] };
         let mut moved = vec![Wire::MAX; self.gates.len()];
         for (wire, _) in self.reach(roots).iter().enumerate().filter(|(_, reached)| **reached) {
             moved[wire] = kept.gates.len();
             kept.gates.push(match &self.gates[wire] {
-                Gate::Input(input) => Gate::Input(*input),
+                Gate::Input(input) => Gate::Input(input.clone()),
                 Gate::Linear(terms) => {
                     Gate::Linear(terms.iter().map(|(c, term)| (c.clone(), moved[*term])).collect())
                 }
@@ -148,10 +170,10 @@ pub(crate) fn small(number: BigRational) -> Result<BigRational, Error> {
     Ok(number)
 }
 
-/// In every [`Builder`], the input that leaves any wire unchanged as a factor.
-pub(crate) const ONE: Wire = 0;
-/// In every [`Builder`], the sum of nothing.
-pub(crate) const ZERO: Wire = 1;
+/// In every circuit of a query, the input that leaves any wire unchanged as a factor.
+pub const ONE: Wire = 0;
+/// In every circuit of a query, the sum of nothing.
+pub const ZERO: Wire = 1;
 
 /// Writes a circuit in which equal gates are one gate and constants are folded.
 #[derive(Clone, Debug)]
@@ -196,7 +218,7 @@ impl<I: Clone + Eq + Hash> Builder<I> {
         let (mut merged, mut bounds) = (BTreeMap::<Wire, BigInt>::new(), Bounds::new(0, 0));
         for (coefficient, wire) in terms {
             let part = self.circuit.bounds[wire].scaled(&coefficient);
-            bounds = Bounds { lo: bounds.lo + part.lo, hi: bounds.hi + part.hi };
+            bounds = bounds.plus(&part);
             match &self.circuit.gates[wire] {
                 Gate::Linear(inner) => {
                     for (factor, operand) in inner {

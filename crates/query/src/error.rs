@@ -62,22 +62,31 @@ pub enum Error {
     #[error("a quantile's share must be from 0 to 1")]
     ShareOutOfRange,
 
-    /// A private claim has a sum with a square root in it.
+    /// Hidden text is ordered.
     #[error(
-        "a claim may multiply or divide a standard deviation or a correlation, but not add to one"
+        "the labels of {} are hidden, so a proof can tell them apart but not order them; use =, <> \
+         or IN, order by something else under LIMIT, or sign the column with --public-category",
+        name(.0)
     )]
-    SumOfRootsInClaim,
+    HiddenOrder(String),
 
-    /// A private claim has a median, or computes with an order statistic.
+    /// An output adds to a square root, and is not rounded.
     #[error(
-        "a claim may compare min, max or quantile_disc with a constant, and use no other order \
-         statistic; for a median, take the quantile 0.5"
+        "a standard deviation or a correlation with something added cannot be proved exactly \
+         without showing its parts; put it in round(…, 6), or select the parts"
     )]
-    RankInClaim,
+    UnroundedRoot,
 
-    /// A private claim computes with a constant that is not a number.
-    #[error("a claim compares a number with text or a date")]
-    TextInClaim,
+    /// A formula has more square roots than a proof can take.
+    #[error(
+        "a proof can add a number to one standard deviation or correlation, or compare two, and \
+         no more; put each in round(…, 6), or select the parts"
+    )]
+    SeveralRoots,
+
+    /// A formula does not fit the types of its parts, or names a part that the query lacks.
+    #[error("{0}")]
+    BadFormula(&'static str),
 
     /// The table is not the one that the query was compiled for.
     #[error("the query was compiled for another table's schema")]
@@ -98,6 +107,13 @@ pub enum Error {
     },
 }
 
+impl Error {
+    /// `column` is used with something that it does not hold.
+    pub fn wrong_type(column: &crate::Column, used_with: &'static str) -> Self {
+        Self::WrongType { column: column.name.clone(), holds: column.kind.noun(), used_with }
+    }
+}
+
 /// A part of a [`Select`](crate::Select). Indices are from 0, and print from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
@@ -105,8 +121,12 @@ pub enum Part {
     Filter,
     /// One of its `aggregates`.
     Aggregate(usize),
-    /// One of its `claims`.
-    Claim(usize),
+    /// One of its `outputs`.
+    Output(usize),
+    /// Its `having`.
+    Having,
+    /// One of its `order_by`.
+    Order(usize),
 }
 
 impl fmt::Display for Part {
@@ -114,7 +134,9 @@ impl fmt::Display for Part {
         match self {
             Self::Filter => f.write_str("the filter"),
             Self::Aggregate(index) => write!(f, "aggregate {}", index + 1),
-            Self::Claim(index) => write!(f, "claim {}", index + 1),
+            Self::Output(index) => write!(f, "output {}", index + 1),
+            Self::Having => f.write_str("the condition on groups"),
+            Self::Order(index) => write!(f, "sort key {}", index + 1),
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct TableSigning<'a> {
 /// for the table's schema, and narrow enough for the key's modulus.
 #[derive(Clone, Copy, Debug)]
 pub enum Claimed<'a> {
-    /// A query. [`Query::argument`] says what a succinct proof must show.
+    /// A query. Its [`plan`](Query::plan) says what a succinct proof must show.
     Query(&'a Query, &'a Answer),
     /// A program whose slot `column·rows + row` is that cell. It reads only columns in which no
     /// cell may be missing, and each output is within its interval.

@@ -20,54 +20,55 @@
 //! let query = Query::compile(table.schema(), &select)?;
 //!
 //! let rows = query.rows(&query.evaluate(&table)?)?;
-//! assert_eq!(format!("{}: {}", rows[0].key[0], rows[0].aggregates[0]), "east: 10.75");
-//! assert_eq!(query.revealed(&[0])[0], "the number of rows, for each group");
+//! assert_eq!(format!("{}: {}", rows[0][0], rows[0][1]), "east: 10.75");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To implement a scheme, see [`TableScheme`] and [`implement`]. A succinct one proves an
-//! [`Argument`] about the table's [`Strands`].
+//! To implement a scheme, see [`TableScheme`] and [`implement`]. A succinct one proves a query's
+//! [`plan`] about the table's [`Strands`].
 #![forbid(unsafe_code)]
 
 mod answer;
-mod argument;
 mod circuit;
+mod column;
 mod compile;
 mod error;
 mod evaluate;
 pub mod implement;
+mod labels;
 pub mod limits;
 mod lower;
+mod mentions;
 mod number;
+pub mod plan;
 mod query;
-mod revealed;
 mod schema;
 mod scheme;
 mod select;
-mod shape;
 mod signed;
 mod statistic;
 mod strand;
 mod table;
+pub mod v1;
 mod value;
 mod verifier;
 
-pub use answer::{Answer, Group, Row};
-pub use argument::{Argument, Check, Step};
+pub use answer::Answer;
 pub use circuit::{Bounds, Circuit, Gate, Wire};
+pub use column::{Column, Kind};
 pub use error::{Error, Obstacle, Part};
 pub use num_rational::BigRational;
 pub use number::Number;
 pub use query::Query;
-pub use schema::{Column, Kind, Schema};
+pub use schema::Schema;
 pub use scheme::TableScheme;
 pub use select::{
-    Aggregate, Comparison, Expression, Formula, Function, PairStatistic, Predicate, PrivateClaim,
+    Aggregate, Comparison, Direction, Expression, Formula, Function, PairStatistic, Predicate,
     Select, Statistic, Value,
 };
-pub use shape::{KeyDigit, Shape};
 pub use signed::{SignedTable, TableId, TableProof, kind};
 pub use statistic::Sums;
 pub use strand::{Digits, Input, LIVE, MISSING, Strands};
 pub use table::{Cells, Table};
+pub use value::{LABEL_BITS, label_number};
 pub use verifier::TableVerifier;

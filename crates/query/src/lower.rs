@@ -1,62 +1,70 @@
 //! A query as [`Program`]s, for the schemes that know no tables.
 
-use hs_core::{Program, program};
+use hs_core::{Program, Rejection, program};
 use num_bigint::BigInt;
 
 use crate::{
-    Answer, Error, Gate, Group, Input, Obstacle, Query, Wire, circuit::ONE, query::Compiled,
+    Answer, Error, Gate, Input, Obstacle, Query, Wire, circuit::ONE, compile::Tally, plan::Type,
 };
 
 impl Query {
     /// Programs with at most `most_outputs` outputs each, on the dataset that is the table's
     /// columns one after another. Their outputs, in order, are what [`Self::answer_from`] takes.
     ///
-    /// Only sums of polynomials in columns without missing cells lower. The programs grow with
-    /// the rows, so authenticate a schema that came with a proof first.
+    /// Only sums of polynomials in columns without missing cells lower, and **the verifier learns
+    /// those sums**. The programs grow with the rows, so authenticate a schema that came with a
+    /// proof first.
     pub fn lower(&self, most_outputs: usize) -> Result<Vec<Program>, Error> {
-        let Compiled { rows, filter, keys, terms, ranks, facts, null_tests, .. } = &*self.compiled;
-        let obstacles = [
-            (!keys.is_empty(), Obstacle::Groups),
-            (*filter != ONE, Obstacle::Filter),
-            (!ranks.is_empty(), Obstacle::OrderStatistic),
-            (facts.len() > null_tests.len(), Obstacle::Claim),
-            (self.shape().sums.len() < terms.len(), Obstacle::TestsCells),
-            (
-                terms.iter().all(|term| rows.gates.as_constant(term.wire).is_some()),
-                Obstacle::NoCell,
-            ),
-        ];
-        if let Some((_, obstacle)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
-            return Err(Error::NotAProgram(obstacle));
+        if self.plan().outputs.iter().any(|output| output.kind == Type::Truth) {
+            return Err(Error::NotAProgram(Obstacle::Claim));
         }
-        let wires: Vec<_> = self.compiled.varying().map(|(_, wire)| wire).collect();
-        wires.chunks(most_outputs.max(1)).map(|terms| self.program(terms)).collect()
+        self.plan().tally.lower(most_outputs)
     }
 
     /// The number of outputs that those programs would have together.
     pub fn lowered_outputs(&self) -> usize {
-        self.compiled.varying().count()
+        self.plan().tally.varying().count()
     }
 
     /// The answer, given the outputs of all the programs that [`Self::lower`] made.
     pub fn answer_from(&self, outputs: &[BigInt]) -> Result<Answer, hs_core::Error> {
-        let query = &*self.compiled;
-        hs_core::Rejection::ResultCount.unless(outputs.len() == self.lowered_outputs())?;
-        let constants = query.terms.iter().map(|term| query.rows.gates.as_constant(term.wire));
+        Ok(self.plan().answer_from_sums(self.plan().tally.sums_from(outputs)?))
+    }
+}
+
+impl Tally {
+    pub fn lower(&self, most_outputs: usize) -> Result<Vec<Program>, Error> {
+        let obstacles = [
+            (!self.keys.is_empty(), Obstacle::Groups),
+            (self.filter != ONE, Obstacle::Filter),
+            (!self.ranks.is_empty(), Obstacle::OrderStatistic),
+            (self.varying().next().is_none(), Obstacle::NoCell),
+        ];
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
+            return Err(Error::NotAProgram(obstacle));
+        }
+        let wires: Vec<_> = self.varying().map(|(_, wire)| wire).collect();
+        wires.chunks(most_outputs.max(1)).map(|terms| self.program(terms)).collect()
+    }
+
+    /// The sum of each term, given the outputs of all the programs.
+    pub fn sums_from(&self, outputs: &[BigInt]) -> Result<Vec<BigInt>, hs_core::Error> {
+        let is_lowered = self.keys.is_empty() && self.ranks.is_empty();
+        Rejection::ResultCount.unless(is_lowered && outputs.len() == self.varying().count())?;
+        let constants = self.terms.iter().map(|term| self.rows.gates.as_constant(term.wire));
         let mut sums: Vec<_> =
-            constants.map(|each| each.unwrap_or_default() * self.schema().rows()).collect();
-        for ((term, _), output) in query.varying().zip(outputs) {
+            constants.map(|each| each.unwrap_or_default() * self.rows.schema.rows()).collect();
+        for ((term, _), output) in self.varying().zip(outputs) {
+            Rejection::ResultOutOfRange.unless(self.terms[term].bounds.contains(output))?;
             sums[term] = output.clone();
         }
-        let answer = Answer { groups: vec![Group { sums, ..Group::default() }] };
-        self.check_shape(&answer)?;
-        Ok(answer)
+        Ok(sums)
     }
 
     fn program(&self, terms: &[Wire]) -> Result<Program, Error> {
         let refuse = Error::NotAProgram;
-        let (circuit, moved) = self.compiled.rows.gates.circuit.pruned(terms.iter().copied());
-        let rows = self.schema().rows();
+        let (circuit, moved) = self.rows.gates.circuit.pruned(terms.iter().copied());
+        let rows = self.rows.schema.rows();
         if rows.saturating_mul(circuit.gates().len()) > Program::MAX_SIZE {
             return Err(refuse(Obstacle::TooLarge));
         }
@@ -71,7 +79,7 @@ impl Query {
                 wires.push(match gate {
                     Gate::Input(Input::Live) => one,
                     Gate::Input(Input::Value(column))
-                        if !self.schema().columns()[*column].nullable =>
+                        if !self.rows.schema.columns()[*column].nullable =>
                     {
                         b.input(column * rows + row)
                     }
@@ -93,11 +101,9 @@ impl Query {
             _ => refuse(Obstacle::TooLarge),
         })
     }
-}
 
-impl Compiled {
     /// The index and the wire of each term that is not the same on every row.
-    fn varying(&self) -> impl Iterator<Item = (usize, Wire)> {
+    pub fn varying(&self) -> impl Iterator<Item = (usize, Wire)> {
         let wires = self.terms.iter().map(|term| term.wire).enumerate();
         wires.filter(|&(_, wire)| self.rows.gates.as_constant(wire).is_none())
     }

@@ -56,7 +56,8 @@ pub trait TableScheme: Scheme + TableVerifier {
         self.check_table_signatures(key, signed, Admitted(()))
     }
 
-    /// Runs `query` on the table. Returns its answer and their proof.
+    /// Runs `query` on the table. Returns its answer and their proof. Ties that `LIMIT` or `OFFSET`
+    /// cuts are settled at random.
     fn eval_query<R: CryptoRng + ?Sized>(
         &self,
         key: &EvaluationKey<Self>,
@@ -66,7 +67,7 @@ pub trait TableScheme: Scheme + TableVerifier {
     ) -> Result<(Answer, TableProof<Self>), Error> {
         admit_query(key.info(), signed.id(), query)?;
         let refuse = |error: crate::Error| Error::InvalidProgram(error.to_string());
-        let answer = query.evaluate(signed.table()).map_err(refuse)?;
+        let answer = query.evaluate_with(signed.table(), rng).map_err(refuse)?;
         let proof =
             prove(self, key, signed, &proving(signed, Claimed::Query(query, &answer), rng))?;
         Ok((answer, proof))

@@ -1,7 +1,4 @@
 //! A query as its asker states it. Columns are indices into the [`Schema`](crate::Schema).
-//!
-//! These types serialise so that a proof can be bound to them. The names of their fields and
-//! variants are thus part of the format of proofs.
 
 use std::cmp::Ordering;
 
@@ -16,12 +13,67 @@ pub struct Select {
     pub filter: Option<Predicate>,
     /// The columns of a group's key. With none there is one group, even if no row counts.
     pub group_by: Vec<usize>,
-    /// The aggregates whose values the verifier learns, with the sums behind them.
+    /// The aggregates that a [`Formula`] may read. They stay hidden unless an output is one.
     pub aggregates: Vec<Aggregate>,
-    /// The comparisons of which the verifier learns only the outcome.
-    pub claims: Vec<PrivateClaim>,
+    /// All that the verifier learns of a group. With none, that is its keys and then `aggregates`.
+    pub outputs: Vec<Formula>,
+    /// The groups that count.
+    pub having: Option<Formula>,
+    /// The order of the groups.
+    pub order_by: Vec<(Formula, Direction)>,
+    /// How many of the first groups are left out.
+    pub offset: u64,
+    /// The most groups in the answer.
+    pub limit: Option<u64>,
     /// Anything else that a proof must be bound to, such as the text that all this came from.
     pub context: Vec<u8>,
+}
+
+impl Select {
+    /// The column of which `formula` is a cell, if it is one.
+    pub fn column_behind(&self, formula: &Formula) -> Option<usize> {
+        match *formula {
+            Formula::Key(key) => self.group_by.get(key).copied(),
+            Formula::Aggregate(index) => match self.aggregates.get(index)?.function {
+                Function::Quantile(column, _) | Function::Median(column) => Some(column),
+                _ => None,
+            },
+            Formula::Output(index) => match self.outputs.get(index)? {
+                Formula::Output(_) => None,
+                output => self.column_behind(output),
+            },
+            _ => None,
+        }
+    }
+
+    /// Its outputs, written out if it has none.
+    pub(crate) fn shown(&self) -> Vec<Formula> {
+        if !self.outputs.is_empty() {
+            return self.outputs.clone();
+        }
+        let keys = (0..self.group_by.len()).map(Formula::Key);
+        keys.chain((0..self.aggregates.len()).map(Formula::Aggregate)).collect()
+    }
+}
+
+/// How groups are sorted by one value. By default it ascends, with NULL last.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Direction {
+    /// Whether the greatest comes first.
+    pub descending: bool,
+    /// Whether NULL comes before all values.
+    pub nulls_first: bool,
+}
+
+impl Direction {
+    /// The order of two values, given which of them are NULL and how they compare if neither is.
+    pub(crate) fn order(self, nulls: [bool; 2], values: Option<Ordering>) -> Ordering {
+        let (order, reversed) = match values {
+            Some(order) => (order, self.descending),
+            None => (nulls[0].cmp(&nulls[1]), self.nulls_first),
+        };
+        if reversed { order.reverse() } else { order }
+    }
 }
 
 /// How two values are compared.
@@ -67,11 +119,13 @@ impl Comparison {
     }
 }
 
-/// A constant, or the value of a key or an aggregate.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// A constant, or a cell of an answer.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Value {
     /// SQL's NULL.
     Null,
+    /// True or false.
+    Bool(bool),
     /// An exact number.
     Number(#[serde(serialize_with = "fraction")] BigRational),
     /// The square root of this number's magnitude, with its sign. No column is compared with one.
@@ -172,30 +226,35 @@ pub enum PairStatistic {
     RegrR2,
 }
 
-/// One side of a [`PrivateClaim`].
+/// A value of one group. Only the value of a whole output reaches the verifier.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Formula {
-    /// A constant. Only an order statistic is compared with one that is not a number.
+    /// A constant.
     Constant(Value),
-    /// An aggregate, which stays hidden.
-    Aggregate(Box<Aggregate>),
+    /// This one of [`Select::group_by`].
+    Key(usize),
+    /// This one of [`Select::aggregates`].
+    Aggregate(usize),
+    /// This one of [`Select::outputs`]. An output may read only those before it.
+    Output(usize),
     /// The sum, or NULL if any part is.
     Sum(Vec<Formula>),
     /// The product, or NULL if any factor is.
     Product(Vec<Formula>),
     /// One over a number, and NULL for 0.
     Reciprocal(Box<Formula>),
-}
-
-/// A comparison of aggregates that reveals only whether it is true, false or NULL.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct PrivateClaim {
-    /// The left side.
-    pub left: Formula,
-    /// How the sides are compared.
-    pub comparison: Comparison,
-    /// The right side.
-    pub right: Formula,
+    /// A number to so many decimal places. A tie goes away from zero.
+    Round(Box<Formula>, i32),
+    /// Two values of one type, compared.
+    Compare(Box<Formula>, Comparison, Box<Formula>),
+    /// Whether it is NULL.
+    IsNull(Box<Formula>),
+    /// The opposite, and NULL for NULL.
+    Not(Box<Formula>),
+    /// `AND`, which is true of none.
+    All(Vec<Formula>),
+    /// `OR`, which is false of none.
+    Any(Vec<Formula>),
 }
 
 fn fraction<S: Serializer>(number: &BigRational, serializer: S) -> Result<S::Ok, S::Error> {

@@ -2,13 +2,14 @@
 //!
 //! Strand 0 is `live`, which is 1 on every row. Each column then has in turn its `value`, its
 //! `present` if a cell may be missing, and for each digit 15 steps. A column's strands are all 0 on
-//! a missing cell, and every strand is 0 past the last row.
+//! a missing cell, and every strand is 0 past the last row. The `value` of hidden text is the
+//! [number of its label](crate::label_number).
 
 use std::ops::{Range, Sub};
 
 use serde::Serialize;
 
-use crate::{Column, Schema, Table, schema::hex_digits};
+use crate::{Column, Schema, Table, column::hex_digits};
 
 /// What a missing cell has in place of a digit from 0 to 15.
 pub const MISSING: usize = 16;
@@ -118,8 +119,8 @@ impl Strands {
     }
 }
 
-/// An input of a row circuit: a linear form in the strands. All but `Value` are 0 or 1 on a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+/// An input of a row circuit. All but `Value` are 0 or 1 on a row.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Input {
     /// 1 on every row.
@@ -137,12 +138,16 @@ pub enum Input {
         /// Bit `d` stands for the digit `d`, and bit [`MISSING`] for a missing cell.
         set: u32,
     },
+    /// 1 where this column of hidden text has one of these labels.
+    Among(usize, Vec<String>),
 }
 
 impl Input {
-    /// The form, as pairs of a strand and a coefficient that is not zero.
-    pub fn form(&self, strands: &Strands) -> Vec<(usize, i64)> {
-        match *self {
+    /// It as a linear form in the strands: pairs of a strand and a coefficient that is not zero.
+    /// A test of hidden text is none.
+    pub fn form(&self, strands: &Strands) -> Option<Vec<(usize, i64)>> {
+        Some(match *self {
+            Self::Among(..) => return None,
             Self::Live => vec![(LIVE, 1)],
             Self::Value(column) => vec![(strands.value(column), 1)],
             Self::Present(column) => vec![(strands.present(column), 1)],
@@ -152,7 +157,7 @@ impl Input {
                 form.retain(|&(_, coefficient)| coefficient != 0);
                 form
             }
-        }
+        })
     }
 
     /// Writes its value on each row from `first_row` on, and 0 past the table's end.
@@ -166,6 +171,15 @@ impl Input {
             Self::Value(column) => return out.copy_from_slice(&table.cells(column).values()[rows]),
             Self::Present(column) => {
                 out.fill(1);
+                (column, 0)
+            }
+            Self::Among(column, ref labels) => {
+                let cells = table.cells(column);
+                let ranks = labels.iter().filter_map(|it| cells.labels().binary_search(it).ok());
+                let ranks: Vec<_> = ranks.map(|rank| rank as i64).collect();
+                for (out, rank) in out.iter_mut().zip(&cells.values()[rows.clone()]) {
+                    *out = ranks.contains(rank).into();
+                }
                 (column, 0)
             }
             Self::Digit { column, position, set } => {

@@ -10,13 +10,14 @@ use hs_core::{
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, Error, Kind, Schema, limits};
+use crate::{Column, Error, Kind, Schema, Value, labels::Labels, limits};
 
 /// The cells of one column.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cells {
     values: Vec<i64>,
     missing: Option<Vec<bool>>,
+    labels: Vec<String>,
 }
 
 impl Cells {
@@ -26,7 +27,23 @@ impl Cells {
         for (value, &missing) in values.iter_mut().zip(&missing) {
             *value = if missing { 0 } else { *value };
         }
-        Self { values, missing: missing.contains(&true).then_some(missing) }
+        Self { values, missing: missing.contains(&true).then_some(missing), labels: vec![] }
+    }
+
+    /// The cells of [hidden text](Kind::Text): each is a rank among these `labels`, which ascend.
+    #[must_use]
+    pub fn labelled(self, labels: Vec<String>) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// The labels of hidden text.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
+    }
+
+    /// The greatest cell that `column` may have here, less its least.
+    pub(crate) fn span(&self, column: &Column) -> u64 {
+        span(column, &self.labels)
     }
 
     /// Each cell's integer, and 0 for a missing one.
@@ -53,8 +70,17 @@ impl Cells {
         if self.missing.is_some() && !column.nullable {
             return Err(column.fault("it has a missing cell, and its description allows none"));
         }
-        let unlabelled = matches!(&column.kind, Kind::Category(labels) if labels.is_empty());
-        let admitted = |cell: Option<i64>| column.admits(cell) && !(unlabelled && cell.is_some());
+        if column.kind != Kind::Text && !self.labels.is_empty() {
+            return Err(column.fault("its cells have labels, and it is not text"));
+        }
+        if !self.labels.is_sorted_by(|a, b| a < b) {
+            return Err(column.fault("its labels do not strictly ascend"));
+        }
+        let admitted = |cell: Option<i64>| match (&column.kind, cell) {
+            (Kind::Text, Some(rank)) => (0..self.labels.len() as i64).contains(&rank),
+            (Kind::Category(labels), Some(_)) if labels.is_empty() => false,
+            _ => column.admits(cell),
+        };
         match (0..rows).find(|&row| !admitted(self.get(row))) {
             Some(row) => Err(Error::OutOfRange { column: column.name.clone(), row }),
             None => Ok(()),
@@ -62,7 +88,7 @@ impl Cells {
     }
 
     fn pack(&self, column: &Column) -> Packed {
-        let (rows, width) = (self.values.len(), cell_bytes(column));
+        let (rows, width) = (self.values.len(), cell_bytes(self.span(column)));
         // Each cell is written as 8 bytes, and the next one overwrites its leading zeros.
         let mut bytes = vec![0; rows * width + 8];
         for row in 0..rows {
@@ -71,27 +97,30 @@ impl Cells {
         }
         bytes.truncate(rows * width);
         let byte = |bits: &[bool]| bits.iter().rfold(0, |byte, &bit| byte << 1 | u8::from(bit));
-        Packed(Bytes(bytes), Bytes(self.missing().unwrap_or(&[]).chunks(8).map(byte).collect()))
+        let missing = self.missing().unwrap_or(&[]).chunks(8).map(byte).collect();
+        Packed(Bytes(bytes), Bytes(missing), self.labels.iter().collect())
     }
 
-    fn unpack(Packed(Bytes(bytes), Bytes(bits)): Packed, column: &Column) -> Self {
+    fn unpack(Packed(Bytes(bytes), Bytes(bits), labels): Packed, column: &Column) -> Self {
+        let labels = labels.to_vec();
         let value = |cell: &[u8]| {
             let offset = cell.iter().rfold(0, |offset, &byte| offset << 8 | i64::from(byte));
             offset.wrapping_add(column.min)
         };
-        let values: Vec<i64> = bytes.chunks_exact(cell_bytes(column)).map(value).collect();
+        let values: Vec<i64> =
+            bytes.chunks_exact(cell_bytes(span(column, &labels))).map(value).collect();
         if bits.is_empty() {
-            return values.into();
+            return Self::from(values).labelled(labels);
         }
         let missing = bits.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
         let missing = missing.take(values.len()).collect();
-        Self::with_missing(values, missing)
+        Self::with_missing(values, missing).labelled(labels)
     }
 }
 
 impl From<Vec<i64>> for Cells {
     fn from(values: Vec<i64>) -> Self {
-        Self { values, missing: None }
+        Self { values, missing: None, labels: vec![] }
     }
 }
 
@@ -102,8 +131,12 @@ impl FromIterator<Option<i64>> for Cells {
     }
 }
 
-fn cell_bytes(column: &Column) -> usize {
-    (column.span() | 1).ilog2() as usize / 8 + 1
+fn span(column: &Column, labels: &[String]) -> u64 {
+    if column.kind == Kind::Text { labels.len().saturating_sub(1) as u64 } else { column.span() }
+}
+
+fn cell_bytes(span: u64) -> usize {
+    (span | 1).ilog2() as usize / 8 + 1
 }
 
 /// A schema, and cells that keep to it. It is cheap to clone.
@@ -139,6 +172,16 @@ impl Table {
         &self.cells[column]
     }
 
+    /// What a cell of this column stands for.
+    pub fn value(&self, column: usize, cell: Option<i64>) -> Value {
+        match (&self.schema.columns()[column].kind, cell) {
+            (Kind::Text, Some(rank)) => {
+                Value::Label(self.cells[column].labels[rank as usize].clone())
+            }
+            (kind, _) => kind.value(cell),
+        }
+    }
+
     /// Runs `program` on the columns, laid one after another, with 0 for a missing cell.
     pub fn run(&self, program: &Program) -> Result<Vec<BigInt>, hs_core::Error> {
         let values = self.cells.iter().flat_map(Cells::values).take(program.inputs());
@@ -161,9 +204,10 @@ impl fmt::Debug for Table {
 }
 
 /// Each cell less the offset, in as few little-endian bytes as the range allows, and 0 if it is
-/// missing. Then a bit for each missing cell, lowest first, or nothing if none is missing.
+/// missing. Then a bit for each missing cell, lowest first, or nothing if none is missing. Then
+/// the labels of hidden text, if there are any.
 #[derive(Serialize, Deserialize)]
-struct Packed(Bytes, Bytes);
+struct Packed(Bytes, Bytes, #[serde(default, skip_serializing_if = "Labels::is_empty")] Labels);
 
 #[derive(Serialize, Deserialize)]
 struct Stored(

@@ -2,8 +2,9 @@
 
 use std::{cmp::Ordering, fmt};
 
+use hs_core::rng::hash;
 use jiff::{SignedDuration, civil::DateTime};
-use num_bigint::BigInt;
+use num_bigint::{BigInt, Sign};
 use num_rational::BigRational;
 
 use crate::{Kind, Number, Value};
@@ -14,28 +15,19 @@ pub(crate) const MICROSECONDS: i64 = 1_000_000;
 pub(crate) const DAY: i64 = 86_400;
 
 impl Kind {
-    /// The value of a cell that a column of this kind admits.
+    /// The value of a cell that a column of this kind admits. Hidden text needs its
+    /// [table](crate::Table::value).
     pub fn value(&self, cell: Option<i64>) -> Value {
         cell.map_or(Value::Null, |cell| match self {
             Self::Number(scale) => Value::Number(BigRational::new(cell.into(), ten_to(*scale))),
             Self::Category(labels) => {
                 labels.get(cell as usize).map_or(Value::Null, |label| Value::Label(label.clone()))
             }
+            Self::Text => Value::Null,
+            Self::Boolean => Value::Bool(cell != 0),
             Self::Date => Value::Date(cell),
             Self::Timestamp => Value::Timestamp(cell.saturating_mul(MICROSECONDS)),
         })
-    }
-
-    /// The median of cells whose two middle ones are these.
-    pub(crate) fn midway(&self, lower: i64, upper: i64) -> Value {
-        match self {
-            Self::Number(scale) => {
-                Value::Number(BigRational::new(BigInt::from(lower) + upper, ten_to(*scale) * 2))
-            }
-            Self::Category(_) => self.value(Some(lower)),
-            Self::Date => Value::Timestamp((lower + upper) * (DAY * MICROSECONDS / 2)),
-            Self::Timestamp => Value::Timestamp((lower + upper) * (MICROSECONDS / 2)),
-        }
     }
 }
 
@@ -57,6 +49,7 @@ impl Value {
             _ => None,
         };
         match (self, other) {
+            (Self::Bool(left), Self::Bool(right)) => Some(left.cmp(right)),
             (Self::Label(left), Self::Label(right)) => Some(left.cmp(right)),
             (Self::Date(_) | Self::Timestamp(_), _) => Some(instant(self)?.cmp(&instant(other)?)),
             _ => Some(self.number()?.cmp(&other.number()?)),
@@ -67,6 +60,7 @@ impl Value {
     pub fn noun(&self) -> &'static str {
         match self {
             Self::Null => "NULL",
+            Self::Bool(_) => "truth values",
             Self::Number(_) => "numbers",
             Self::Root(_) => "square roots",
             Self::Label(_) => "labels",
@@ -81,6 +75,7 @@ impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let since_1970 = match self {
             Self::Null => return f.write_str("NULL"),
+            Self::Bool(truth) => return truth.fmt(f),
             Self::Number(number) => return Number::from(number.clone()).fmt(f),
             Self::Root(square) => return Number::root(square.clone()).fmt(f),
             Self::Label(label) => return f.write_str(label),
@@ -93,6 +88,15 @@ impl fmt::Display for Value {
             (_, Ok(time)) => write!(f, "{time}"),
         }
     }
+}
+
+/// The bits of a [`label_number`].
+pub const LABEL_BITS: u64 = 248;
+
+/// What stands for a hidden label in a proof: its hash, which is the same in every table.
+pub fn label_number(label: &str) -> BigInt {
+    let digest = hash("hs 2 label", &[label.as_bytes()]);
+    BigInt::from_bytes_le(Sign::Plus, &digest[..LABEL_BITS as usize / 8])
 }
 
 pub(crate) fn ten_to(exponent: u32) -> BigInt {

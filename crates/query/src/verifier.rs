@@ -6,8 +6,9 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Query, Schema, TableId, TableProof,
+    Answer, Kind, Query, Schema, TableId, TableProof,
     implement::{Admitted, Claimed, TableStatement},
+    v1,
 };
 
 /// The verifier's half of a [`TableScheme`](crate::TableScheme). It stands alone in a build that
@@ -30,6 +31,23 @@ pub trait TableVerifier: Verifiable {
     ) -> Result<(), Error> {
         let table = &TableId::new(name, query.schema());
         verify(self, &TableStatement { key, table, claimed: Claimed::Query(query, answer) }, proof)
+    }
+
+    /// As [`verify_query`](Self::verify_query), for a proof of format version 1.
+    fn verify_v1_query(
+        &self,
+        key: &VerifyingKey<Self>,
+        name: &[u8],
+        query: &v1::Query,
+        answer: &v1::Answer,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        same_key(key.fingerprint(), proof.key_fingerprint())?;
+        check_width(key.info(), query.bits())?;
+        let groups = query.groups(answer)?;
+        Rejection::Equation.unless(proof.question() == query.digest())?;
+        let table = &TableId::new(name, query.schema());
+        self.check_v1_proof(&v1::Statement { key, table, query, groups: &groups }, proof)
     }
 
     /// Checks that `result` is what `program` gives on the signed table `table`.
@@ -65,6 +83,15 @@ pub trait TableVerifier: Verifiable {
         proof: &TableProof<Self>,
     ) -> Result<(), Error>;
 
+    /// *Hook*, for a scheme that made proofs of queries in format version 1.
+    fn check_v1_proof(
+        &self,
+        _: &v1::Statement<'_, Self>,
+        _: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        Err(Rejection::Shape.into())
+    }
+
     /// *Hook.* Checks the certificate alone.
     fn check_table_certificate(
         &self,
@@ -95,7 +122,7 @@ pub(crate) fn admit(
     match claimed {
         Claimed::Query(query, answer) => {
             admit_query(key, table, query)?;
-            query.check_shape(answer)?;
+            query.rows(answer)?;
             Ok(query.digest())
         }
         Claimed::Program(program, result) => {
@@ -112,8 +139,12 @@ pub(crate) fn admit_query(key: &KeyInfo, table: &TableId, query: &Query) -> Resu
     if query.schema() != table.schema() {
         return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
     }
-    match key.modulus().map(|modulus| (query.shape().bits, modulus.bits())) {
-        Some((bits, modulus_bits)) if bits >= modulus_bits => {
+    check_width(key, query.plan().bits())
+}
+
+fn check_width(key: &KeyInfo, bits: u64) -> Result<(), Error> {
+    match key.modulus().map(BigInt::bits) {
+        Some(modulus_bits) if bits >= modulus_bits => {
             Err(Error::ResultTooWide { bits, modulus_bits })
         }
         _ => Ok(()),
@@ -134,8 +165,14 @@ pub(crate) fn admit_program(
     for slot in program.slots() {
         let column = &schema.columns()[slot / schema.rows()];
         if column.nullable {
-            let why = format!("it reads {:?}, which has missing cells", column.name);
+            let why = format!("it reads {:?}, which may have NULLs", column.name);
             return Err(Error::InvalidProgram(why));
+        }
+        if column.kind == Kind::Text {
+            return Err(Error::InvalidProgram(format!(
+                "it reads {:?}, which is text",
+                column.name
+            )));
         }
         (min, max) = (column.min.min(min), column.max.max(max));
     }

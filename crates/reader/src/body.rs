@@ -113,7 +113,7 @@ impl<'a> Body<'a> {
 
     /// The checks on a row as a whole.
     fn check_row(&self, row: &Row) -> Result<(), Error> {
-        let Request { options, limits, categories, .. } = self.request;
+        let Request { options, limits, categories, public_categories, .. } = self.request;
         let (line, kept) = (row.line, self.table.rows());
         if let Some(line) = self.empty_line {
             return Err(Error::EmptyRow { line });
@@ -129,7 +129,7 @@ impl<'a> Body<'a> {
             totals::check_label(row, &self.chosen[0].name)?;
         }
         // A number would show these two faults by being none, but any text passes for a label.
-        if !categories.is_empty() {
+        if !(categories.is_empty() && public_categories.is_empty()) {
             if row.is_loosely_quoted && row.may_have_escapes {
                 return Err(Error::EscapedQuote { line });
             }
@@ -199,7 +199,8 @@ impl<'a> Body<'a> {
             _ => {}
         }
         for Chosen { name, cells, nulls, .. } in self.chosen {
-            let mut column = Column { nulls, ..Column::new(name, 0, Vec::new()) };
+            let allows_nulls = request.missing == Missing::Keep;
+            let mut column = Column { nulls, allows_nulls, ..Column::new(name, 0, Vec::new()) };
             cells.finish(&mut column, &mut table)?;
             if column.kind == Kind::Number && !request.options.keep_totals {
                 totals::check_sums(&column, &table.lines, &self.edges)?;

@@ -105,8 +105,10 @@ pub enum Fault {
     )]
     TooLargeAtScale { scale: u32, other_line: usize },
 
-    #[error("is one label too many: a column may have {MAX_LABELS}")]
+    #[error("is one label too many: a column may have {MAX_LABELS} public ones")]
     TooManyLabels,
+    #[error("is neither true nor false")]
+    NotABoolean,
     #[error("is too long: a label may have {MAX_LABEL_BYTES} bytes")]
     LabelTooLong,
     #[error("has a byte that is not valid in the encoding")]

@@ -6,7 +6,7 @@ use std::fmt;
 pub const MAX_ROW_BYTES: usize = 1 << 20;
 /// Decimal places of a column.
 pub const MAX_SCALE: u32 = 64;
-/// Distinct labels in a column.
+/// Distinct labels in a column whose labels are public.
 pub const MAX_LABELS: usize = 65_536;
 /// Bytes in a label.
 pub const MAX_LABEL_BYTES: usize = 1024;

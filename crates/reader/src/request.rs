@@ -11,10 +11,14 @@ use crate::options::Options;
 pub struct Request {
     /// The columns of numbers.
     pub columns: Vec<Selector>,
-    /// The columns of labels.
+    /// The columns of labels, which stay hidden.
     pub categories: Vec<Selector>,
+    /// The columns of labels that the signer publishes.
+    pub public_categories: Vec<Selector>,
     /// The columns of dates, or of dates with times.
     pub dates: Vec<Selector>,
+    /// The columns of `true` and `false`.
+    pub booleans: Vec<Selector>,
     /// What a missing cell in one of these columns does.
     pub missing: Missing,
     /// What the file leaves open.
@@ -43,11 +47,12 @@ impl Request {
     }
 
     /// Every column asked for, in the order of the result.
-    pub(crate) fn selectors(&self) -> impl Iterator<Item = &Selector> + Clone {
-        self.columns.iter().chain(&self.categories).chain(&self.dates)
+    pub fn selectors(&self) -> impl Iterator<Item = &Selector> + Clone {
+        let Request { columns, categories, public_categories, dates, booleans, .. } = self;
+        [columns, categories, public_categories, dates, booleans].into_iter().flatten()
     }
 
-    /// Whether only labels and dates are asked for, which do not show where the data starts.
+    /// Whether no numbers are asked for. Other cells do not show where the data starts.
     pub(crate) fn has_no_numbers(&self) -> bool {
         self.columns.is_empty() && self.selectors().next().is_some()
     }

@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Table {
-    /// Numbers, then categories, then dates, each in the order asked for.
+    /// Numbers, hidden and public categories, dates and booleans, each in the order asked for.
     pub columns: Vec<Column>,
     /// Rows left out because a chosen cell was missing.
     pub skipped: usize,
     /// Rows of data that [`Options::skip_lines`](crate::Options::skip_lines) left out: every row
     /// below the header, whatever it holds, and any row above it that is shaped like data.
     pub left_out: usize,
-    /// The places of [`Options::round`](crate::Options::round), if rounding changed a value.
+    /// The places of [`Options::round`](crate::Options::round), if there are numbers to round.
     pub rounded: Option<u32>,
     /// The line on which each row starts, from 1.
     pub lines: Vec<usize>,
@@ -30,12 +30,19 @@ pub struct Column {
     pub name: String,
     /// A number is its value over `10^scale`. The reader takes the least scale that holds them all.
     pub scale: u32,
+    /// The most decimal places that a cell is written with, trailing zeros included, but no more than
+    /// it was rounded to. Unlike the scale, that does not follow from the values.
+    pub written_places: u32,
     /// A value for each row, and 0 for NULL.
     pub values: Vec<i64>,
     /// What the values mean.
     pub kind: Kind,
     /// The rows that are NULL, from 0 and ascending.
     pub nulls: Vec<usize>,
+    /// Whether NULLs were allowed, whether or not there are any.
+    pub allows_nulls: bool,
+    /// Whether the signer publishes its labels.
+    pub has_public_labels: bool,
     /// The currency or percent sign that the numbers carry.
     pub unit: Option<String>,
 }
@@ -47,6 +54,8 @@ pub enum Kind {
     Number,
     /// Places in this list of labels, which are distinct, in NFC and ordered by code point.
     Category(Vec<String>),
+    /// 0 for false and 1 for true.
+    Boolean,
     /// Days since 1970-01-01.
     Date,
     /// Seconds since 1970-01-01 00:00:00, without leap seconds.
@@ -57,7 +66,17 @@ impl Column {
     /// A column of the numbers `values[i] / 10^scale`, none of them NULL.
     pub fn new(name: impl Into<String>, scale: u32, values: Vec<i64>) -> Column {
         let name = name.into();
-        Column { name, scale, values, kind: Kind::Number, nulls: Vec::new(), unit: None }
+        Column {
+            name,
+            scale,
+            written_places: scale,
+            values,
+            kind: Kind::Number,
+            nulls: Vec::new(),
+            allows_nulls: false,
+            has_public_labels: false,
+            unit: None,
+        }
     }
 
     /// The rows that are not NULL.

@@ -41,57 +41,65 @@ fn named(name: &str) -> Option<Named> {
     })
 }
 
+/// The arguments of a plain call, with `None` for `*`. Its `FILTER` is the caller's to read.
+pub(crate) fn arguments<'a>(
+    source: &Expr,
+    call: &'a ast::Function,
+) -> Result<Vec<Option<Node<'a>>>, Error> {
+    let ast::Function {
+        name: _,
+        uses_odbc_syntax,
+        parameters,
+        args,
+        within_group,
+        filter: _,
+        null_treatment,
+        over,
+    } = call;
+    let refuse = |what| Error::not_served(what, source);
+    absent([
+        (over.is_some(), "a window"),
+        (!within_group.is_empty(), "WITHIN GROUP"),
+        (null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
+        (*uses_odbc_syntax || !matches!(parameters, FunctionArguments::None), "this form of call"),
+    ])
+    .map_err(refuse)?;
+    let FunctionArguments::List(FunctionArgumentList { duplicate_treatment, args, clauses }) = args
+    else {
+        return Err(refuse("this form of call"));
+    };
+    absent([
+        (*duplicate_treatment == Some(DuplicateTreatment::Distinct), "DISTINCT"),
+        (!clauses.is_empty(), "a clause among an aggregate's arguments"),
+    ])
+    .map_err(refuse)?;
+    let argument = |argument: &'a FunctionArg| match argument {
+        FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Node::of(expr).map(Some),
+        FunctionArg::Unnamed(FunctionArgExpr::Wildcard) => Ok(None),
+        _ => Err(refuse(NAMED)),
+    };
+    args.iter().map(argument).collect()
+}
+
+const NAMED: &str = "a named argument, or * outside count,";
+
 impl Scope<'_> {
     pub fn aggregate(&self, source: &Expr, call: &ast::Function) -> Result<Aggregate, Error> {
-        let ast::Function {
-            name,
-            uses_odbc_syntax,
-            parameters,
-            args,
-            within_group,
-            filter,
-            null_treatment,
-            over,
-        } = call;
         let refuse = |what| Error::not_served(what, source);
-        absent([
-            (over.is_some(), "a window"),
-            (!within_group.is_empty(), "WITHIN GROUP"),
-            (null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
-            (
-                *uses_odbc_syntax || !matches!(parameters, FunctionArguments::None),
-                "this form of call",
-            ),
-        ])
-        .map_err(refuse)?;
-        let named =
-            named(&name.to_string().to_lowercase()).ok_or_else(|| refuse("this function"))?;
-        let FunctionArguments::List(FunctionArgumentList { duplicate_treatment, args, clauses }) =
-            args
-        else {
-            return Err(refuse("this form of call"));
-        };
-        absent([
-            (*duplicate_treatment == Some(DuplicateTreatment::Distinct), "DISTINCT"),
-            (!clauses.is_empty(), "a clause among an aggregate's arguments"),
-        ])
-        .map_err(refuse)?;
-
-        let function = match (&named, &args[..]) {
-            (
-                Named::Of(Statistic::Count),
-                [] | [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)],
-            ) => Function::CountRows,
+        let named = named(&call.name.to_string().to_lowercase());
+        let named = named.ok_or_else(|| {
+            refuse(if call.over.is_some() { "a window" } else { "this function" })
+        })?;
+        let arguments = arguments(source, call)?;
+        let function = match (&named, &arguments[..]) {
+            (Named::Of(Statistic::Count), [] | [None]) => Function::CountRows,
             _ => {
-                let nodes = args.iter().map(|argument| match argument {
-                    FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Node::of(expr),
-                    _ => Err(refuse("a named argument, or * outside count,")),
-                });
-                self.function(source, named, &nodes.collect::<Result<Vec<_>, _>>()?)?
+                let nodes: Option<Vec<_>> = arguments.into_iter().collect();
+                self.function(source, named, &nodes.ok_or_else(|| refuse(NAMED))?)?
             }
         };
-        let filter = filter.as_deref().map(|test| self.predicate(&Node::of(test)?)).transpose()?;
-        Ok(Aggregate { function, filter })
+        let filter = call.filter.as_deref().map(|test| self.predicate(&Node::of(test)?));
+        Ok(Aggregate { function, filter: filter.transpose()? })
     }
 
     fn function(&self, source: &Expr, named: Named, arguments: &[Node]) -> Result<Function, Error> {

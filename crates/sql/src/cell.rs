@@ -5,15 +5,13 @@ use std::fmt;
 use hs_query::{Number, Value};
 use serde::Serialize;
 
-use crate::output::Datum;
-
 /// One cell of a query's result. It serialises as null, a boolean, or the string that it prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
 pub enum Cell {
     /// SQL's NULL.
     Null,
-    /// The outcome of a claim.
+    /// True or false.
     Bool(bool),
     /// An exact number.
     Number(Number),
@@ -30,14 +28,15 @@ impl Cell {
     }
 }
 
-impl From<Datum> for Cell {
-    fn from(datum: Datum) -> Self {
-        match datum {
-            Datum::Null => Self::Null,
-            Datum::Truth(truth) => Self::Bool(truth),
-            Datum::Number(number) => Self::Number(number),
-            Datum::Other(Value::Label(label)) => Self::Label(label),
-            Datum::Other(date) => Self::Date(date.to_string()),
+impl From<Value> for Cell {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Null => Self::Null,
+            Value::Bool(truth) => Self::Bool(truth),
+            Value::Number(fraction) => Self::Number(fraction.into()),
+            Value::Root(square) => Self::Number(Number::root(square)),
+            Value::Label(label) => Self::Label(label),
+            Value::Date(_) | Value::Timestamp(_) => Self::Date(value.to_string()),
         }
     }
 }

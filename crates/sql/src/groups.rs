@@ -1,160 +1,102 @@
-//! The parts of a query that speak of one group. They gather the aggregates and claims to prove.
+//! The parts of a query that speak of one group. They gather the aggregates to prove.
 
-use std::{cell::Cell, collections::HashMap};
+use std::collections::HashMap;
 
-use hs_query::{
-    Aggregate, Comparison, Expression, Formula, Function, Part, PrivateClaim, Select, Statistic,
-    Value,
-};
+use hs_query::{Comparison, Formula, Part, Select, Value};
+use num_traits::ToPrimitive;
 use sqlparser::ast::{self, Expr, Ident};
 
 use crate::{
     Error,
+    aggregate::arguments,
     error::over_limit,
     limits,
     node::{Form, Node},
-    output::Output,
     rows::{SEVERAL_COLUMNS, Scope, find},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Type {
     Null,
-    Truth,
     /// Values with this [noun](Value::noun).
     Of(&'static str),
+}
+
+impl Type {
+    const NUMBER: Self = Self::Of("numbers");
+    pub const TRUTH: Self = Self::Of("truth values");
 }
 
 /// What one expression counts for in [`limits::WRITTEN_OUT`].
 const PART_BYTES: usize = 4;
 
-const NUMBER: Type = Type::Of("numbers");
-
-/// An output with its type.
-#[derive(Clone, Debug)]
-pub(crate) struct Typed(pub Output, pub Type);
-
 #[derive(Debug)]
 pub(crate) struct Groups<'a> {
     pub scope: Scope<'a>,
     pub select: Select,
-    /// Where each aggregate and claim of `select` first stands.
+    /// Where each part of `select` first stands.
     pub places: HashMap<Part, &'a Expr>,
-    /// The outputs that have a name. `HAVING` and `ORDER BY` may use it.
-    pub aliases: Vec<(&'a str, Typed)>,
+    /// The name, index and type of each output that has a name. `HAVING` and `ORDER BY` may use it.
+    pub aliases: Vec<(&'a str, usize, Type)>,
     /// About the bytes that have been compiled, which counts a part again each time it is used.
-    pub written_out: Cell<usize>,
+    pub written_out: usize,
 }
 
 impl<'a> Groups<'a> {
-    /// One item of the `SELECT` list, where a comparison is a private claim.
-    pub fn selected(&mut self, node: &Node<'a>) -> Result<Typed, Error> {
-        match &*node.form {
-            Form::Compare(left, comparison, right) => {
-                let claim = self.claim(left, *comparison, right)?;
-                Ok(Typed(self.claimed(claim, node)?, Type::Truth))
-            }
-            Form::IsNull(inner) => Ok(Typed(self.is_null(inner)?, Type::Truth)),
-            Form::Not(test) if let Form::IsNull(inner) = &*test.form => {
-                Ok(Typed(Output::Not(self.is_null(inner)?.into()), Type::Truth))
-            }
-            Form::Not(_) | Form::All(_) | Form::Any(_) => {
-                Err(Error::not_served("a claim that is not a single comparison", node.source))
-            }
-            _ => self.output(node),
-        }
-    }
-
-    fn claimed(&mut self, claim: PrivateClaim, node: &Node<'a>) -> Result<Output, Error> {
-        let index = index_in(&mut self.select.claims, claim)?;
-        self.places.entry(Part::Claim(index)).or_insert(node.source);
-        Ok(Output::Claim(index))
-    }
-
-    /// Whether `node` is NULL, as a claim that shows nothing more about it.
-    fn is_null(&mut self, node: &Node<'a>) -> Result<Output, Error> {
-        let comparison = Comparison::Equal;
-        if let Form::Name(..) = &*node.form {
-            return Ok(Output::IsNull(self.name(node)?.0.into()));
-        }
-        if let Form::Call(call) = &*node.form
-            && let aggregate = self.aggregate(node, call)?
-            && let Some(column) = ranked_column(&aggregate)
-        {
-            // An order statistic is NULL just where it has no cells.
-            let function = Function::Of(Statistic::Count, Expression::Column(column));
-            let left = Formula::Aggregate(Aggregate { function, ..aggregate }.into());
-            return self
-                .claimed(PrivateClaim { left, comparison, right: Formula::Sum(vec![]) }, node);
-        }
-        // `x = x` is true unless it is NULL.
-        let claim = self.claim(node, comparison, node)?;
-        Ok(Output::IsNull(self.claimed(claim, node)?.into()))
-    }
-
-    pub fn alias(&self, name: &Ident) -> Result<Option<Typed>, Error> {
+    pub fn alias(&self, name: &Ident) -> Result<Option<(Formula, Type)>, Error> {
         let found = find(name, self.aliases.iter().map(|alias| alias.0), SEVERAL_COLUMNS)?;
-        let found = found.map(|index| &self.aliases[index].1);
-        self.charge(found.map_or(0, |typed| PART_BYTES * typed.0.size()))?;
-        Ok(found.cloned())
+        Ok(found.map(|index| (Formula::Output(self.aliases[index].1), self.aliases[index].2)))
     }
 
-    fn charge(&self, bytes: usize) -> Result<(), Error> {
-        self.written_out.update(|total| total + bytes);
-        if self.written_out.get() > limits::WRITTEN_OUT {
-            let what = "bytes with each alias and each subject of IN written out";
+    fn charge(&mut self, bytes: usize) -> Result<(), Error> {
+        self.written_out += bytes;
+        if self.written_out > limits::WRITTEN_OUT {
+            let what = "bytes with each subject of IN written out";
             return Err(over_limit(what, limits::WRITTEN_OUT).into());
         }
         Ok(())
     }
 
-    fn aggregate(&self, node: &Node<'a>, call: &ast::Function) -> Result<Aggregate, Error> {
-        self.charge(call.to_string().len())?;
-        self.scope.aggregate(node.source, call)
-    }
-
-    /// An output of this type, or NULL.
-    pub fn typed(&mut self, node: &Node<'a>, expected: Type) -> Result<Output, Error> {
-        let Typed(output, found) = self.output(node)?;
+    /// A formula of this type, or NULL.
+    pub fn typed(&mut self, node: &Node<'a>, expected: Type) -> Result<Formula, Error> {
+        let (formula, found) = self.formula(node)?;
         if found != expected && found != Type::Null {
-            let fault = if expected == NUMBER { "is not a number" } else { "is not true or false" };
+            let fault =
+                if expected == Type::NUMBER { "is not a number" } else { "is not true or false" };
             return Err(Error::misused(node.source, fault));
         }
-        Ok(output)
+        Ok(formula)
     }
 
-    /// An expression whose aggregates the verifier learns.
-    pub fn output(&mut self, node: &Node<'a>) -> Result<Typed, Error> {
+    pub fn formula(&mut self, node: &Node<'a>) -> Result<(Formula, Type), Error> {
         self.charge(PART_BYTES)?;
         let mut each = |parts: &[Node<'a>], expected| {
             parts.iter().map(|part| self.typed(part, expected)).collect::<Result<Vec<_>, _>>()
         };
-        let truth = |output| Typed(output, Type::Truth);
+        let (number, truth) = (|it| (it, Type::NUMBER), |it| (it, Type::TRUTH));
         Ok(match &*node.form {
-            Form::Constant(Value::Null) => Typed(Output::Constant(Value::Null), Type::Null),
-            Form::Constant(value) => Typed(Output::Constant(value.clone()), Type::Of(value.noun())),
-            Form::Truth(value) => {
-                truth(if *value { Output::All(vec![]) } else { Output::Any(vec![]) })
-            }
-            Form::Sum(parts) => Typed(Output::Sum(each(parts, NUMBER)?), NUMBER),
-            Form::Product(parts) => Typed(Output::Product(each(parts, NUMBER)?), NUMBER),
-            Form::All(parts) => truth(Output::All(each(parts, Type::Truth)?)),
-            Form::Any(parts) => truth(Output::Any(each(parts, Type::Truth)?)),
+            Form::Constant(Value::Null) => (Formula::Constant(Value::Null), Type::Null),
+            Form::Constant(value) => (Formula::Constant(value.clone()), Type::Of(value.noun())),
+            Form::Sum(parts) => number(Formula::Sum(each(parts, Type::NUMBER)?)),
+            Form::Product(parts) => number(Formula::Product(each(parts, Type::NUMBER)?)),
+            Form::All(parts) => truth(Formula::All(each(parts, Type::TRUTH)?)),
+            Form::Any(parts) => truth(Formula::Any(each(parts, Type::TRUTH)?)),
             Form::Reciprocal(inner) => {
-                Typed(Output::Reciprocal(self.typed(inner, NUMBER)?.into()), NUMBER)
+                number(Formula::Reciprocal(self.typed(inner, Type::NUMBER)?.into()))
             }
-            Form::Not(inner) => truth(Output::Not(self.typed(inner, Type::Truth)?.into())),
-            Form::IsNull(inner) => truth(Output::IsNull(self.output(inner)?.0.into())),
+            Form::Not(inner) => truth(Formula::Not(self.typed(inner, Type::TRUTH)?.into())),
+            Form::IsNull(inner) => truth(Formula::IsNull(self.formula(inner)?.0.into())),
             Form::Compare(left, comparison, right) => {
                 truth(self.compare(node, left, *comparison, right)?)
             }
             Form::Name(..) => self.name(node)?,
+            Form::Call(call) if call.name.to_string().eq_ignore_ascii_case("round") => {
+                number(self.round(node, call)?)
+            }
             Form::Call(call) => {
                 let aggregate = self.aggregate(node, call)?;
-                let kind = ranked_column(&aggregate).map_or(NUMBER, |column| self.type_of(column));
-                let index = index_in(&mut self.select.aggregates, aggregate)?;
-                self.places.entry(Part::Aggregate(index)).or_insert(node.source);
-                Typed(Output::Aggregate(index), kind)
+                let column = self.select.column_behind(&aggregate);
+                (aggregate, column.map_or(Type::NUMBER, |column| self.type_of(column)))
             }
             Form::Case(..) => {
                 return Err(Error::not_served("CASE outside an aggregate", node.source));
@@ -162,17 +104,51 @@ impl<'a> Groups<'a> {
         })
     }
 
+    fn aggregate(&mut self, node: &Node<'a>, call: &ast::Function) -> Result<Formula, Error> {
+        self.charge(call.to_string().len())?;
+        let (aggregate, known) =
+            (self.scope.aggregate(node.source, call)?, &mut self.select.aggregates);
+        let index = known.iter().position(|it| *it == aggregate).unwrap_or(known.len());
+        if index == hs_query::limits::AGGREGATES {
+            return Err(over_limit("aggregates", index).into());
+        }
+        if index == known.len() {
+            known.push(aggregate);
+            self.places.insert(Part::Aggregate(index), node.source);
+        }
+        Ok(Formula::Aggregate(index))
+    }
+
+    fn round(&mut self, node: &Node<'a>, call: &'a ast::Function) -> Result<Formula, Error> {
+        let (number, places) = match &arguments(node.source, call)?[..] {
+            _ if call.filter.is_some() => {
+                return Err(Error::misused(node.source, "takes no FILTER"));
+            }
+            [Some(number)] => (number.clone(), Some(0)),
+            [Some(number), Some(places)] => match places.constant() {
+                Some(Value::Number(places)) if places.is_integer() => {
+                    (number.clone(), places.to_i32())
+                }
+                _ => (number.clone(), None),
+            },
+            _ => return Err(Error::misused(node.source, "needs one or two arguments")),
+        };
+        let places = places
+            .ok_or_else(|| Error::misused(node.source, "needs a whole constant for its places"))?;
+        Ok(Formula::Round(self.typed(&number, Type::NUMBER)?.into(), places))
+    }
+
     fn type_of(&self, column: usize) -> Type {
         Type::Of(self.scope.description(column).kind.noun())
     }
 
     /// A key, or else an alias.
-    fn name(&self, node: &Node<'a>) -> Result<Typed, Error> {
+    fn name(&self, node: &Node<'a>) -> Result<(Formula, Type), Error> {
         let column = self.scope.column(node);
         if let Ok(Some(column)) = column
             && let Some(key) = self.select.group_by.iter().position(|&key| key == column)
         {
-            return Ok(Typed(Output::Key(key), self.type_of(column)));
+            return Ok((Formula::Key(key), self.type_of(column)));
         }
         if let Form::Name(None, name) = &*node.form
             && let Some(output) = self.alias(name)?
@@ -192,118 +168,20 @@ impl<'a> Groups<'a> {
         left: &Node<'a>,
         comparison: Comparison,
         right: &Node<'a>,
-    ) -> Result<Output, Error> {
-        // A claim of the SELECT list stays private when HAVING or ORDER BY repeats it.
-        if !self.select.claims.is_empty()
-            && let Ok(claim) = self.claim(left, comparison, right)
-            && let Some(index) = self.select.claims.iter().position(|known| *known == claim)
-        {
-            return Ok(Output::Claim(index));
-        }
-        let mut sides = [self.output(left)?, self.output(right)?];
+    ) -> Result<Formula, Error> {
+        let mut sides = [self.formula(left)?, self.formula(right)?];
         for (side, other, node) in [(0, 1, left), (1, 0, right)] {
             if let (Some(constant), Some(column)) =
-                (node.constant(), self.column_behind(&sides[other].0))
+                (node.constant(), self.select.column_behind(&sides[other].0))
             {
                 let constant = self.scope.beside(column, constant, node.source)?;
-                sides[side] = Typed(Output::Constant(constant), sides[other].1);
+                sides[side] = (Formula::Constant(constant), sides[other].1);
             }
         }
-        let [Typed(left, one), Typed(right, other)] = sides;
-        if one == Type::Truth || other == Type::Truth {
-            return Err(Error::not_served("a comparison of truth values", whole.source));
-        }
+        let [(left, one), (right, other)] = sides;
         if one != other && one != Type::Null && other != Type::Null {
             return Err(Error::misused(whole.source, "compares values of different types"));
         }
-        Ok(Output::Compare(left.into(), comparison, right.into()))
+        Ok(Formula::Compare(left.into(), comparison, right.into()))
     }
-
-    /// The column of which an output is a cell, if it is one.
-    fn column_behind(&self, output: &Output) -> Option<usize> {
-        match *output {
-            Output::Key(index) => Some(self.select.group_by[index]),
-            Output::Aggregate(index) => ranked_column(&self.select.aggregates[index]),
-            _ => None,
-        }
-    }
-
-    fn claim(
-        &self,
-        left: &Node<'a>,
-        comparison: Comparison,
-        right: &Node<'a>,
-    ) -> Result<PrivateClaim, Error> {
-        // Only a quantile against a constant may be anything but a number.
-        for (one, comparison, other) in
-            [(left, comparison, right), (right, comparison.mirrored(), left)]
-        {
-            if let (Form::Call(call), Some(constant)) = (&*one.form, other.constant())
-                && let aggregate = self.aggregate(one, call)?
-                && let Function::Quantile(column, _) = aggregate.function
-            {
-                let right = Formula::Constant(self.scope.beside(column, constant, other.source)?);
-                return Ok(PrivateClaim {
-                    left: Formula::Aggregate(aggregate.into()),
-                    comparison,
-                    right,
-                });
-            }
-        }
-        if left.constant().is_some() && right.constant().is_some() {
-            return Err(Error::not_served("a claim without an aggregate", left.source));
-        }
-        Ok(PrivateClaim { left: self.formula(left)?, comparison, right: self.formula(right)? })
-    }
-
-    fn formula(&self, node: &Node<'a>) -> Result<Formula, Error> {
-        let each = |parts: &[Node<'a>]| {
-            parts.iter().map(|part| self.formula(part)).collect::<Result<_, _>>()
-        };
-        let refuse = |what| Err(Error::not_served(what, node.source));
-        match &*node.form {
-            Form::Constant(value @ (Value::Null | Value::Number(_))) => {
-                Ok(Formula::Constant(value.clone()))
-            }
-            Form::Constant(_) => Err(Error::misused(node.source, "is not a number")),
-            Form::Sum(parts) => each(parts).map(Formula::Sum),
-            Form::Product(parts) => each(parts).map(Formula::Product),
-            Form::Reciprocal(inner) => Ok(Formula::Reciprocal(self.formula(inner)?.into())),
-            Form::Call(call) => {
-                let aggregate = self.aggregate(node, call)?;
-                match aggregate.function {
-                    Function::Median(_) => {
-                        refuse("a median in a claim (write quantile_disc(x, 0.5))")
-                    }
-                    Function::Quantile(..) => {
-                        refuse("in a claim, an order statistic against anything but a constant")
-                    }
-                    _ => Ok(Formula::Aggregate(aggregate.into())),
-                }
-            }
-            _ => self
-                .scope
-                .column(node)
-                .and(refuse("in a claim, anything but arithmetic on aggregates")),
-        }
-    }
-}
-
-fn ranked_column(aggregate: &Aggregate) -> Option<usize> {
-    match aggregate.function {
-        Function::Quantile(column, _) | Function::Median(column) => Some(column),
-        _ => None,
-    }
-}
-
-/// Where `item` stands in `list`, to which it is added if it is new.
-fn index_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> Result<usize, Error> {
-    if let Some(index) = list.iter().position(|known| *known == item) {
-        return Ok(index);
-    }
-    if list.len() == hs_query::limits::AGGREGATES {
-        return Err(over_limit("aggregates and claims", list.len()).into());
-    }
-    list.push(item);
-    Ok(list.len() - 1)
 }

@@ -20,7 +20,6 @@ pub(crate) struct Node<'a> {
 #[derive(Debug)]
 pub(crate) enum Form<'a> {
     Constant(Value),
-    Truth(bool),
     /// A column or an alias, perhaps after the table's name.
     Name(Option<&'a Ident>, &'a Ident),
     Call(&'a ast::Function),
@@ -63,7 +62,7 @@ impl<'a> Node<'a> {
                 Form::Name(Some(&names[0]), &names[1])
             }
             Expr::Value(literal) => match &literal.value {
-                ast::Value::Boolean(truth) => Form::Truth(*truth),
+                ast::Value::Boolean(truth) => Form::Constant(Value::Bool(*truth)),
                 literal => Form::Constant(constant::literal(source, literal)?),
             },
             Expr::TypedString(typed) => Form::Constant(constant::typed(source, typed)?),

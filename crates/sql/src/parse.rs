@@ -3,7 +3,7 @@
 //! Every structure of the parser is taken apart field by field, with no `..`, so that a clause
 //! that a later version adds stops the build and is never ignored.
 
-use serde::Serialize;
+use hs_query::Direction;
 use sqlparser::{
     ast::{
         self, Expr, GroupByExpr, Ident, LimitClause, OrderBy, OrderByExpr, OrderByKind,
@@ -32,12 +32,6 @@ pub(crate) struct Clauses {
     pub order_by: Vec<(Expr, Direction)>,
     pub limit: Option<Expr>,
     pub offset: Option<Expr>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Direction {
-    pub descending: bool,
-    pub nulls_first: bool,
 }
 
 pub(crate) fn parse(tokens: &Tokens) -> Result<Clauses, Error> {

@@ -1,26 +1,21 @@
 //! From clauses to a plan, in which every name has been looked up.
 //!
 //! 1. `FROM` picks a source. `WHERE` and `GROUP BY` are typed against its columns.
-//! 2. The outputs, then `HAVING`, then `ORDER BY` gather the aggregates and claims to prove, each
+//! 2. The outputs, then `HAVING`, then `ORDER BY` become formulas, and gather their aggregates, each
 //!    once. An alias stands for the output that it names.
-//! 3. What is left of those clauses is the verifier's to work out, from the proved groups.
 
 use std::collections::HashMap;
 
-use hs_core::envelope;
-use hs_query::{Part, Schema, Select, Value};
+use hs_query::{Formula, Part, Schema, Select, Value, limits};
 use num_traits::Signed;
-use serde::Serialize;
-use sqlparser::ast::{Expr, Ident};
+use sqlparser::ast::{Expr, Ident, Spanned};
 
 use crate::{
     Error, Source,
     error::over_limit,
-    groups::{Groups, Type, Typed},
-    limits,
+    groups::{Groups, Type},
     node::{Form, Node},
-    output::Output,
-    parse::{Clauses, Direction},
+    parse::Clauses,
     rows::{SEVERAL_COLUMNS, Scope, find},
 };
 
@@ -30,25 +25,7 @@ pub(crate) struct Plan<'a> {
     pub header: Vec<String>,
     pub select: Select,
     /// Where each part of `select` stands.
-    pub places: HashMap<Part, &'a Expr>,
-    pub finish: Finish,
-}
-
-/// The way from the proved groups to the rows of the result.
-#[derive(Clone, Debug, Serialize)]
-pub(crate) struct Finish {
-    pub outputs: Vec<Output>,
-    pub having: Option<Output>,
-    pub order_by: Vec<(Output, Direction)>,
-    pub offset: Option<u64>,
-    pub limit: Option<u64>,
-}
-
-impl Finish {
-    /// Every expression that the verifier works out.
-    pub fn computed(&self) -> impl Iterator<Item = &Output> {
-        self.outputs.iter().chain(&self.having).chain(self.order_by.iter().map(|key| &key.0))
-    }
+    places: HashMap<Part, &'a Expr>,
 }
 
 impl<'a> Plan<'a> {
@@ -66,44 +43,48 @@ impl<'a> Plan<'a> {
 
         // Step 2.
         let places = clauses.filter.iter().map(|test| (Part::Filter, test)).collect();
-        let mut groups =
-            Groups { scope, select, places, aliases: Vec::new(), written_out: 0.into() };
-        let (mut header, mut outputs, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
-        for (expr, alias) in &clauses.outputs {
-            let typed = groups.selected(&Node::of(expr)?)?;
-            header.push(match (alias, &typed.0) {
+        let mut groups = Groups { scope, select, places, aliases: Vec::new(), written_out: 0 };
+        let (mut header, mut aliases) = (Vec::new(), Vec::new());
+        for (index, (expr, alias)) in clauses.outputs.iter().enumerate() {
+            let (output, kind) = groups.formula(&Node::of(expr)?)?;
+            header.push(match (alias, &output) {
                 (Some(alias), _) => alias.value.clone(),
-                (None, Output::Key(key)) => {
+                (None, Formula::Key(key)) => {
                     schema.columns()[groups.select.group_by[*key]].name.clone()
                 }
                 (None, _) => expr.to_string(),
             });
-            aliases.extend(alias.as_ref().map(|alias| (alias.value.as_str(), typed.clone())));
-            outputs.push(typed.0);
+            aliases.extend(alias.as_ref().map(|alias| (alias.value.as_str(), index, kind)));
+            groups.select.outputs.push(output);
+            groups.places.insert(Part::Output(index), expr);
         }
         groups.aliases = aliases;
-        let having =
-            clauses.having.as_ref().map(|test| groups.typed(&Node::of(test)?, Type::Truth));
-        let having = having.transpose()?;
-        let mut order_by = Vec::new();
-        for (expr, direction) in &clauses.order_by {
-            order_by.push((sort_key(expr, &mut groups, &outputs)?, *direction));
+        if let Some(test) = &clauses.having {
+            groups.select.having = Some(groups.typed(&Node::of(test)?, Type::TRUTH)?);
+            groups.places.insert(Part::Having, test);
         }
-        let Groups { select, places, .. } = groups;
-        if select.aggregates.is_empty() && select.claims.is_empty() && select.group_by.is_empty() {
+        for (index, (expr, direction)) in clauses.order_by.iter().enumerate() {
+            let key = sort_key(expr, &mut groups)?;
+            groups.select.order_by.push((key, *direction));
+            groups.places.insert(Part::Order(index), expr);
+        }
+        let Groups { mut select, places, .. } = groups;
+        if select.aggregates.is_empty() && select.group_by.is_empty() {
             return Err(Error::clause("a query with no aggregate and no GROUP BY"));
         }
-
-        // Step 3.
-        let offset = clauses.offset.as_ref().map(count).transpose()?;
-        let limit = clauses.limit.as_ref().map(count).transpose()?;
-        let finish = Finish { outputs, having, order_by, offset, limit };
-        Ok(Self { source, schema, header, select, places, finish })
+        select.offset = clauses.offset.as_ref().map_or(Ok(0), count)?;
+        select.limit = clauses.limit.as_ref().map(count).transpose()?;
+        Ok(Self { source, schema, header, select, places })
     }
 
-    /// A digest of what the query means. No name is in it: a proof's certificate binds the table's.
-    pub fn digest(&self) -> [u8; 32] {
-        envelope::digest(&("hs 2 plan", &self.select, &self.finish))
+    /// An error of the compiler, at the place of the part that it names.
+    pub fn placed(&self, error: hs_query::Error) -> Error {
+        match error {
+            hs_query::Error::In { part, cause } if let Some(place) = self.places.get(&part) => {
+                Error::at(place.span().start, *cause)
+            }
+            error => error.into(),
+        }
     }
 }
 
@@ -152,26 +133,22 @@ fn keys<'a>(clauses: &'a Clauses, scope: &Scope<'_>) -> Result<Vec<usize>, Error
             return Err(Error::not_served("grouping by anything but a column", node.source));
         };
         if !keys.contains(&column) {
-            keys.push(scope.stepped(column, node.source)?);
+            keys.push(scope.keyed(column, node.source)?);
         }
     }
     Ok(keys)
 }
 
 /// A key of `ORDER BY`, where a name on its own is an alias before it is a column.
-fn sort_key<'a>(
-    expr: &'a Expr,
-    groups: &mut Groups<'a>,
-    outputs: &[Output],
-) -> Result<Output, Error> {
+fn sort_key<'a>(expr: &'a Expr, groups: &mut Groups<'a>) -> Result<Formula, Error> {
     let node = Node::of(expr)?;
-    if let Some(index) = ordinal(&node, outputs.len())? {
-        return Ok(outputs[index].clone());
+    if let Some(index) = ordinal(&node, groups.select.outputs.len())? {
+        return Ok(Formula::Output(index));
     }
     if let Form::Name(None, name) = &*node.form
-        && let Some(Typed(output, _)) = groups.alias(name)?
+        && let Some((output, _)) = groups.alias(name)?
     {
         return Ok(output);
     }
-    Ok(groups.output(&node)?.0)
+    Ok(groups.formula(&node)?.0)
 }

@@ -1,6 +1,6 @@
 //! The parts of a query that speak of one row: columns, tests, and the arguments of aggregates.
 
-use hs_query::{Column, Expression, Kind, Predicate, Schema, Value};
+use hs_query::{Column, Comparison, Expression, Kind, Predicate, Schema, Value};
 use hs_text::names::{folded, matching};
 use sqlparser::ast::{Expr, Ident, Spanned};
 
@@ -64,19 +64,18 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// Refuses a column that cannot be compared, grouped or ranked.
+    /// Refuses a column that cannot be ordered.
     pub fn stepped(&self, column: usize, source: &Expr) -> Result<usize, Error> {
-        let Column { name, steps, .. } = self.description(column);
-        if !steps {
-            return Err(Error::at(source.span().start, hs_query::Error::NoSteps(name.clone())));
-        }
-        Ok(column)
+        self.schema.stepped(column).map(|_| column).map_err(|it| Error::at(source.span().start, it))
+    }
+
+    /// Refuses a column that cannot be grouped.
+    pub fn keyed(&self, column: usize, source: &Expr) -> Result<usize, Error> {
+        self.schema.keyed(column).map(|_| column).map_err(|it| Error::at(source.span().start, it))
     }
 
     fn wrong_type(&self, column: usize, used_with: &'static str, source: &Expr) -> Error {
-        let Column { name, kind, .. } = self.description(column);
-        let error =
-            hs_query::Error::WrongType { column: name.clone(), holds: kind.noun(), used_with };
+        let error = hs_query::Error::wrong_type(self.description(column), used_with);
         Error::at(source.span().start, error)
     }
 
@@ -98,7 +97,13 @@ impl<'a> Scope<'a> {
         let truth = |truth| if truth { Predicate::All(vec![]) } else { Predicate::Any(vec![]) };
         let refuse = |what| Err(Error::not_served(what, node.source));
         match &*node.form {
-            Form::Truth(value) => Ok(truth(*value)),
+            Form::Constant(Value::Bool(value)) => Ok(truth(*value)),
+            Form::Name(..)
+                if let Some(column) = self.column(node)?
+                    && self.description(column).kind == Kind::Boolean =>
+            {
+                Ok(Predicate::Compare(column, Comparison::Equal, Value::Bool(true)))
+            }
             Form::Not(inner) => Ok(Predicate::Not(self.predicate(inner)?.into())),
             Form::All(parts) => each(parts).map(Predicate::All),
             Form::Any(parts) => each(parts).map(Predicate::Any),
@@ -122,7 +127,11 @@ impl<'a> Scope<'a> {
                 };
                 let Some(constant) = other.constant() else { return refuse(OTHER_TEST) };
                 let constant = self.beside(column, constant, other.source)?;
-                Ok(Predicate::Compare(self.stepped(column, node.source)?, comparison, constant))
+                let column = match comparison {
+                    Comparison::Equal | Comparison::NotEqual => self.keyed(column, node.source)?,
+                    _ => self.stepped(column, node.source)?,
+                };
+                Ok(Predicate::Compare(column, comparison, constant))
             }
             _ => refuse(OTHER_TEST),
         }

@@ -1,30 +1,58 @@
 //! Statements for the proofs in files of format version 1, which are bound to a query's tokens.
 
+use std::sync::Arc;
+
+use hs_query::v1::{Answer, Datum, Query};
 use sqlparser::tokenizer::Token;
 
 use crate::{
-    Error, Source, Statement,
+    Cell, Error, Source,
     parse::{parse, parse_with_any_alias},
     plan::Plan,
     tokens::Tokens,
 };
 
-/// As [`Statement::bind`], for a proof of version 1 that says it answers the text `claimed`.
+/// A query in SQL, as a proof of version 1 is about it.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Statement {
+    /// The text as [`one_line`](crate::one_line) gives it.
+    pub text: String,
+    /// The name of each output, unescaped.
+    pub header: Vec<String>,
+    /// What the proof shows.
+    pub query: Arc<Query>,
+}
+
+impl Statement {
+    /// The result. It rejects an answer of the wrong shape, and **does not verify it**.
+    pub fn rows(&self, answer: &Answer) -> Result<Vec<Vec<Cell>>, hs_core::Error> {
+        let cell = |datum| match datum {
+            Datum::Number(number) => Cell::Number(number),
+            Datum::Other(value) => value.into(),
+        };
+        let rows = self.query.rows(answer)?.into_iter();
+        Ok(rows.map(|row| row.into_iter().map(cell).collect()).collect())
+    }
+}
+
+/// As [`Statement::bind`](crate::Statement::bind), for a proof of version 1 that says it answers the text `claimed`.
 ///
 /// What is verified is always the query `sql`. The proof's word counts only for its spelling, and
 /// only if both texts have one plan, so the verifier's `AS` names may differ from the server's.
 pub fn bind(sql: &str, claimed: &str, sources: &[Source<'_>]) -> Result<Statement, Error> {
     let tokens = Tokens::of(sql)?;
     let clauses = parse(&tokens)?;
-    let plan = Plan::new(&clauses, sources)?;
+    let mut plan = Plan::new(&clauses, sources)?;
     let has_this_plan = |tokens: &Tokens| {
-        let digest = |clauses| Plan::new(&clauses, sources).map(|plan| plan.digest());
+        let select = |clauses| Plan::new(&clauses, sources).map(|plan| plan.select);
         // In version 1, a keyword could be an alias without `AS`.
-        parse_with_any_alias(tokens).and_then(digest) == Ok(plan.digest())
+        parse_with_any_alias(tokens).and_then(select).is_ok_and(|it| it == plan.select)
     };
     let spelling = Tokens::of(claimed).ok().filter(has_this_plan);
-    let context = context(spelling.as_ref().unwrap_or(&tokens));
-    Statement::new(tokens.line, plan, context)
+    plan.select.context = context(spelling.as_ref().unwrap_or(&tokens));
+    let query = Query::compile(plan.schema, &plan.select).map_err(|error| plan.placed(error))?;
+    Ok(Statement { text: tokens.line, header: plan.header, query: query.into() })
 }
 
 /// Each token after its length, with bare words in lower case.

@@ -1,9 +1,8 @@
 //! The summand of a sum-check: a circuit on one row.
 
-use hs_core::Error;
-use hs_curve::{Scalar, traits::*};
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::secrets::{Party, Secret};
+use hs_curve::{Scalar, traits::*};
 
 /// One step. Operands are the indices of earlier gates.
 #[derive(Clone, Debug)]
@@ -73,21 +72,99 @@ impl Circuit {
         self.degrees[gate]
     }
 
-    /// The number of product gates.
-    pub fn products(&self) -> usize {
-        self.gates.iter().filter(|gate| matches!(gate, Gate::Product(..))).count()
-    }
-
-    /// The output on a row of secrets. Each product is one more secret.
-    pub fn run(&self, party: &mut impl Party, row: &[Secret]) -> Result<Secret, Error> {
-        let mut wires: Vec<Secret> = Vec::with_capacity(self.gates.len());
+    /// The output on one row.
+    pub fn evaluate(&self, row: &[Scalar]) -> Scalar {
+        let mut wires: Vec<Scalar> = Vec::with_capacity(self.gates.len());
         for gate in &self.gates {
             wires.push(match gate {
                 Gate::Input(column) => row[*column],
                 Gate::Linear(terms) => terms.iter().map(|&(c, operand)| wires[operand] * c).sum(),
-                Gate::Product(left, right) => party.times(wires[*left], wires[*right])?,
+                Gate::Product(left, right) => wires[*left] * wires[*right],
             });
         }
-        Ok(wires.pop().unwrap_or_default())
+        wires.pop().unwrap_or_default()
     }
+
+    /// A circuit whose output is this one's gate `output`, without the gates that are zero, mere
+    /// multiples or unread. If the column `one` is given, it is right only where that is 1.
+    pub fn simplified(&self, output: usize, one: Option<usize>) -> Self {
+        let mut simple = Self::default();
+        // Each gate as a multiple of a new one, or `None` for zero.
+        let mut multiples: Vec<Option<(Scalar, usize)>> = Vec::new();
+        for gate in &self.gates[..=output] {
+            multiples.push(match gate {
+                Gate::Input(_) => Some((Scalar::ONE, simple.push(gate.clone()))),
+                Gate::Linear(terms) => {
+                    let mut merged = BTreeMap::<usize, Scalar>::new();
+                    for (coefficient, (factor, at)) in terms.iter().filter_map(|it| Some((it.0, multiples[it.1]?))) {
+                        *merged.entry(at).or_default() += coefficient * factor;
+                    }
+                    let terms = merged.into_iter().filter(|term| term.1 != Scalar::ZERO);
+                    match Vec::from_iter(terms.map(|(at, coefficient)| (coefficient, at))) {
+                        terms if terms.len() > 1 => Some((Scalar::ONE, simple.push(Gate::Linear(terms)))),
+                        terms => terms.first().copied(),
+                    }
+                }
+                Gate::Product(left, right) => multiples[*left].zip(multiples[*right]).map(|((a, left), (b, right))| {
+                    let is_one = |at: usize| matches!(simple.gates[at], Gate::Input(it) if Some(it) == one);
+                    match (is_one(left), is_one(right)) {
+                        (true, _) => (a * b, right),
+                        (_, true) => (a * b, left),
+                        _ => (a * b, simple.push(Gate::Product(left, right))),
+                    }
+                }),
+            });
+        }
+        let output = match multiples[output] {
+            Some((coefficient, at)) if coefficient == Scalar::ONE => at,
+            multiple => simple.push(Gate::Linear(Vec::from_iter(multiple))),
+        };
+        simple.pruned(output)
+    }
+
+    /// The gates that `output` reads, and it last.
+    fn pruned(&self, output: usize) -> Self {
+        let operands = |at: usize| match &self.gates[at] {
+            Gate::Input(_) => vec![],
+            Gate::Linear(terms) => terms.iter().map(|term| term.1).collect(),
+            Gate::Product(left, right) => vec![*left, *right],
+        };
+        let (mut kept, mut moved) = (Self::default(), vec![0; self.gates.len()]);
+        for at in cone([output], operands) {
+            moved[at] = kept.push(match &self.gates[at] {
+                Gate::Input(column) => Gate::Input(*column),
+                Gate::Linear(terms) => {
+                    Gate::Linear(terms.iter().map(|&(c, it)| (c, moved[it])).collect())
+                }
+                Gate::Product(left, right) => Gate::Product(moved[*left], moved[*right]),
+            });
+        }
+        kept
+    }
+
+    /// The same, with each column renamed to its place in `columns`, to which new ones are added.
+    pub fn numbered(mut self, columns: &mut Vec<usize>) -> Self {
+        for gate in &mut self.gates {
+            if let Gate::Input(column) = gate {
+                let place = columns.iter().position(|known| known == column);
+                columns.extend(place.is_none().then_some(*column));
+                *column = place.unwrap_or(columns.len() - 1);
+            }
+        }
+        self
+    }
+}
+
+/// The gates `roots` and all that they depend on, ascending.
+pub(crate) fn cone(
+    roots: impl IntoIterator<Item = usize>,
+    operands: impl Fn(usize) -> Vec<usize>,
+) -> Vec<usize> {
+    let (mut pending, mut reached) = (Vec::from_iter(roots), BTreeSet::new());
+    while let Some(gate) = pending.pop() {
+        if reached.insert(gate) {
+            pending.extend(operands(gate));
+        }
+    }
+    reached.into_iter().collect()
 }

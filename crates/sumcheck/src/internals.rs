@@ -1,18 +1,27 @@
-//! The tuned kernels beside their plain versions, for the benchmarks. It is no stable interface.
+//! The tuned kernels beside their plain versions, for the benchmarks, and the shape of an argument,
+//! for the independent verifier. It is no stable interface.
 
 use hs_core::{
     Error,
     rng::{Rng, Seed},
 };
 use hs_curve::{G1Projective, Scalar, traits::*};
+use hs_query::{Answer, Query};
+use serde::Serialize;
 
 use crate::{
+    argument,
     circuit::Circuit,
     commitment::{self, Opened, OpeningKey},
     multilinear::eq,
     parameters::variables_for,
     sumcheck::{self, Column, Rounds, plain::Plain},
 };
+
+/// The shape of the argument that `answer` is that of `query`, as `docs/cddl/sumcheck.cddl` has it.
+pub fn shape(query: &Query, answer: &Answer) -> Result<impl Serialize + use<>, Error> {
+    Ok(argument::export(&argument::shape_of(query.plan(), &query.rows(answer)?)))
+}
 
 fn scalars(label: &str, count: usize) -> Vec<Scalar> {
     let mut stream = Seed::derive("hs 1 sumcheck kernels", &[]).stream(label, 0);

@@ -27,7 +27,7 @@
 //! |---|---|---|
 //! | The signer commits to each block of the data | `commitment` | `M = [x̃(τ) + ρ·h]₁` |
 //! | and signs each commitment | `grid` | `Λ = z·(v·M + w_j·H_s)` |
-//! | The server writes its claim as a sum over rows | `program`, `query` | `claim = Σ_i f(row i)` |
+//! | The server writes its claim as a sum over rows | `program`, `argument` | `claim = Σ_i f(row i)` |
 //! | reduces it to the data's value at one point | `sumcheck` | `y = x̃(r)` |
 //! | with every number under a pad | `secrets`, `proof` | `s + p`, and constraints `a·b = c` |
 //! | and opens the commitments there | `commitment` | `x̃(τ) − y = Σ (τ_k − r_k)·q̃_k(τ)` |
@@ -46,6 +46,7 @@
 // Each argument is written once for both parties, so a verifier compiles branches that it never takes.
 #![cfg_attr(not(feature = "prover"), allow(dead_code, unused_imports))]
 
+mod argument;
 mod certificate;
 mod circuit;
 mod commitment;
@@ -61,7 +62,6 @@ mod parameters;
 mod preset;
 mod program;
 mod proof;
-mod query;
 #[cfg(feature = "prover")]
 mod scheme;
 mod secrets;
@@ -70,7 +70,6 @@ mod table;
 #[cfg(all(test, feature = "prover"))]
 mod tests;
 mod transcript;
-#[cfg(feature = "prover")]
 mod v1;
 mod witness;
 

@@ -135,7 +135,7 @@ fn context<'a>(
     instance: &Instance<'_>,
 ) -> Context<'a> {
     let (circuit, result) = instance.digests();
-    Context { key, subject: subject(key, dataset), certificate, circuit, result }
+    Context { key, signings: vec![(subject(key, dataset), certificate)], circuit, result }
 }
 
 /// All that the prover has before its first message.

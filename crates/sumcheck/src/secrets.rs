@@ -17,8 +17,6 @@ use std::{
 use hs_core::Error;
 use hs_curve::{G1Affine, G1Projective, Scalar, traits::*};
 
-use crate::multilinear::powers;
-
 /// The prover holds a secret's value `s` and its mask `m`. The verifier holds `e·s + m` as the
 /// value, and no mask.
 #[derive(Clone, Copy, Default)]
@@ -58,8 +56,8 @@ impl Sum for Secret {
 }
 
 /// What an argument does after [`Party::commit`]. It follows from the statement alone.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Lengths {
     /// The secrets that it hides.
     pub secrets: usize,
     /// The points that it sends.
@@ -80,11 +78,11 @@ pub(crate) trait Party {
     /// A new secret. Before [`commit`](Self::commit) its pad is its negative, so it needs no message.
     fn hide(&mut self, value: Option<Scalar>) -> Result<Secret, Error>;
 
-    /// Requires `a·b = c`.
-    fn constrain(&mut self, a: Secret, b: Secret, c: Secret);
+    /// Requires `Σ a·b = c`.
+    fn constrain_sum(&mut self, products: &[[Secret; 2]], c: Secret);
 
     /// Commits to all pads and masks. It comes once, before any point and any challenge.
-    fn commit(&mut self, rest: Shape) -> Result<(), Error>;
+    fn commit(&mut self, rest: Lengths) -> Result<(), Error>;
 
     /// Sends a point.
     fn send(&mut self, point: Option<G1Projective>) -> Result<G1Affine, Error>;
@@ -92,36 +90,50 @@ pub(crate) trait Party {
     /// A challenge that depends on every message so far.
     fn challenge(&mut self) -> Scalar;
 
-    /// The product, as a new secret.
-    fn times(&mut self, a: Secret, b: Secret) -> Result<Secret, Error> {
-        let product = self.hide(self.peek(a).zip(self.peek(b)).map(|(a, b)| a * b))?;
-        self.constrain(a, b, product);
-        Ok(product)
+    /// Requires `a·b = c`.
+    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
+        self.constrain_sum(&[[a, b]], c);
     }
 
     /// Requires `a = 0`.
     fn require_zero(&mut self, a: Secret) {
-        self.constrain(Secret::default(), Secret::default(), a);
+        self.constrain_sum(&[], a);
+    }
+}
+
+/// A party that only counts what an argument sends after [`Party::commit`].
+#[derive(Default)]
+pub(crate) struct Counter {
+    pub lengths: Lengths,
+}
+
+impl Party for Counter {
+    fn constant(&self, _value: Scalar) -> Secret {
+        Secret::default()
     }
 
-    /// Requires `a ≠ 0`, by a hidden inverse.
-    fn require_nonzero(&mut self, a: Secret) -> Result<(), Error> {
-        let inverse = self.hide(self.peek(a).map(|a| a.invert().unwrap_or(Scalar::ZERO)))?;
-        self.constrain(a, inverse, self.constant(Scalar::ONE));
+    fn peek(&self, _secret: Secret) -> Option<Scalar> {
+        None
+    }
+
+    fn hide(&mut self, _value: Option<Scalar>) -> Result<Secret, Error> {
+        self.lengths.secrets += 1;
+        Ok(Secret::default())
+    }
+
+    fn constrain_sum(&mut self, _products: &[[Secret; 2]], _c: Secret) {}
+
+    fn commit(&mut self, _rest: Lengths) -> Result<(), Error> {
+        self.lengths = Lengths::default();
         Ok(())
     }
 
-    /// Requires `0 ≤ a < 2^bits`, by hidden bits. `bits` is below 256.
-    fn require_natural(&mut self, a: Secret, bits: usize) -> Result<(), Error> {
-        let bytes = self.peek(a).map(|a| a.to_bytes_le());
-        let mut sum = Secret::default();
-        for (i, weight) in powers(Scalar::from(2)).take(bits).enumerate() {
-            let bit =
-                self.hide(bytes.map(|bytes| u64::from(bytes[i / 8] >> (i % 8) & 1).into()))?;
-            self.constrain(bit, bit, bit);
-            sum = sum + bit * weight;
-        }
-        self.require_zero(sum - a);
-        Ok(())
+    fn send(&mut self, _point: Option<G1Projective>) -> Result<G1Affine, Error> {
+        self.lengths.points += 1;
+        Ok(G1Affine::identity())
+    }
+
+    fn challenge(&mut self) -> Scalar {
+        Scalar::ZERO
     }
 }

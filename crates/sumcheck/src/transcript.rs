@@ -9,12 +9,10 @@ use crate::certificate::{Certificate, Subject};
 const PROTOCOL: &[u8] = b"hs sumcheck 1";
 
 /// All that is public before the first message.
-#[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub key: Fingerprint,
-    pub subject: Subject,
-    /// The challenges depend on the data only through it.
-    pub certificate: &'a Certificate,
+    /// Each signing that is read. The challenges depend on the data only through the certificates.
+    pub signings: Vec<(Subject, &'a Certificate)>,
     /// The digest of the program or the query.
     pub circuit: [u8; 32],
     /// The digest of the whole public result.
@@ -29,8 +27,10 @@ impl Transcript {
     pub fn new(context: &Context<'_>) -> Self {
         let mut transcript = merlin::Transcript::new(PROTOCOL);
         transcript.append_message(b"key", context.key.as_bytes());
-        transcript.append_message(b"subject", &context.subject.sealed(&context.certificate.seal));
-        transcript.append_message(b"certificate", &envelope::digest(context.certificate));
+        for &(subject, certificate) in &context.signings {
+            transcript.append_message(b"subject", &subject.sealed(&certificate.seal));
+            transcript.append_message(b"certificate", &envelope::digest(certificate));
+        }
         transcript.append_message(b"circuit", &context.circuit);
         transcript.append_message(b"result", &context.result);
         Self(transcript)

@@ -8,6 +8,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::function::WeightsSummary;
+use crate::manifest::Manifest;
 
 /// The answer to a [`Question`](crate::Question). It serialises to the members that
 /// `hs verify --json` prints of it.
@@ -32,8 +33,8 @@ pub struct Figure {
     pub columns: Vec<String>,
     /// The weights that it read. They decide the result as much as the data does.
     pub weights: Option<WeightsSummary>,
-    /// The rows that it left out for a NULL in one of those columns.
-    pub nulls: usize,
+    /// The rows that it left out for a NULL in one of those columns, unless the proof hides that.
+    pub nulls: Option<usize>,
     /// In words, what the proof shows beyond this value and the table's manifest.
     pub revealed: Vec<String>,
 }
@@ -71,16 +72,22 @@ impl Answer {
         }
     }
 
-    /// The answer as a proof under such a scheme gives it. One that does not hide shows more.
-    pub(crate) fn under(mut self, privacy: Privacy) -> Answer {
+    /// The answer as a proof about `table` under such a scheme gives it. One that does not hide
+    /// shows more.
+    pub(crate) fn under(mut self, privacy: Privacy, table: &Manifest) -> Answer {
         let revealed = match &mut self {
             Answer::Figure(figure) => &mut figure.revealed,
             Answer::Rows(rows) => &mut rows.revealed,
         };
         match privacy {
+            Privacy::Hiding if table.name_use.is_none() => revealed.push(
+                "each column's labels, rough size and whether it has a NULL, as the table was \
+                 signed in format version 1"
+                    .into(),
+            ),
             Privacy::Hiding => {}
             Privacy::Testable => revealed.push(
-                "more, as the scheme hides nothing: a guess of the table can be tested".into(),
+                "the sums behind it and more, as the scheme hides nothing: a guess of the table can be tested".into(),
             ),
             Privacy::Public => *revealed = vec!["the whole table".into()],
         }

@@ -49,6 +49,8 @@ mod any_file;
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "full")]
+mod notes;
+#[cfg(feature = "full")]
 mod prepared;
 #[cfg(feature = "full")]
 mod preset;

@@ -40,7 +40,7 @@ pub type Headings = AtMost<Heading, { limits::COLUMNS }>;
 pub struct Edits {
     /// The lines of data that were left out by their number.
     pub left_out: usize,
-    /// The decimal places that cells were rounded to, if that changed any.
+    /// The decimal places that cells were rounded to, if they were.
     pub rounded: Option<u32>,
 }
 
@@ -72,7 +72,7 @@ pub struct Manifest {
     pub skipped: usize,
     /// Absent if the signer did not record them, which format version 1 allows.
     pub edits: Option<Edits>,
-    /// The type, range and labels of each column of a typed table. Any other table is signed value
+    /// The type of each column of a typed table. Any other table is signed value
     /// by value, one column of numbers after another.
     pub schema: Option<Schema>,
     /// Absent from a table that was signed in format version 1.
@@ -132,12 +132,8 @@ impl Manifest {
     }
 
     fn fits(&self, schema: &Schema) -> bool {
-        let heading = |column: &hs_query::Column| Heading {
-            name: column.name.clone(),
-            scale: if let Kind::Number(scale) = column.kind { scale } else { 0 },
-        };
-        let columns: Vec<_> = schema.columns().iter().map(heading).collect();
-        (schema.rows(), &columns) == (self.rows, &self.columns)
+        let columns = self.columns.iter().map(|column| (&*column.name, column.scale));
+        schema.rows() == self.rows && schema.headings().eq(columns)
     }
 
     pub(crate) fn holds_numbers(&self, column: usize) -> bool {

@@ -3,10 +3,11 @@
 //!
 //! | table | a query is | a function is |
 //! |---|---|---|
-//! | Typed | Itself | A query of its sums if they allow, since a query's size ignores the rows; else one program |
+//! | Typed | Itself | A query if it can be one, since a query's size ignores the rows; else one program |
 //! | Signed value by value | Programs, if it only sums | Programs |
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use hs_core::wire::Integer;
 use hs_core::{KeyInfo, Program, Rejection};
@@ -18,20 +19,23 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Privacy, Rows};
 use crate::error::{Error, Result};
 use crate::function::{Call, Finish};
-use crate::limits;
 use crate::list::AtMost;
 use crate::manifest::Manifest;
+use crate::proof::Said;
 use crate::question::Question;
 use crate::wording::Wording;
+use crate::{limits, v1};
 
 pub struct Plan {
     pub work: Work,
-    ending: Ending,
+    pub ending: Ending,
 }
 
 /// What a scheme proves.
 pub enum Work {
     Query(Query),
+    /// Only ever verified.
+    V1Query(Arc<hs_query::v1::Query>),
     /// Each has a witness of its own.
     Programs(Vec<Program>),
 }
@@ -41,7 +45,7 @@ impl Work {
     pub fn programs(&self) -> Result<&[Program], hs_core::Error> {
         match self {
             Work::Programs(programs) => Ok(programs),
-            Work::Query(_) => Err(Rejection::ResultCount.into()),
+            _ => Err(Rejection::ResultCount.into()),
         }
     }
 
@@ -52,9 +56,10 @@ impl Work {
 }
 
 /// What turns the outcome into the answer.
-enum Ending {
+pub enum Ending {
     Figure(Finish),
-    Rows(Statement),
+    Rows(Box<Statement>),
+    V1(v1::Ending),
 }
 
 /// What a proof shows.
@@ -63,7 +68,10 @@ enum Ending {
 pub enum Outcome {
     /// The outputs of the programs, in order.
     Outputs(AtMost<Integer, { limits::SUMS }>),
-    Groups(hs_query::Answer),
+    /// The answer to a query.
+    Rows(hs_query::Answer),
+    /// The same, in format version 1.
+    Groups(hs_query::v1::Answer),
 }
 
 impl Outcome {
@@ -77,7 +85,7 @@ impl Outcome {
             Outcome::Outputs(AtMost(all)) => {
                 Ok(all.iter().map(|output| output.0.clone()).collect())
             }
-            Outcome::Groups(_) => Err(Rejection::ResultCount.into()),
+            _ => Err(Rejection::ResultCount.into()),
         }
     }
 }
@@ -109,16 +117,23 @@ impl Capacity {
 }
 
 impl Plan {
-    /// The plan for `question`, whose names are looked up in `tables`. A verifier also gives the
-    /// `wording` of the proof in hand.
+    /// The plan for `question`, whose names are looked up in `tables`. A verifier also gives what
+    /// the proof in hand has `said`.
     pub fn new(
         question: &Question,
         tables: &[Manifest],
         key: &Capacity,
-        wording: Option<&Wording>,
+        said: Option<&Said>,
     ) -> Result<Plan> {
+        let old = said.filter(|said| v1::is_old(said));
         match (question, tables) {
-            (Question::Query(sql), _) => Plan::of_query(sql, tables, key, wording),
+            (Question::Query(sql), _) => Plan::of_query(sql, tables, key, old),
+            (Question::Function(call), [table])
+                if old.is_some()
+                    && let Some(plan) = v1::function_plan(call, table)? =>
+            {
+                Ok(plan)
+            }
             (Question::Function(call), [table]) => Plan::of_function(call, table, key),
             (Question::Function(_), _) => {
                 Err(Error::Undefined("a function reads one table".into()))
@@ -127,8 +142,10 @@ impl Plan {
     }
 
     fn of_function(call: &Call, table: &Manifest, key: &Capacity) -> Result<Plan> {
+        // What is past a query's limits may still be within a program's.
         if let Some(schema) = &table.schema
-            && let Some((query, finish)) = call.summed(table, schema)?
+            && let Some((select, finish)) = call.as_query(table, schema)?
+            && let Ok(query) = Query::compile(schema, &select)
         {
             return Ok(Plan { work: Work::Query(query), ending: Ending::Figure(finish) });
         }
@@ -141,17 +158,17 @@ impl Plan {
         sql: &str,
         tables: &[Manifest],
         key: &Capacity,
-        wording: Option<&Wording>,
+        old: Option<&Said>,
     ) -> Result<Plan> {
         let schemas: Vec<_> =
             tables.iter().map(|table| schema(table, key)).collect::<Result<_>>()?;
         let named = tables.iter().zip(&schemas);
         let sources: Vec<_> =
             named.map(|(table, schema)| Source { name: &table.dataset, schema }).collect();
-        let statement = match wording {
-            Some(Wording::SpelledQuery(spelling)) => hs_sql::v1::bind(sql, spelling, &sources)?,
-            _ => Statement::bind(sql, &sources)?,
-        };
+        if let Some(said) = old {
+            return v1::query_plan(sql, &sources, said, key);
+        }
+        let statement = Statement::bind(sql, &sources)?;
         let query = statement.query();
         let work = if tables.iter().all(|table| table.schema.is_some()) {
             Work::Query(query.clone())
@@ -160,38 +177,37 @@ impl Plan {
         } else {
             return Err(Error::NeedsTables(format!("the query has over {} sums", limits::SUMS)));
         };
-        Ok(Plan { work, ending: Ending::Rows(statement) })
+        Ok(Plan { work, ending: Ending::Rows(statement.into()) })
     }
 
     pub fn wording(&self) -> Wording {
         match &self.ending {
-            Ending::Figure(finish) => finish.wording(),
+            Ending::Figure(finish) | Ending::V1(v1::Ending::Figure(finish, _)) => finish.wording(),
             Ending::Rows(statement) => Wording::Query(statement.text().to_owned()),
+            Ending::V1(v1::Ending::Rows(statement)) => Wording::Query(statement.text.clone()),
         }
     }
 
     /// The answer that follows from the outcome of its work. **This verifies nothing.**
     pub fn answer(&self, outcome: &Outcome) -> Result<Answer> {
-        let statement = match (&self.ending, &self.work, outcome) {
-            (Ending::Rows(statement), ..) => statement,
-            (Ending::Figure(finish), Work::Query(query), Outcome::Groups(groups)) => {
-                return Ok(Answer::Figure(finish.of_groups(query, groups)?.into()));
+        let (statement, answer) = match (&self.ending, &self.work, outcome) {
+            (Ending::V1(ending), ..) => return ending.answer(outcome),
+            (Ending::Figure(finish), Work::Query(query), Outcome::Rows(answer)) => {
+                return Ok(Answer::Figure(finish.of_answer(query, answer)?.into()));
             }
             (Ending::Figure(finish), ..) => {
                 return Ok(Answer::Figure(finish.of_outputs(&outcome.outputs()?)?.into()));
             }
-        };
-        let rows = match outcome {
-            Outcome::Groups(groups) => statement.rows(groups)?,
-            Outcome::Outputs(_) => {
-                statement.rows(&statement.query().answer_from(&outcome.outputs()?)?)?
+            (Ending::Rows(statement), _, Outcome::Rows(answer)) => (statement, answer.clone()),
+            (Ending::Rows(statement), ..) => {
+                (statement, statement.query().answer_from(&outcome.outputs()?)?)
             }
         };
         Ok(Answer::Rows(Rows {
             query: statement.text().to_owned(),
             header: statement.header().to_vec(),
-            rows,
-            revealed: statement.revealed().to_vec(),
+            rows: statement.rows(&answer)?,
+            revealed: Vec::new(),
         }))
     }
 }

@@ -81,7 +81,7 @@ impl EvaluationKey {
                 "the proof has {bytes} bytes, and a verifier reads at most {most}"
             )));
         }
-        let answer = plan.answer(&proof.said().outcome)?.under(backend.privacy());
+        let answer = plan.answer(&proof.said().outcome)?.under(backend.privacy(), proof.manifest());
         Ok((proof, answer))
     }
 }
@@ -92,7 +92,7 @@ impl Question {
         let (manifest, cells) = describe(dataset, table, &[], true)?;
         let plan = Plan::new(self, &[manifest], &Capacity::ample(i64::MIN..=i64::MAX), None)?;
         let outcome = match &plan.work {
-            Work::Query(query) => Outcome::Groups(query.evaluate(&cells)?),
+            Work::Query(query) => Outcome::Rows(query.evaluate(&cells)?),
             work => Outcome::of_outputs(cells.run(work.program()?)?),
         };
         plan.answer(&outcome)

@@ -16,7 +16,7 @@ use crate::backend::{self, Chosen};
 use crate::error::{Error, Invalid, Result};
 use crate::kind;
 use crate::manifest::{Manifest, NameUse};
-use crate::plan::{Capacity, Plan};
+use crate::plan::{Capacity, Outcome, Plan};
 use crate::proof::Proof;
 use crate::question::Question;
 use crate::stored::{Key, file};
@@ -108,7 +108,9 @@ impl VerifyingKey {
         let backend = backend::of(proof.scheme(), proof.manifest())?;
         backend.authenticate(&self.0, proof, &proof.manifest().signed_name()).map_err(verdict)?;
         match self.plan_and_check(backend, proof, question) {
-            Ok(plan) => Ok(plan.answer(&proof.said().outcome)?.under(backend.privacy())),
+            Ok(plan) => {
+                Ok(plan.answer(&proof.said().outcome)?.under(backend.privacy(), proof.manifest()))
+            }
             Err(error @ Error::Invalid(_)) => Err(error),
             // The question does not fit the manifest. That is the verifier's slip only if the
             // manifest is the signer's.
@@ -120,7 +122,7 @@ impl VerifyingKey {
     /// Steps 3 and 4.
     fn plan_and_check(&self, backend: &Chosen, proof: &Proof, question: &Question) -> Result<Plan> {
         let capacity = Capacity::of(self.info(), backend.privacy(), proof.0.about.witnesses);
-        let plan = Plan::new(question, &proof.said().sources, &capacity, proof.wording())?;
+        let plan = Plan::new(question, &proof.said().sources, &capacity, Some(proof.said()))?;
         let checked = backend.check(&self.0, proof, &plan.work);
         checked.map_err(|error| explained(error, proof, &plan.wording()))?;
         Ok(plan)
@@ -146,7 +148,8 @@ pub fn verdict(error: Error) -> Error {
 
 /// As [`verdict`], and names the cause if `proof` says that it answers another question.
 pub fn explained(error: Error, proof: &Proof, asked: &Wording) -> Error {
-    match (verdict(error), proof.wording().and_then(|said| said.difference(asked))) {
+    let shows_sums = !matches!(proof.said().outcome, Outcome::Rows(_));
+    match (verdict(error), proof.wording().and_then(|said| said.difference(asked, shows_sums))) {
         (Error::Invalid(_), Some(difference)) => Invalid::OtherQuestion(difference).into(),
         (error, _) => error,
     }

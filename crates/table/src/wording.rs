@@ -58,8 +58,9 @@ impl Wording {
         Ok(Call::new(function)?.on(columns.iter().map(String::as_str)).into())
     }
 
-    /// How it differs from what was `asked`, unless both need the same sums.
-    pub(crate) fn difference(&self, asked: &Wording) -> Option<String> {
+    /// How it differs from what was `asked`, if it does. A proof that `shows_sums` serves any
+    /// function of those.
+    pub(crate) fn difference(&self, asked: &Wording, shows_sums: bool) -> Option<String> {
         let (
             Wording::Function { function, columns, weights },
             Wording::Function { function: wanted, columns: chosen, weights: given },
@@ -72,7 +73,7 @@ impl Wording {
         };
         let sums = |text: &str| text.parse::<Function>().ok().map(|function| function.sums);
         let list = |names: &[String]| quoted_list(names.iter().map(String::as_str));
-        if sums(function)? != sums(wanted)? {
+        if sums(function)? != sums(wanted)? || (!shows_sums && function != wanted) {
             let (claimed, asked) = (quoted(function), quoted(wanted));
             Some(format!("it says that it is for another function, {claimed}, not {asked}"))
         } else if columns != chosen {

@@ -62,10 +62,17 @@ pub fn verdict(answer: &Answer) -> Fields {
 /// The rows that the answer leaves out, and what its proof shows beyond it.
 pub fn caveats(answer: &Answer) -> Fields {
     let mut fields = Fields::new();
-    if let Answer::Figure(figure) = answer
-        && figure.nulls > 0
-    {
-        fields.push(("NULL in", format!("{}, not counted", counted(figure.nulls, "row"))));
+    if let Answer::Figure(figure) = answer {
+        match figure.nulls {
+            Some(0) => {}
+            Some(rows) => {
+                fields.push(("NULL in", format!("{}, not counted", counted(rows, "row"))))
+            }
+            None => fields.push((
+                "NULLs",
+                "any rows with one are not counted, and their number is hidden".into(),
+            )),
+        }
     }
     if answer.revealed().is_empty() {
         fields.push(("reveals", "only the answer and the table's description".into()));

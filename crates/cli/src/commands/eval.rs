@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use hs_table::{Error, EvaluationKey, Question, SignedTable, kind};
 
 use super::flags::QuestionFlags;
@@ -65,17 +65,28 @@ impl Eval {
 
         let is_stream = output.is_stream();
         output.write(|to| Ok(proof.write(to)?))?;
+        // All that the verifier will learn.
+        let fields =
+            [answer::caveats(&answer), show::dataset_fields(proof.manifest(), proof.fingerprint())]
+                .concat();
         if is_stream {
-            print_fields_aside(answer::caveats(&answer));
-            return Ok(());
+            answer.to_string().lines().for_each(message);
+            print_fields_aside(fields);
+        } else {
+            answer::print(&answer)?;
+            print_fields(fields)?;
         }
-        answer::print(&answer)?;
-        print_fields(answer::caveats(&answer))
+        signed.notes(&question)?.iter().for_each(|note| message(format_args!("note: {note}")));
+        Ok(())
     }
 
     /// The key with its verifying key, against which it and the proof are checked.
     fn completed(&self, key: EvaluationKey) -> Result<EvaluationKey> {
         if !key.lacks_verifying_key()? {
+            ensure!(
+                self.verifying_key.is_none(),
+                "this key needs no other; leave out --verifying-key"
+            );
             return Ok(key);
         }
         let beside = Some(self.key.with_file_name(FILES[2])).filter(|path| {

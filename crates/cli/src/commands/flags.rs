@@ -19,9 +19,15 @@ pub struct TableFlags {
     /// needs none
     #[arg(long = "column", value_name = "COLUMN")]
     columns: Vec<Selector>,
-    /// A column of labels, all of which become public; repeat for several
+    /// A column of labels, which stay hidden unless an answer has them; repeat for several
     #[arg(long = "category", value_name = "COLUMN")]
     categories: Vec<Selector>,
+    /// A column of labels that every proof makes public. It is faster, and can be ordered
+    #[arg(long = "public-category", value_name = "COLUMN")]
+    public_categories: Vec<Selector>,
+    /// A column of true and false; repeat for several
+    #[arg(long = "boolean", value_name = "COLUMN")]
+    booleans: Vec<Selector>,
     /// A column of dates, or of dates with times; repeat for several
     #[arg(long = "date", value_name = "COLUMN")]
     dates: Vec<Selector>,
@@ -39,18 +45,25 @@ impl TableFlags {
     pub fn any_given(&self) -> bool {
         let says_how =
             self.skip_missing || self.keep_missing || self.reading != ReadFlags::default();
-        says_how || self.selectors().next().is_some()
+        says_how || !self.selectors().is_empty()
     }
 
     /// The chosen columns, in the order in which they are read.
-    pub fn selectors(&self) -> impl Iterator<Item = &Selector> {
-        self.columns.iter().chain(&self.categories).chain(&self.dates)
+    pub fn selectors(&self) -> Vec<Selector> {
+        self.chosen().selectors().cloned().collect()
+    }
+
+    fn chosen(&self) -> Request {
+        let mut request = Request::numbers(self.columns.clone());
+        request.categories = self.categories.clone();
+        request.public_categories = self.public_categories.clone();
+        request.dates = self.dates.clone();
+        request.booleans = self.booleans.clone();
+        request
     }
 
     pub fn read(&self, path: &Path, limits: hs_reader::Limits) -> Result<Table> {
-        let mut request = Request::numbers(self.columns.clone());
-        request.categories = self.categories.clone();
-        request.dates = self.dates.clone();
+        let mut request = self.chosen();
         request.missing = match (self.skip_missing, self.keep_missing) {
             (true, _) => Missing::Skip,
             (_, true) => Missing::Keep,

@@ -46,13 +46,15 @@ fn schema_fields(schema: &Schema) -> Fields {
     for column in schema.columns() {
         let holds = match &column.kind {
             Kind::Number(scale) => format!("scale {scale}"),
-            Kind::Category(labels) => counted(labels.len(), "label"),
+            Kind::Category(labels) => counted(labels.len(), "public label"),
+            Kind::Text => "hidden labels".into(),
+            Kind::Boolean => "true or false".into(),
             Kind::Date => "dates".into(),
             Kind::Timestamp => "dates with times".into(),
         };
-        let nulls = if column.nullable { ", with NULLs" } else { "" };
+        let nulls = if column.nullable { ", NULLs allowed" } else { "" };
         columns.push(format!("{} ({holds}{nulls})", column.name));
-        if !matches!(column.kind, Kind::Category(_)) {
+        if !matches!(column.kind, Kind::Category(_) | Kind::Text | Kind::Boolean) {
             let [min, max] = [column.min, column.max].map(|end| column.kind.value(Some(end)));
             ranges.push(format!("{}={min}..{max}", column.name));
         }
@@ -68,6 +70,8 @@ fn schema_json(schema: &Schema) -> Value {
         let typed = match &column.kind {
             Kind::Number(_) => json!({ "type": "number", "min": min, "max": max }),
             Kind::Category(labels) => json!({ "type": "category", "labels": labels }),
+            Kind::Text => json!({ "type": "text" }),
+            Kind::Boolean => json!({ "type": "boolean" }),
             Kind::Date => json!({ "type": "date", "min": min, "max": max }),
             Kind::Timestamp => json!({ "type": "timestamp", "min": min, "max": max }),
         };

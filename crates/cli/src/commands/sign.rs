@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use hs_reader::{Kind, Selector, Table};
+use hs_reader::{Selector, Table};
 use hs_table::{NameRecord, Naming, Preset, Range, SignOptions, SigningKey, kind, rng};
 use hs_text::quoted_list;
 
@@ -46,7 +46,7 @@ pub struct Sign {
     /// Where to write the signed dataset, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// A column's public range, in place of one rounded outwards to a power of 16
+    /// A column's public range, in place of its type's 32 or 64 bits. A narrow one is faster
     #[arg(long = "range", value_name = "COLUMN=LO..HI")]
     ranges: Vec<Range>,
     #[command(flatten)]
@@ -74,7 +74,7 @@ impl Sign {
 
         let is_stream = output.is_stream();
         output.write(|to| Ok(signed.write(to)?))?;
-        let labelled = table.columns.iter().filter(|it| matches!(it.kind, Kind::Category(_)));
+        let labelled = table.columns.iter().filter(|it| it.has_public_labels);
         let labelled = quoted_list(labelled.map(|column| column.name.as_str()));
         if !labelled.is_empty() {
             message(format_args!("note: every proof makes public all the labels of {labelled}"));
@@ -94,7 +94,7 @@ impl Sign {
         let mut ranges = self.ranges.clone();
         for range in &mut ranges {
             let given = Selector::from(range.column.as_str());
-            if let Some(index) = self.table.selectors().position(|chosen| *chosen == given) {
+            if let Some(index) = self.table.selectors().iter().position(|chosen| *chosen == given) {
                 range.column.clone_from(&table.columns[index].name);
             }
         }

@@ -88,7 +88,7 @@ pub fn with_error(error: &Error, missing: Missing, purpose: Purpose) -> String {
             "choose with --weights-column".into()
         }
         Error::NoneChosen { .. } => {
-            "choose with --column, or for queries also with --category and --date".into()
+            "choose with --column, or for queries also with --category, --date and --boolean".into()
         }
         _ => return error.to_string(),
     };
@@ -141,7 +141,12 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
         Fault::MixedUnits { .. } => "mend the file so that the column has one unit".into(),
         Fault::TooFine => "give --round PLACES".into(),
         Fault::TooLargeAtScale { .. } => "give --round with fewer places".into(),
-        Fault::TooManyLabels => "choose another column".into(),
+        Fault::TooManyLabels => {
+            "choose it with --category, which keeps any number of labels hidden".into()
+        }
+        Fault::NotABoolean => {
+            format!("if the column holds other words, choose it with --category; if not, {mend}")
+        }
         Fault::Undecodable => format!("{ENCODING}, or else mend it"),
         Fault::NotADate | Fault::OtherDateForm { .. } => {
             format!("give --date-format if one form fits the whole column; if not, {mend}")

@@ -17,8 +17,9 @@
 
 mod costs;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::HashMap, iter::repeat_n};
 
+use blstrs::Scalar;
 use group::Group;
 use rayon::prelude::*;
 
@@ -27,6 +28,7 @@ use crate::{
     Point, Weight,
     affine::{Adder, gather, jacobian_cost},
     straus::straus_vartime,
+    wide::words,
 };
 
 /// Below this many points, buckets do not pay.
@@ -45,6 +47,31 @@ pub fn msm_vartime<P: Point>(points: &[P], weights: &[Weight]) -> P::Curve {
     assert_eq!(points.len(), weights.len(), "one weight per point");
     let share = share(points.len(), |k| weights[k]);
     points.par_chunks(share).zip(weights.par_chunks(share)).map(|(p, w)| by_windows(p, w)).sum()
+}
+
+/// As [`msm_vartime`], for scalars that often repeat: the points of each are added up first, so a
+/// repeat costs one addition.
+pub fn msm_repeating_vartime<P: Point>(points: &[P], scalars: &[Scalar]) -> P::Curve {
+    assert_eq!(points.len(), scalars.len(), "one scalar per point");
+    // Each scalar gets a number from 1 up, and so a bucket. The number 0 stands for zero.
+    let (mut numbers, mut distinct) = (HashMap::from([([0; 4], 0)]), Vec::new());
+    let number = |&scalar: &Scalar| {
+        *numbers.entry(words(scalar)).or_insert_with(|| {
+            distinct.push(Weight::from(scalar));
+            distinct.len() as i32
+        })
+    };
+    let (mut picks, mut sizes) = sort_by_magnitude(&Vec::from_iter(scalars.iter().map(number)));
+
+    let (mut buckets, mut points) = (Buckets::new(), Cow::Borrowed(points));
+    while sizes.iter().map(|size| size / 2).sum::<usize>() >= FEWEST_FOR_BUCKETS / 2 {
+        points = Cow::Owned(buckets.sum_pieces(&points, &mut picks, &mut sizes));
+    }
+    let weights =
+        distinct.iter().rev().zip(sizes).flat_map(|(&weight, size)| repeat_n(weight, size));
+    let mut sums = Vec::new();
+    gather(&mut sums, &points, &picks);
+    msm_vartime(&sums, &weights.collect::<Vec<_>>())
 }
 
 /// How many of `count` terms one task takes: an even split.

@@ -84,7 +84,10 @@ impl TableFamily {
                 // Other provers' times for query 1 are published at 240,000 rows.
                 TpchQ1 => [&[], &[1000], &[60_000, 240_000, 600_000]],
                 TpchQ6 => [&[], &[1000], &[60_000, 600_000]],
+                TpchQ1Undeclared => [&[], &[1000], &[600_000]],
                 Groups4 | Groups1000 => [&[], &[], &[100_000]],
+                GroupsHaving => [&[], &[], &[100_000]],
+                GroupsMedian => [&[], &[1000], &[50_000]],
             };
             Self::new(workload.name(), move |n| workload.table(n), move |s| workload.compile(s))
                 .sizes(Suite::Smoke, smoke)

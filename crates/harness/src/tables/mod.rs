@@ -5,8 +5,8 @@
 //! use hs_harness::tables::TableWorkload;
 //!
 //! let table = TableWorkload::TpchQ1.table(100)?;
-//! let answer = TableWorkload::TpchQ1.compile(table.schema())?.evaluate(&table)?;
-//! assert!(answer.groups.len() <= 4);
+//! let query = TableWorkload::TpchQ1.compile(table.schema())?;
+//! assert!(query.rows(&query.evaluate(&table)?)?.len() <= 4);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -33,24 +33,33 @@ pub enum TableWorkload {
     PrivateAverage,
     /// Query 1 of TPC-H, on the first rows of `lineitem` at scale factor 1.
     TpchQ1,
+    /// The same with nothing declared: hidden labels, the ranges of the types, and NULLs allowed.
+    TpchQ1Undeclared,
     /// Query 6 of TPC-H, on the same table.
     TpchQ6,
     /// A count and an average of 20-bit values for each of 4 labels.
     Groups4,
     /// The same for each of 1,000 labels.
     Groups1000,
+    /// The top 10 of 1,000 hidden labels by their average, among those with over 90 rows.
+    GroupsHaving,
+    /// The median for each of 500 labels.
+    GroupsMedian,
 }
 
 impl TableWorkload {
     /// Every workload.
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 10] = [
         Self::Variance,
         Self::Median,
         Self::PrivateAverage,
         Self::TpchQ1,
+        Self::TpchQ1Undeclared,
         Self::TpchQ6,
         Self::Groups4,
         Self::Groups1000,
+        Self::GroupsHaving,
+        Self::GroupsMedian,
     ];
 
     /// The name in results and in `HS_BENCH_ONLY`.
@@ -60,9 +69,12 @@ impl TableWorkload {
             Self::Median => "table-median",
             Self::PrivateAverage => "private-average",
             Self::TpchQ1 => "tpch-q1",
+            Self::TpchQ1Undeclared => "tpch-q1-undeclared",
             Self::TpchQ6 => "tpch-q6",
             Self::Groups4 => "groups-4",
             Self::Groups1000 => "groups-1000",
+            Self::GroupsHaving => "groups-having",
+            Self::GroupsMedian => "groups-median",
         }
     }
 
@@ -72,9 +84,13 @@ impl TableWorkload {
             Self::Variance => "SELECT var_samp(x) FROM t",
             Self::Median => "SELECT median(x) FROM t",
             Self::PrivateAverage => "SELECT sum(grade * credits) / sum(credits) >= 3.5 FROM t",
-            Self::TpchQ1 => tpch::Q1,
+            Self::TpchQ1 | Self::TpchQ1Undeclared => tpch::Q1,
             Self::TpchQ6 => tpch::Q6,
             Self::Groups4 | Self::Groups1000 => "SELECT k, count(*), avg(x) FROM t GROUP BY k",
+            Self::GroupsHaving => {
+                "SELECT k, avg(x) FROM t GROUP BY k HAVING count(*) > 90 ORDER BY avg(x) DESC LIMIT 10"
+            }
+            Self::GroupsMedian => "SELECT k, median(x) FROM t GROUP BY k",
         }
     }
 
@@ -104,20 +120,35 @@ impl TableWorkload {
         Table::new(match self {
             Self::Variance | Self::Median => vec![x()],
             Self::PrivateAverage => vec![
-                covering("grade", Kind::Number(1), seeded("grade", rows, &(30..=40))),
-                covering("credits", Kind::Number(0), seeded("credits", rows, &(1..=6))),
+                (
+                    Column::new("grade", Kind::Number(1), 0..=40),
+                    seeded("grade", rows, &(30..=40)).into(),
+                ),
+                (
+                    Column::new("credits", Kind::Number(0), 0..=15),
+                    seeded("credits", rows, &(1..=6)).into(),
+                ),
             ],
             Self::TpchQ1 | Self::TpchQ6 => tpch::lineitem(rows)?,
+            Self::TpchQ1Undeclared => tpch::lineitem(rows)?.into_iter().map(undeclared).collect(),
             Self::Groups4 => vec![labelled(4), x()],
             Self::Groups1000 => vec![labelled(1000), x()],
+            Self::GroupsHaving => {
+                let (column, cells) = undeclared(labelled(1000));
+                vec![(Column { nullable: false, ..column }, cells), x()]
+            }
+            Self::GroupsMedian => vec![labelled(500), x()],
         })
     }
 }
 
-/// A column with the range that a signer gets without declaring one.
-fn covering(name: &str, kind: Kind, values: Vec<i64>) -> (Column, Cells) {
-    let cells = Cells::from(values);
-    (Column::covering(name, kind, &cells), cells)
+/// The column as a signer gets it who declares nothing, and allows NULLs.
+fn undeclared((column, cells): (Column, Cells)) -> (Column, Cells) {
+    let (kind, cells) = match column.kind {
+        Kind::Category(labels) => (Kind::Text, cells.labelled(labels)),
+        kind => (kind, cells),
+    };
+    (Column { nullable: true, ..Column::covering(column.name, kind, &cells) }, cells)
 }
 
 #[cfg(test)]
@@ -128,9 +159,10 @@ mod tests {
     fn the_workloads_have_the_groups_that_their_names_say() {
         let groups = TableWorkload::ALL.map(|workload| {
             let table = workload.table(12_000).unwrap();
-            workload.compile(table.schema()).unwrap().evaluate(&table).unwrap().groups.len()
+            let query = workload.compile(table.schema()).unwrap();
+            query.solve(&table, &[]).unwrap().groups.len()
         });
-        assert_eq!(groups, [1, 1, 1, 4, 1, 4, 1000]);
+        assert_eq!(groups, [1, 1, 1, 4, 4, 1, 4, 1000, 1000, 500]);
     }
 
     #[test]

@@ -61,19 +61,17 @@ pub(super) fn lineitem(rows: usize) -> Result<Vec<(Column, Cells)>, Error> {
     }
 
     let category = |labels: &[&str]| Kind::Category(labels.iter().map(|&l| l.into()).collect());
-    let kinds = [
-        ("l_quantity", Kind::Number(0)),
-        ("l_extendedprice", Kind::Number(2)),
-        ("l_discount", Kind::Number(2)),
-        ("l_tax", Kind::Number(2)),
-        ("l_returnflag", category(&RETURN_FLAGS)),
-        ("l_linestatus", category(&STATUSES)),
-        ("l_shipdate", Kind::Date),
+    // The ranges are the specification's. Shipping runs from 1992-01-02 to 1998-12-01.
+    let described = [
+        Column::new("l_quantity", Kind::Number(0), 1..=50),
+        Column::new("l_extendedprice", Kind::Number(2), 0..=10_500_000),
+        Column::new("l_discount", Kind::Number(2), 0..=10),
+        Column::new("l_tax", Kind::Number(2), 0..=8),
+        Column::new("l_returnflag", category(&RETURN_FLAGS), 0..=2),
+        Column::new("l_linestatus", category(&STATUSES), 0..=1),
+        Column::new("l_shipdate", Kind::Date, 8036..=10_561),
     ];
-    let described = kinds.into_iter().zip(columns).map(|((name, kind), values)| {
-        let cells = Cells::from(values);
-        (Column::covering(name, kind, &cells), cells)
-    });
+    let described = described.into_iter().zip(columns.map(Cells::from));
     Ok(described.collect())
 }
 

@@ -6,86 +6,68 @@ use num_rational::BigRational;
 use num_traits::{One, Signed, Zero};
 
 use super::{
-    Compiler,
+    Origin, Tally,
     quotient::{Quantity, Quotient},
     term::RowValue,
-    words,
 };
 use crate::{
-    Aggregate, Bounds, Error, Expression, Function, PairStatistic, Predicate, Statistic, Wire,
+    Aggregate, Error, Expression, Function, Kind, PairStatistic, Predicate, Statistic, Wire,
     circuit::{Builder, ONE, ZERO, small},
-    query::{Origin, Position, Rank, Term},
+    plan::{Position, Rank, Term},
     statistic::{Moments, Variable},
 };
 
 /// The rows that an aggregate takes.
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// Wires of the row circuit that are all 1 on them.
     needs: BTreeSet<Wire>,
     /// Their number in a group.
     pub count: Wire,
-    /// The aggregate's filter in words.
-    pub words: String,
 }
 
-/// An argument of an aggregate, with its text.
-struct Operand {
-    value: RowValue,
-    words: String,
-}
-
-impl Compiler {
+impl Tally {
     /// The wire of the group circuit that is a group's sum of `wire`, a wire of the row circuit.
-    pub(super) fn total(&mut self, wire: Wire, words: String) -> Wire {
+    pub fn total(&mut self, wire: Wire) -> Wire {
         let rows = self.rows.schema.rows();
         match wire {
             ZERO => ZERO,
             // The schema gives this away, and is certified.
-            ONE if self.filter == ONE && !self.grouped => self.groups.constant(rows),
+            ONE if self.filter == ONE && self.keys.is_empty() => self.groups.constant(rows),
             _ => {
                 let known = self.terms.iter().position(|term| term.wire == wire);
                 let index = known.unwrap_or(self.terms.len());
-                let bounds = self.rows.gates.circuit.bounds(wire).scaled(&rows.into());
-                let bounds = Bounds::new(bounds.lo.min(0.into()), bounds.hi.max(0.into()));
+                let bounds = self.rows.gates.circuit.bounds(wire).scaled(&rows.into()).or_zero();
                 if known.is_none() {
-                    self.terms.push(Term { wire, bounds: bounds.clone(), public: false, words });
+                    self.terms.push(Term { wire, bounds: bounds.clone() });
                 }
                 self.groups.input(Quantity::Sum(index), bounds)
             }
         }
     }
 
-    /// The rows that pass `filter` and on which all of `needs` are 1, for arguments named `names`.
-    pub(super) fn scope(
+    /// The rows that pass `filter` and on which all of `needs` are 1.
+    fn scope(
         &mut self,
         mut needs: BTreeSet<Wire>,
-        names: &str,
         filter: Option<&Predicate>,
     ) -> Result<Scope, Error> {
         needs.remove(&ONE);
-        let with = if needs.is_empty() { String::new() } else { format!(" that have {names}") };
         needs.insert(self.rows.passing(filter)?);
-        let words = words::filter(&self.rows.schema, filter);
         let counted = self.rows.gates.product(needs.iter().copied());
-        let count = self.total(counted, format!("the number of rows{with}{words}"));
-        Ok(Scope { needs, count, words })
+        Ok(Scope { needs, count: self.total(counted) })
     }
 
     /// The rows that an order statistic of `column` takes.
-    pub(super) fn cells_of(
-        &mut self,
-        column: usize,
-        filter: Option<&Predicate>,
-    ) -> Result<Scope, Error> {
+    pub fn cells_of(&mut self, column: usize, filter: Option<&Predicate>) -> Result<Scope, Error> {
         let needs = [self.rows.present(column)?].into();
-        self.scope(needs, &words::column(&self.rows.schema, column), filter)
+        self.scope(needs, filter)
     }
 
-    pub(super) fn aggregate(&mut self, aggregate: &Aggregate) -> Result<Origin, Error> {
+    pub fn aggregate(&mut self, aggregate: &Aggregate) -> Result<Origin, Error> {
         let filter = aggregate.filter.as_ref();
         let count = |scope: Scope| Quotient::new(One::one(), scope.count, ONE, &[]);
         Ok(Origin::Sums(match &aggregate.function {
-            Function::CountRows => count(self.scope(BTreeSet::new(), "", filter)?),
+            Function::CountRows => count(self.scope(BTreeSet::new(), filter)?),
             Function::Of(Statistic::Count, Expression::Column(column)) => {
                 count(self.cells_of(*column, filter)?)
             }
@@ -99,7 +81,7 @@ impl Compiler {
                 let upper = Position { past: true, ..lower.clone() };
                 let lower = self.rank(*column, lower, filter)?;
                 return Ok(match self.rows.schema.column(*column)?.kind {
-                    crate::Kind::Category(_) => Origin::Rank(lower),
+                    Kind::Category(_) | Kind::Boolean => Origin::Rank(lower),
                     _ => Origin::Median(lower, self.rank(*column, upper, filter)?),
                 });
             }
@@ -119,16 +101,9 @@ impl Compiler {
         if let Some(known) = self.ranks.iter().position(same) {
             return Ok(known);
         }
-        let name = words::column(&self.rows.schema, column);
-        let words = format!("{} of {name}{}", position.words(), scope.words);
         let counted = self.rows.gates.product(scope.needs);
-        self.ranks.push(Rank { column, position, passing, counted, count: scope.count, words });
+        self.ranks.push(Rank { column, position, passing, counted, count: scope.count });
         Ok(self.ranks.len() - 1)
-    }
-
-    fn operand(&mut self, expression: &Expression) -> Result<Operand, Error> {
-        let value = self.rows.value(expression, 0)?;
-        Ok(Operand { value, words: words::expression(&self.rows.schema, expression) })
     }
 
     fn statistic(
@@ -137,9 +112,9 @@ impl Compiler {
         x: &Expression,
         filter: Option<&Predicate>,
     ) -> Result<Quotient, Error> {
-        let x = self.operand(x)?;
-        let scope = self.scope(x.value.needs.clone(), &x.words, filter)?;
-        Summed { compiler: self, scope, operands: &[x] }.statistic(statistic)
+        let x = self.rows.value(x, 0)?;
+        let scope = self.scope(x.needs.clone(), filter)?;
+        Summed { tally: self, scope, operands: &[x] }.statistic(statistic)
     }
 
     fn pair_statistic(
@@ -149,28 +124,24 @@ impl Compiler {
         x: &Expression,
         filter: Option<&Predicate>,
     ) -> Result<Quotient, Error> {
-        let (y, x) = (self.operand(y)?, self.operand(x)?);
-        let names = format!("{} and {}", y.words, x.words);
-        let mut scope = self.scope(&y.value.needs | &x.value.needs, &names, filter)?;
-        if y.value.needs != x.value.needs {
-            scope.words = format!(" on rows that have {names}{}", scope.words);
-        }
-        Summed { compiler: self, scope, operands: &[x, y] }.pair_statistic(statistic)
+        let (y, x) = (self.rows.value(y, 0)?, self.rows.value(x, 0)?);
+        let scope = self.scope(&y.needs | &x.needs, filter)?;
+        Summed { tally: self, scope, operands: &[x, y] }.pair_statistic(statistic)
     }
 }
 
 /// The arguments of one aggregate. Each sum that a formula asks for becomes a term.
 struct Summed<'a> {
-    compiler: &'a mut Compiler,
+    tally: &'a mut Tally,
     scope: Scope,
     /// `x`, and then `y` if there is one.
-    operands: &'a [Operand],
+    operands: &'a [RowValue],
 }
 
 impl Summed<'_> {
-    fn total(&mut self, value: &RowValue, words: &str) -> Wire {
-        let term = self.compiler.rows.masked(value, &self.scope.needs);
-        self.compiler.total(term, format!("the sum of {words}{}", self.scope.words))
+    fn total(&mut self, value: &RowValue) -> Wire {
+        let term = self.tally.rows.masked(value, &self.scope.needs);
+        self.tally.total(term)
     }
 }
 
@@ -178,7 +149,7 @@ impl Moments for Summed<'_> {
     type Error = Error;
 
     fn gates(&mut self) -> &mut Builder<Quantity> {
-        &mut self.compiler.groups
+        &mut self.tally.groups
     }
 
     fn count(&self) -> Wire {
@@ -186,23 +157,22 @@ impl Moments for Summed<'_> {
     }
 
     fn unit(&self, of: Variable) -> BigRational {
-        self.operands[of as usize].value.unit.clone()
+        self.operands[of as usize].unit.clone()
     }
 
     fn sum(&mut self, of: Variable) -> Wire {
-        let Operand { value, words } = &self.operands[of as usize];
-        self.total(value, words)
+        self.total(&self.operands[of as usize])
     }
 
     fn sum_of_products(&mut self, a: Variable, b: Variable) -> Result<Wire, Error> {
         let (a, b) = (&self.operands[a as usize], &self.operands[b as usize]);
-        let product = self.compiler.rows.times(&a.value, &b.value)?;
-        Ok(self.total(&product, &format!("{} * {}", a.words, b.words)))
+        let product = self.tally.rows.times(a, b)?;
+        Ok(self.total(&product))
     }
 }
 
 /// Where the quantile for `share` stands.
-pub(super) fn position(share: &BigRational) -> Result<Position, Error> {
+pub(crate) fn position(share: &BigRational) -> Result<Position, Error> {
     if share.is_negative() || *share > One::one() {
         return Err(Error::ShareOutOfRange);
     }

@@ -1,13 +1,13 @@
 //! Tests of a row, as wires that are 1 where the test is true and 0 elsewhere.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     nested,
     set::{CellSet, Runs, size},
 };
 use crate::{
-    Bounds, Digits, Error, Input, MISSING, Predicate, Schema, Wire,
+    Bounds, Comparison, Digits, Error, Input, Kind, MISSING, Predicate, Schema, Value, Wire,
     circuit::{Builder, ONE, ZERO},
 };
 
@@ -22,8 +22,17 @@ pub(crate) struct RowCircuit {
 /// no cost, where two wires add their degrees.
 enum Test {
     Cells(usize, CellSet),
+    /// The cells of hidden text that are among these labels, or else those that are not.
+    Text {
+        column: usize,
+        labels: BTreeSet<String>,
+        among: bool,
+    },
     Wire(Wire),
 }
+
+/// The labels that one input tests. Each adds 1 to the degree of a proof's constraint on it.
+const LABELS_AT_ONCE: usize = 4;
 
 impl RowCircuit {
     pub fn new(schema: &Schema) -> Self {
@@ -56,6 +65,20 @@ impl RowCircuit {
     fn test(&mut self, predicate: &Predicate, outcome: bool, depth: usize) -> Result<Test, Error> {
         let depth = nested(depth)?;
         match predicate {
+            Predicate::Compare(
+                index,
+                comparison @ (Comparison::Equal | Comparison::NotEqual),
+                constant,
+            ) if self.schema.column(*index)?.kind == Kind::Text => {
+                let among = (*comparison == Comparison::Equal) == outcome;
+                match constant {
+                    Value::Null => Ok(Test::Wire(ZERO)),
+                    Value::Label(label) => {
+                        Ok(Test::Text { column: *index, labels: [label.clone()].into(), among })
+                    }
+                    _ => Err(Error::wrong_type(self.schema.column(*index)?, constant.noun())),
+                }
+            }
             Predicate::Compare(index, comparison, constant) => {
                 let column = self.schema.stepped(*index)?;
                 Ok(Test::Cells(*index, CellSet::comparing(column, *comparison, constant, outcome)?))
@@ -77,12 +100,19 @@ impl RowCircuit {
     /// The rows that pass `every` test, or else those that pass any.
     fn join(&mut self, tests: Vec<Test>, every: bool) -> Result<Test, Error> {
         let (mut by_column, mut joined) = (BTreeMap::<usize, Vec<CellSet>>::new(), Vec::new());
+        let mut by_text = BTreeMap::<usize, BTreeSet<String>>::new();
         for test in tests {
             match test {
+                // This is `IN` or `NOT IN`.
+                Test::Text { column, labels, among } if among != every => {
+                    by_text.entry(column).or_default().extend(labels);
+                }
                 Test::Cells(column, set) => by_column.entry(column).or_default().push(set),
-                Test::Wire(_) => joined.push(test),
+                Test::Text { .. } | Test::Wire(_) => joined.push(test),
             }
         }
+        let texts = by_text.into_iter();
+        joined.extend(texts.map(|(column, labels)| Test::Text { column, labels, among: !every }));
         for (index, sets) in by_column {
             let column = self.schema.column(index)?;
             let set = match every {
@@ -115,6 +145,16 @@ impl RowCircuit {
     fn wire(&mut self, test: Test) -> Result<Wire, Error> {
         match test {
             Test::Cells(column, set) => self.within(column, &set),
+            Test::Text { column, labels, among } => {
+                let input = |labels: &[String]| {
+                    self.gates.input(Input::Among(column, labels.to_vec()), Bounds::new(0, 1))
+                };
+                let parts: Vec<_> =
+                    Vec::from_iter(labels).chunks(LABELS_AT_ONCE).map(input).collect();
+                let (inside, present) = (self.gates.sum(parts), self.present(column)?);
+                let wire = if among { inside } else { self.gates.sub(present, inside) };
+                Ok(self.gates.boolean(wire))
+            }
             Test::Wire(wire) => Ok(wire),
         }
     }

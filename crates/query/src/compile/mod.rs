@@ -1,14 +1,13 @@
-//! From a [`Select`] to a [`Query`], which has two circuits.
+//! From a [`Select`] to a [`Plan`], which has two circuits over the integers.
 //!
 //! The *row circuit* gives, on each row, the filter and some *terms*. A group has a sum of each
-//! term. The *group circuit* turns those sums into the values of aggregates and the subjects of
-//! claims.
+//! term. The *group circuit* turns those sums, the group's key and its order statistics into its
+//! outputs.
 //!
 //! 1. The filter becomes a wire of the row circuit that is 0 or 1.
 //! 2. Each aggregate asks for the terms that it needs, and becomes a quotient of two wires of the
 //!    group circuit, or an order statistic. Equal terms are one term.
-//! 3. The sums behind those aggregates become public.
-//! 4. Each private claim adds terms that stay hidden, and becomes a test of one wire's sign.
+//! 3. The outputs, `HAVING` and the keys of `ORDER BY` become wires of the group circuit.
 //!
 //! `avg(pay) WHERE age > 30` has the filter `[age > 30]` and the terms `1` and `pay`, whose sums
 //! are its denominator and its numerator.
@@ -16,169 +15,105 @@
 //! The cost follows the gates, and ignores the rows. **A proof is bound to both circuits gate by
 //! gate, so the order in which they are made is part of its format.**
 
-mod aggregate;
-mod claim;
+pub(crate) mod aggregate;
 pub(crate) mod filter;
+mod formula;
+mod output;
 pub(crate) mod quotient;
 pub(crate) mod set;
+mod surd;
 mod term;
-mod words;
 
-use std::collections::BTreeSet;
-
-use self::{filter::RowCircuit, quotient::Quantity};
+use self::{
+    filter::RowCircuit,
+    quotient::{Quantity, Quotient},
+};
 use crate::{
-    Bounds, Comparison, Error, Gate, Part, Query, Schema, Select, Wire,
-    circuit::{Builder, ONE, ZERO},
+    Aggregate, Bounds, Error, Part, Schema, Select, Wire,
+    circuit::{Builder, ONE},
     error::at_most,
     limits,
-    query::{Compiled, Fact, Origin, Rank, Term},
+    plan::{Plan, Rank, Term},
 };
 
-struct Compiler {
-    rows: RowCircuit,
-    groups: Builder<Quantity>,
-    filter: Wire,
-    grouped: bool,
-    /// With `GROUP BY`, the sum of term 0.
+/// Steps 1 and 2: what is summed and ranked in each group.
+#[derive(Clone, Debug)]
+pub(crate) struct Tally {
+    pub rows: RowCircuit,
+    pub groups: Builder<Quantity>,
+    pub filter: Wire,
+    pub keys: Vec<usize>,
+    /// With keys, the sum of term 0.
     group_size: Option<Wire>,
-    terms: Vec<Term>,
-    ranks: Vec<Rank>,
+    pub terms: Vec<Term>,
+    pub ranks: Vec<Rank>,
+    /// One for each aggregate.
+    pub origins: Vec<Origin>,
+}
+
+/// Where an aggregate's value comes from.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    Sums(Quotient),
+    Rank(usize),
+    Median(usize, usize),
 }
 
 /// The depth of a part of something at `depth`.
-fn nested(depth: usize) -> Result<usize, Error> {
+pub(crate) fn nested(depth: usize) -> Result<usize, Error> {
     at_most(depth + 1, limits::NESTING, "levels of nesting")?;
     Ok(depth + 1)
 }
 
-impl Query {
-    /// Compiles `select` for tables with this schema, in time that ignores their rows. It refuses
-    /// a column that is used against its type, and a query past the [`limits`].
-    pub fn compile(schema: &Schema, select: &Select) -> Result<Self, Error> {
-        let outputs = select.aggregates.len() + select.claims.len();
-        at_most(outputs, limits::AGGREGATES, "aggregates and claims")?;
+pub(crate) fn plan(schema: &Schema, select: &Select) -> Result<Plan, Error> {
+    let plan = output::plan(Tally::new(schema, select, &select.aggregates)?, select)?;
+    at_most(plan.degree(), limits::DEGREE as usize, "for a query's degree")?;
+    Ok(plan)
+}
+
+impl Tally {
+    /// That of these `aggregates`, under the filter and the keys of `select`.
+    pub fn new(schema: &Schema, select: &Select, aggregates: &[Aggregate]) -> Result<Self, Error> {
+        at_most(aggregates.len(), limits::AGGREGATES, "aggregates")?;
         at_most(select.group_by.len(), limits::KEYS, "columns in a group's key")?;
         for &column in &select.group_by {
-            schema.stepped(column)?;
+            schema.keyed(column)?;
         }
-
-        let mut compiler = Compiler {
+        let mut tally = Self {
             rows: RowCircuit::new(schema),
             groups: Builder::new(Quantity::One, Bounds::new(1, 1)),
             filter: ONE,
-            grouped: !select.group_by.is_empty(),
+            keys: select.group_by.clone(),
             group_size: None,
             terms: Vec::new(),
             ranks: Vec::new(),
+            origins: Vec::new(),
         };
 
         // Step 1.
-        compiler.filter =
-            compiler.part(Part::Filter, |it| it.rows.passing(select.filter.as_ref()))?;
-        if compiler.grouped {
-            compiler.group_size = Some(compiler.total(ONE, COUNT.into()));
+        let filter = tally.rows.passing(select.filter.as_ref());
+        tally.filter = tally.part(Part::Filter, filter)?;
+        if !tally.keys.is_empty() {
+            tally.group_size = Some(tally.total(ONE));
         }
 
-        // Steps 2 and 3.
-        let mut origins = Vec::new();
-        for (index, aggregate) in select.aggregates.iter().enumerate() {
-            origins.push(compiler.part(Part::Aggregate(index), |it| it.aggregate(aggregate))?);
+        // Step 2.
+        for (index, aggregate) in aggregates.iter().enumerate() {
+            let origin = tally.aggregate(aggregate);
+            tally.origins.push(tally.part(Part::Aggregate(index), origin)?);
         }
-        let null_tests = compiler.publish(&mut origins);
-
-        // Step 4.
-        let mut claims = Vec::new();
-        for (index, claim) in select.claims.iter().enumerate() {
-            claims.push(compiler.part(Part::Claim(index), |it| it.claim(claim))?);
-        }
-
-        let query =
-            Self::new(compiler.finish(select, origins, claims, null_tests)?, &select.context);
-        at_most(query.shape().degree as usize, limits::DEGREE as usize, "for a query's degree")?;
-        Ok(query)
-    }
-}
-
-const COUNT: &str = "the number of rows";
-
-impl Compiler {
-    /// Compiles one part, and names it in any error.
-    fn part<T>(
-        &mut self,
-        part: Part,
-        compile: impl FnOnce(&mut Self) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let compiled = compile(self).and_then(|compiled| self.check().map(|()| compiled));
-        compiled.map_err(|cause| Error::In { part, cause: cause.into() })
+        Ok(tally)
     }
 
-    /// Refuses circuits that have passed a limit.
-    fn check(&self) -> Result<(), Error> {
-        self.rows.gates.check().and(self.groups.check())
+    /// What one part compiled to, unless the circuits have passed a limit. An error names the part.
+    pub fn part<T>(&self, part: Part, compiled: Result<T, Error>) -> Result<T, Error> {
+        let within_limits = self.rows.gates.check().and(self.groups.check());
+        within_limits.and(compiled).map_err(|cause| Error::In { part, cause: cause.into() })
     }
 
-    /// Makes public the sums that the aggregates' values need. Returns the guards that still read
-    /// a hidden sum: of the count behind a `SUM`, the verifier learns only whether it is zero.
-    fn publish(&mut self, origins: &mut [Origin]) -> Vec<Wire> {
-        let mut guards = BTreeSet::new();
-        for origin in origins {
-            let Origin::Sums(quotient) = origin else { continue };
-            quotient.guards.retain(|&guard| self.may_be_zero(guard));
-            if quotient.guards.contains(&ZERO) {
-                // It is NULL whatever the other guards are, so they must not be shown.
-                quotient.guards = [ZERO].into();
-            }
-            // Only a guard that is one sum may stay hidden, since `revealed` can name its test.
-            let is_compound =
-                |guard: &Wire| !matches!(self.groups.circuit.gates()[*guard], Gate::Input(_));
-            let compound = quotient.guards.iter().copied().filter(is_compound);
-            for term in self.terms_behind(compound.chain([quotient.top, quotient.bottom])) {
-                self.terms[term].public = true;
-            }
-            guards.extend(&quotient.guards);
-        }
-        let hidden =
-            |guard: &Wire| self.terms_behind([*guard]).iter().any(|&t| !self.terms[t].public);
-        guards.into_iter().filter(hidden).collect()
-    }
-
-    fn terms_behind(&self, wires: impl IntoIterator<Item = Wire>) -> Vec<usize> {
-        let circuit = &self.groups.circuit;
-        let gates = circuit.gates().iter().zip(circuit.reach(wires));
-        let term = |(gate, reached)| match gate {
-            &Gate::Input(Quantity::Sum(term)) if reached => Some(term),
-            _ => None,
-        };
-        gates.filter_map(term).collect()
-    }
-
-    fn finish(
-        mut self,
-        select: &Select,
-        origins: Vec<Origin>,
-        mut facts: Vec<Fact>,
-        null_tests: Vec<Wire>,
-    ) -> Result<Compiled, Error> {
-        for &guard in &null_tests {
-            facts.push(self.against_zero(guard, Comparison::Equal, BTreeSet::new()));
-        }
-        if self.terms.is_empty() {
-            // A proof needs something to sum. The count of all rows is no secret.
-            let (bounds, public) = (Bounds::new(0, self.rows.schema.rows()), self.filter == ONE);
-            self.terms.push(Term { wire: ONE, bounds, public, words: COUNT.into() });
-        }
-        self.check()?;
-        Ok(Compiled {
-            rows: self.rows,
-            groups: self.groups.circuit,
-            filter: self.filter,
-            keys: select.group_by.clone(),
-            terms: self.terms,
-            ranks: self.ranks,
-            origins,
-            facts,
-            null_tests,
-        })
+    /// Whether a guard needs testing. A constant does not, nor does the size of a group with a key.
+    pub fn may_be_zero(&self, guard: Wire) -> bool {
+        let constant = self.groups.as_constant(guard);
+        Some(guard) != self.group_size && constant.is_none_or(|it| it == 0.into())
     }
 }

@@ -15,23 +15,38 @@ use crate::{
 /// An input of the group circuit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Quantity {
+pub enum Quantity {
+    /// The number 1.
     One,
     /// The group's sum of this term.
     Sum(usize),
     /// 1 if an earlier wire passes the test, and otherwise 0.
     Outcome(Sign, Wire),
+    /// The group's cell in this key, or 0 if it is missing. Hidden text gives its
+    /// [number](crate::label_number).
+    Key(usize),
+    /// 1 if the group has a cell in this key.
+    HasKey(usize),
+    /// The cell of this order statistic, or 0 if it has no cells to take.
+    Rank(usize),
+    /// An earlier wire that is never negative over one that is always positive, rounded down.
+    Floor(Wire, Wire),
+    /// The square root of an earlier wire that is never negative, rounded down.
+    FloorRoot(Wire),
 }
 
 /// A test of an integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Sign {
+pub enum Sign {
+    /// It is 0.
     Zero,
+    /// It is at least 0.
     NotNegative,
 }
 
 impl Sign {
+    /// Whether `value` passes it.
     pub fn holds(self, value: &impl Signed) -> bool {
         match self {
             Self::Zero => value.is_zero(),
@@ -80,17 +95,21 @@ impl Quotient {
 }
 
 impl Circuit<Quantity> {
-    /// The value of every wire of a group circuit, given the sum of every term.
-    pub(crate) fn on_sums<T: Signed + Clone + From<BigInt>>(&self, sums: &[T]) -> Vec<T> {
+    /// The value of every wire of a group circuit. `given` works out the inputs that are neither
+    /// the number 1 nor an outcome, and is shown the wires so far.
+    pub(crate) fn run<T: Signed + Clone + From<BigInt>>(
+        &self,
+        given: impl Fn(Quantity, &[T]) -> T,
+    ) -> Vec<T> {
         let mut wires: Vec<T> = Vec::with_capacity(self.gates().len());
         for gate in self.gates() {
             let value = |wire: &Wire| wires[*wire].clone();
             wires.push(match gate {
                 Gate::Input(Quantity::One) => T::one(),
-                Gate::Input(Quantity::Sum(term)) => sums[*term].clone(),
                 Gate::Input(Quantity::Outcome(test, subject)) => {
                     BigInt::from(test.holds(&wires[*subject])).into()
                 }
+                Gate::Input(quantity) => given(*quantity, &wires),
                 Gate::Linear(terms) => {
                     let parts = terms.iter().map(|(c, wire)| T::from(c.clone()) * value(wire));
                     parts.fold(T::zero(), |sum, part| sum + part)
@@ -99,6 +118,14 @@ impl Circuit<Quantity> {
             });
         }
         wires
+    }
+
+    /// The same, for a circuit that reads only sums.
+    pub(crate) fn on_sums<T: Signed + Clone + From<BigInt>>(&self, sums: &[T]) -> Vec<T> {
+        self.run(|quantity, _| match quantity {
+            Quantity::Sum(term) => sums[term].clone(),
+            _ => unreachable!("it reads only sums"),
+        })
     }
 }
 
@@ -123,7 +150,7 @@ impl Builder<Quantity> {
     }
 
     /// The same number, written as a root.
-    pub(super) fn under_root(&mut self, number: Quotient) -> Result<Quotient, Error> {
+    pub(crate) fn under_root(&mut self, number: Quotient) -> Result<Quotient, Error> {
         if number.root {
             return Ok(number);
         }
@@ -132,7 +159,7 @@ impl Builder<Quantity> {
         Ok(Quotient { unit, top, bottom, ..number }.rooted())
     }
 
-    pub(super) fn times(&mut self, mut a: Quotient, mut b: Quotient) -> Result<Quotient, Error> {
+    pub(crate) fn times(&mut self, mut a: Quotient, mut b: Quotient) -> Result<Quotient, Error> {
         if a.root || b.root {
             (a, b) = (self.under_root(a)?, self.under_root(b)?);
         }
@@ -142,9 +169,9 @@ impl Builder<Quantity> {
     }
 
     /// The sum of two numbers that are not roots. Its unit is positive.
-    pub(super) fn plus(&mut self, a: Quotient, b: Quotient) -> Result<Quotient, Error> {
+    pub(crate) fn plus(&mut self, a: Quotient, b: Quotient) -> Result<Quotient, Error> {
         if a.root || b.root {
-            return Err(Error::SumOfRootsInClaim);
+            return Err(Error::SeveralRoots);
         }
         let (left, right, bottom) = match a.bottom == b.bottom {
             true => (a.top, b.top, a.bottom),

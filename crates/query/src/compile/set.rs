@@ -83,6 +83,7 @@ fn locate(column: &Column, constant: &Value) -> Result<Option<(u128, u128)>, Err
     let in_cells = match (&column.kind, constant) {
         (_, Value::Null) => return Ok(None),
         (Kind::Number(scale), Value::Number(number)) => number * BigInt::from(10).pow(*scale),
+        (Kind::Boolean, Value::Bool(truth)) => ratio((*truth).into(), 1),
         (Kind::Date, Value::Date(days)) => ratio((*days).into(), 1),
         (Kind::Date, Value::Timestamp(time)) => ratio((*time).into(), DAY * MICROSECONDS),
         (Kind::Timestamp, Value::Date(days)) => ratio(BigInt::from(*days) * DAY, 1),
@@ -92,10 +93,7 @@ fn locate(column: &Column, constant: &Value) -> Result<Option<(u128, u128)>, Err
             // A label that the column lacks falls between two that it has.
             Err(next) => ratio(BigInt::from(2 * next) - 1, 2),
         },
-        (kind, _) => {
-            let (holds, used_with) = (kind.noun(), constant.noun());
-            return Err(Error::WrongType { column: column.name.clone(), holds, used_with });
-        }
+        _ => return Err(Error::wrong_type(column, constant.noun())),
     };
     let clamp = |cell: BigInt| {
         let offset = (cell - column.min).clamp(BigInt::ZERO, size(column).into());

@@ -80,8 +80,7 @@ impl RowCircuit {
     fn column(&mut self, index: usize) -> Result<RowValue, Error> {
         let column = self.schema.column(index)?;
         let Kind::Number(scale) = column.kind else {
-            let (column, holds) = (column.name.clone(), column.kind.noun());
-            return Err(Error::WrongType { column, holds, used_with: "arithmetic" });
+            return Err(Error::wrong_type(column, "arithmetic"));
         };
         let bounds = Bounds::new(column.min.min(0), column.max.max(0));
         let wire = self.gates.input(Input::Value(index), bounds);

@@ -77,7 +77,7 @@ impl Scan<'_> {
         rows: Range<usize>,
     ) -> Result<BTreeMap<Key, Totals>, Error> {
         let gates = self.circuit.gates();
-        let batch = ((1 << 20) / gates.len()).clamp(1, BATCH);
+        let batch = ((1 << 20) / gates.len().max(1)).clamp(1, BATCH);
         let mut wires = vec![L::zero(); gates.len() * batch];
         let mut input = vec![0; batch];
         let mut groups = Groups::new(table, self.keys);
@@ -154,6 +154,8 @@ fn run_gates<L: Lane>(
 struct Groups<'a> {
     table: &'a Table,
     columns: &'a [usize],
+    /// How many different cells each key can have.
+    sizes: Vec<u128>,
     keys: Vec<Key>,
     /// For each possible key, its group's number plus 1, or 0. Empty if there are too many.
     dense: Vec<u32>,
@@ -163,10 +165,13 @@ struct Groups<'a> {
 
 impl<'a> Groups<'a> {
     fn new(table: &'a Table, columns: &'a [usize]) -> Self {
-        let sizes = columns.iter().map(|&c| u128::from(table.schema().columns()[c].span()) + 2);
-        let possible = sizes.fold(1, u128::saturating_mul);
+        let sizes = columns
+            .iter()
+            .map(|&c| u128::from(table.cells(c).span(&table.schema().columns()[c])) + 2);
+        let sizes: Vec<_> = sizes.collect();
+        let possible = sizes.iter().copied().fold(1, u128::saturating_mul);
         let dense = vec![0; if possible <= DENSE { possible as usize } else { 0 }];
-        Self { table, columns, keys: vec![], dense, sparse: HashMap::new(), key: vec![] }
+        Self { table, columns, sizes, keys: vec![], dense, sparse: HashMap::new(), key: vec![] }
     }
 
     #[inline]
@@ -185,10 +190,11 @@ impl<'a> Groups<'a> {
         }
 
         let mut slot = 0;
-        for (cell, &column) in cells.clone().zip(self.columns) {
-            let column = &table.schema().columns()[column];
+        let columns = table.schema().columns();
+        for ((cell, &column), &size) in cells.clone().zip(self.columns).zip(&self.sizes) {
+            let column = &columns[column];
             let place = cell.map_or(0, |value| value.abs_diff(column.min) + 1);
-            slot = slot * (column.span() as usize + 2) + place as usize;
+            slot = slot * size as usize + place as usize;
         }
         if self.dense[slot] == 0 {
             self.keys.push(cells.collect());

@@ -19,19 +19,20 @@ const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
 pub struct Labels<'a> {
     options: &'a Options,
+    are_public: bool,
     /// Each label in NFC, and how many others came before it.
-    arrivals: HashMap<String, u16>,
+    arrivals: HashMap<String, u32>,
     /// The arrival of each row's label.
-    rows: Vec<u16>,
+    rows: Vec<u32>,
 }
 
 impl<'a> Labels<'a> {
-    pub fn new(options: &'a Options) -> Labels<'a> {
-        Labels { options, arrivals: HashMap::new(), rows: Vec::new() }
+    pub fn new(options: &'a Options, are_public: bool) -> Labels<'a> {
+        Labels { options, are_public, arrivals: HashMap::new(), rows: Vec::new() }
     }
 
     /// For a cell that is not known as it is spelled.
-    fn admit(&mut self, cell: &str) -> Result<u16, Fault> {
+    fn admit(&mut self, cell: &str) -> Result<u32, Fault> {
         let label: String = cell.replace(NO_BREAK_SPACES, " ").nfc().collect();
         if let Some(&arrival) = self.arrivals.get(&label) {
             return Ok(arrival);
@@ -43,7 +44,7 @@ impl<'a> Labels<'a> {
         if has_bad_byte(&label) {
             return Err(Fault::Undecodable);
         }
-        if self.arrivals.len() == MAX_LABELS {
+        if self.are_public && self.arrivals.len() == MAX_LABELS {
             return Err(Fault::TooManyLabels);
         }
         if missing::is_usual(cell) && !self.options.is_literal(cell) {
@@ -52,7 +53,7 @@ impl<'a> Labels<'a> {
         if DITTO_MARKS.contains(&cell) && !self.options.is_literal(cell) {
             return Err(Fault::MayBeDitto);
         }
-        let arrival = u16::try_from(self.arrivals.len()).expect("the limit is 2^16");
+        let arrival = u32::try_from(self.arrivals.len()).map_err(|_| Fault::TooManyLabels)?;
         self.arrivals.insert(label, arrival);
         Ok(arrival)
     }
@@ -87,10 +88,11 @@ impl Cells for Labels<'_> {
         // A column of NULLs alone has no label, and its rows still look one up.
         let mut places = vec![0; sorted.len().max(1)];
         for (place, (_, arrival)) in (0..).zip(&sorted) {
-            places[usize::from(*arrival)] = place;
+            places[*arrival as usize] = place;
         }
-        column.values = self.rows.iter().map(|arrival| places[usize::from(*arrival)]).collect();
+        column.values = self.rows.iter().map(|arrival| places[*arrival as usize]).collect();
         column.nulls.iter().for_each(|row| column.values[*row] = 0);
+        column.has_public_labels = self.are_public;
         column.kind = Kind::Category(sorted.into_iter().map(|(label, _)| label).collect());
         Ok(())
     }

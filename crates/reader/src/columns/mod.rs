@@ -1,5 +1,6 @@
 //! Gathering one column's cells, with a file for each type.
 
+mod booleans;
 mod dates;
 mod labels;
 mod marks;
@@ -30,11 +31,15 @@ pub trait Cells {
 /// says whether the rest of the table lets `1.234` pass for a fraction.
 pub fn for_place(place: usize, request: &Request, point_is_usual: bool) -> Box<dyn Cells + '_> {
     let numbers = if request.has_no_numbers() { 0 } else { request.columns.len().max(1) };
+    let hidden = numbers + request.categories.len();
+    let labels = hidden + request.public_categories.len();
     if place < numbers {
         Box::new(numbers::Numbers::new(&request.options, point_is_usual))
-    } else if place < numbers + request.categories.len() {
-        Box::new(labels::Labels::new(&request.options))
-    } else {
+    } else if place < labels {
+        Box::new(labels::Labels::new(&request.options, place >= hidden))
+    } else if place < labels + request.dates.len() {
         Box::new(dates::Dates::new(&request.options.date_formats))
+    } else {
+        Box::new(booleans::Booleans::default())
     }
 }

@@ -103,9 +103,9 @@ impl<'a> Numbers<'a> {
                 suspects.push((row, written.nines()));
             }
             let number = kept(written);
-            if number != worth(written) {
-                table.rounded = round;
-            }
+            let shown = written_places(Amount::of(text).figure, mark) + 2 * u32::from(is_fraction);
+            column.written_places =
+                column.written_places.max(shown.min(round.unwrap_or(MAX_SCALE)));
             if number.places() > scale {
                 (scale, finest) = (number.places(), row);
             }
@@ -113,7 +113,8 @@ impl<'a> Numbers<'a> {
         if scale > MAX_SCALE {
             return Err((finest, Fault::TooFine));
         }
-        column.scale = scale;
+        (column.scale, table.rounded) = (scale, round);
+        column.written_places = column.written_places.clamp(scale, MAX_SCALE);
         column.values.reserve_exact(self.rows);
         for (row, text) in self.texts().enumerate() {
             let number = kept(written(row, text)?);
@@ -124,6 +125,16 @@ impl<'a> Numbers<'a> {
             column.values.push(number.scaled(scale).ok_or_else(why_not)?);
         }
         sentinel::find(column, &suspects).map_or(Ok(()), |row| Err((row, Fault::MayBeMissing)))
+    }
+}
+
+/// The digits after the mark, unless an exponent follows them.
+fn written_places(figure: &str, mark: Mark) -> u32 {
+    let fraction = figure.rsplit_once(mark.symbol()).map_or("", |parts| parts.1);
+    if fraction.contains(['e', 'E']) {
+        0
+    } else {
+        fraction.bytes().filter(u8::is_ascii_digit).count() as u32
     }
 }
 

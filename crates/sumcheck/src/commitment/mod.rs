@@ -54,6 +54,11 @@ impl OpeningKey {
         self.trapdoor.get(0)
     }
 
+    /// The first `count` bases for vectors of `2^variables` entries.
+    pub fn bases(&self, variables: usize, count: usize) -> Result<Vec<G1Affine>, Error> {
+        self.bases.select(&Vec::from_iter(((1 << variables) - 1..).take(count)))
+    }
+
     /// The commitment to `entries`, which zeros pad to `2^variables`.
     pub fn commit<T: Copy + Sync + Into<Weight>>(
         &self,

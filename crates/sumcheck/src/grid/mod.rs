@@ -12,7 +12,7 @@ use hs_curve::{G1Affine, PairingCheck, Scalar, Weight, msm_vartime, normalize};
 use hs_lhs::{DatasetVerifier, label};
 use rayon::prelude::*;
 #[cfg(feature = "prover")]
-pub(crate) use sign::sign;
+pub(crate) use sign::{Multiples, sign};
 
 use crate::{multilinear::dot, secrets::Party};
 

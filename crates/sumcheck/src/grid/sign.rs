@@ -37,20 +37,20 @@ pub(crate) fn sign(
 }
 
 /// One point, to be multiplied by many scalars.
-enum Multiples {
+pub(crate) enum Multiples {
     Few(G1Projective),
     Many(FixedBase<G1Affine>),
 }
 
 impl Multiples {
-    fn of(base: G1Projective, count: usize) -> Self {
+    pub fn of(base: G1Projective, count: usize) -> Self {
         match count {
             ..FEWEST_FOR_A_TABLE => Self::Few(base),
             _ => Self::Many(FixedBase::new(base, count, Weight::MAX_BITS)),
         }
     }
 
-    fn times(&self, scalars: &[Scalar]) -> Vec<G1Projective> {
+    pub fn times(&self, scalars: &[Scalar]) -> Vec<G1Projective> {
         match self {
             Self::Few(base) => scalars.iter().map(|scalar| base * scalar).collect(),
             Self::Many(table) => {

@@ -19,7 +19,7 @@ use crate::{
     multilinear::{SplitEq, dot, eq, powers},
     parameters::{Layout, variables_for},
     proof::Ending,
-    secrets::{Party, Secret, Shape},
+    secrets::{Lengths, Party, Secret},
     sumcheck::{self, Column},
 };
 
@@ -110,10 +110,10 @@ impl<'a> Instance<'a> {
         [self.advice.rows, self.advice.rows.max(self.data.rows)].map(variables_for)
     }
 
-    fn shape(&self) -> Shape {
+    fn lengths(&self) -> Lengths {
         let [first, second] = self.rounds();
         let of_products = if self.is_linear() { 0 } else { 3 * first + 3 + 1 };
-        Shape {
+        Lengths {
             secrets: of_products + 2 * second + self.read.len(),
             points: self.advice.blocks() + 2,
             variables: self.advice.variables,
@@ -126,7 +126,7 @@ impl<'a> Instance<'a> {
         party: &mut impl Party,
         knowledge: Option<&Knowledge<'_>>,
     ) -> Result<Ending, Error> {
-        party.commit(self.shape())?;
+        party.commit(self.lengths())?;
         let advice = self.send_advice(party, knowledge)?;
         let (at, sides) = match self.is_linear() {
             true => Default::default(),
@@ -173,7 +173,7 @@ impl<'a> Instance<'a> {
                 blind: blind + of_advice * dot(&by_block, &knowledge.blinds),
             });
         Ok(Ending {
-            signed,
+            signed: vec![(0, signed)],
             advice: advice
                 .into_iter()
                 .zip(by_block.iter().map(|weight| of_advice * weight))

@@ -12,10 +12,10 @@ pub(crate) use verifier::{Replay, Replayed};
 
 use crate::{commitment::Opened, grid::Combination, secrets::Secret};
 
-/// Where an argument ends: the vector under `M + Σ weight·point` is `value` at `point`.
+/// Where an argument ends: the vector under `Σ M + Σ weight·point` is `value` at `point`.
 pub(crate) struct Ending {
-    /// `M`, with the tag that shows it to be the signer's.
-    pub signed: Combination,
+    /// Each `M`, with the number of its signing and the tag that shows it to be the signer's.
+    pub signed: Vec<(usize, Combination)>,
     /// The prover's own commitments, each with its weight.
     pub advice: Vec<(G1Affine, Scalar)>,
     pub point: Vec<Scalar>,

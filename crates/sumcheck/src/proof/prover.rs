@@ -13,7 +13,7 @@ use crate::{
     commitment::Opened,
     keys::{CHUNK, Server},
     multilinear::powers,
-    secrets::{Party, Secret, Shape},
+    secrets::{Lengths, Party, Secret},
     transcript::Transcript,
     witness::{Witness, encode_points, encode_scalars},
 };
@@ -38,7 +38,9 @@ pub(crate) struct Prover<'a> {
     pub blinds: Vec<Pad>,
     /// The secrets hidden so far.
     hidden: usize,
-    pub constraints: Vec<[Secret; 3]>,
+    /// For each constraint, the coefficients of `e²`, `e` and 1 in its residue. The first is zero
+    /// if it holds.
+    pub constraints: Vec<[Scalar; 3]>,
     points: Vec<G1Affine>,
     scalars: Vec<Scalar>,
 }
@@ -85,9 +87,9 @@ impl<'a> Prover<'a> {
         assert_eq!(self.hidden + 1, self.pads.len(), "an argument hides what its shape says");
         let (lambda, spare) = (self.challenge(), self.pads[self.hidden]);
         let (mut linear, mut constant) = (spare.pad, spare.mask);
-        for ([a, b, c], weight) in self.constraints.iter().zip(powers(lambda).skip(1)) {
-            linear += weight * (a.value * b.mask + b.value * a.mask - c.mask);
-            constant += weight * a.mask * b.mask;
+        for ([_, of_e, of_one], weight) in self.constraints.iter().zip(powers(lambda).skip(1)) {
+            linear += weight * of_e;
+            constant += weight * of_one;
         }
         self.send_scalar(linear);
         self.send_scalar(constant);
@@ -139,11 +141,17 @@ impl Party for Prover<'_> {
         Ok(Secret { value, mask: -self.pads[index].mask })
     }
 
-    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
-        self.constraints.push([a, b, c]);
+    fn constrain_sum(&mut self, products: &[[Secret; 2]], c: Secret) {
+        let mut residue = [-c.value, -c.mask, Scalar::ZERO];
+        for [a, b] in products {
+            residue[0] += a.value * b.value;
+            residue[1] += a.value * b.mask + b.value * a.mask;
+            residue[2] += a.mask * b.mask;
+        }
+        self.constraints.push(residue);
     }
 
-    fn commit(&mut self, rest: Shape) -> Result<(), Error> {
+    fn commit(&mut self, rest: Lengths) -> Result<(), Error> {
         let later = self.draw_pads(rest.secrets + 1);
         self.pads.extend(later);
         self.blinds = self.draw_pads(self.pads.len().div_ceil(CHUNK));

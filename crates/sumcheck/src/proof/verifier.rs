@@ -6,9 +6,10 @@ use hs_lhs::DatasetVerifier;
 
 use super::Ending;
 use crate::{
+    certificate::{Certificate, Subject},
     keys::{CHUNK, Verifier},
     multilinear::powers,
-    secrets::{Party, Secret, Shape},
+    secrets::{Lengths, Party, Secret},
     transcript::{Context, Transcript},
     witness::{POINT_BYTES, SCALAR_BYTES, Witness, decode_points, decode_scalar, scalar_at},
 };
@@ -34,9 +35,8 @@ pub(crate) struct Replay<'a> {
 /// A replayed proof, of which only the pairings remain to be checked.
 pub(crate) struct Replayed<'a> {
     key: &'a Verifier,
-    pub lhs: DatasetVerifier<'a>,
-    /// The digest that the certificate must cover.
-    pub certified: [u8; 32],
+    /// For each signing that is read, its key and the digest that its certificate must cover.
+    signings: Vec<(DatasetVerifier<'a>, [u8; 32])>,
     /// The source of the coefficients that join equations. It is hashed from the whole proof.
     pub seed: Seed,
     /// Whether `e` is the transcript's and is not zero. A prover that knew it sooner could meet
@@ -61,9 +61,9 @@ impl<'a> Replay<'a> {
     ) -> Result<Self, Error> {
         Ok(Self {
             key,
+            transcript: Transcript::new(&context),
             context,
             witness,
-            transcript: Transcript::new(&context),
             e: decode_scalar(&witness.challenge.0)?,
             chunks: vec![],
             points: Default::default(),
@@ -96,11 +96,12 @@ impl<'a> Replay<'a> {
         let constraints_hold = residue + self.response(self.hidden)? == e * linear + constant;
 
         let seed = self.transcript.seed("hs 1 sumcheck check", &[&envelope::digest(self.witness)]);
-        let Context { subject, certificate, .. } = self.context;
+        let signing = |&(subject, certificate): &(Subject, &'a Certificate)| {
+            Ok((self.key.lhs.for_dataset(&certificate.lhs)?, subject.sealed(&certificate.seal)))
+        };
         Ok(Replayed {
             key: self.key,
-            lhs: self.key.lhs.for_dataset(&certificate.lhs)?,
-            certified: subject.sealed(&certificate.seal),
+            signings: self.context.signings.iter().map(signing).collect::<Result<_, Error>>()?,
             challenge_is_fair,
             pads_open: self.pads_open(&seed)?,
             constraints_hold,
@@ -147,11 +148,12 @@ impl Party for Replay<'_> {
         Ok(Secret { value, mask: Scalar::ZERO })
     }
 
-    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
-        self.residues.push(a.value * b.value - self.e * c.value);
+    fn constrain_sum(&mut self, products: &[[Secret; 2]], c: Secret) {
+        let products: Scalar = products.iter().map(|[a, b]| a.value * b.value).sum();
+        self.residues.push(products - self.e * c.value);
     }
 
-    fn commit(&mut self, rest: Shape) -> Result<(), Error> {
+    fn commit(&mut self, rest: Lengths) -> Result<(), Error> {
         let pads = self.hidden + rest.secrets + 1;
         let (chunks, witness) = (pads.div_ceil(CHUNK), self.witness);
         // Before any point is decoded, so that a long proof costs nothing. `finish` reads the one
@@ -186,32 +188,44 @@ impl Party for Replay<'_> {
 impl Replayed<'_> {
     /// Accepts the proof, or names the cause.
     pub fn check(self) -> Result<(), Error> {
-        if !(self.challenge_is_fair && self.pads_open && self.constraints_hold) {
-            self.lhs.check_certificate(&self.certified)?;
-            return Err(Rejection::Equation.into());
+        if self.challenge_is_fair && self.pads_open && self.constraints_hold {
+            // The first equation is spared its coefficient, so the longest goes first.
+            let mut check = PairingCheck::new(&self.seed);
+            self.require_opening(&mut check)?;
+            self.require_signature(&mut check)?;
+            self.signings
+                .iter()
+                .for_each(|(lhs, certified)| lhs.require_certified(&mut check, certified));
+            if check.holds() {
+                return Ok(());
+            }
         }
-        // The first equation is spared its coefficient, so the longest goes first.
-        let mut check = PairingCheck::new(&self.seed);
-        self.require_opening(&mut check)?;
-        self.require_signature(&mut check)?;
-        self.lhs.require_certified(&mut check, &self.certified);
-        self.lhs.conclude(check, &self.certified)
+        self.check_certificates()?;
+        Err(Rejection::Equation.into())
+    }
+
+    /// Checks each certificate alone.
+    pub fn check_certificates(&self) -> Result<(), Error> {
+        self.signings.iter().try_for_each(|(lhs, certified)| lhs.check_certificate(certified))
     }
 
     /// Adds the equation that the vector under `e·C + D − [ŷ]₁` is zero at the claim's point.
     pub fn require_opening(&self, check: &mut PairingCheck) -> Result<(), Error> {
         let Ending { signed, advice, point, value, .. } = &self.claim;
-        let terms = [
-            (signed.commitment, self.e),
-            (self.announcement, Scalar::ONE),
-            (G1Affine::generator(), -value.value),
-        ];
+        let terms = [(self.announcement, Scalar::ONE), (G1Affine::generator(), -value.value)];
         let advice = advice.iter().map(|&(commitment, weight)| (commitment, self.e * weight));
-        self.key.commitment.require_zero(check, advice.chain(terms), point, &self.quotients)
+        let signed = signed.iter().map(|(_, sum)| (sum.commitment, self.e));
+        self.key.commitment.require_zero(
+            check,
+            signed.chain(advice).chain(terms),
+            point,
+            &self.quotients,
+        )
     }
 
-    /// Adds the equation that `M` is the right combination of the signer's commitments.
+    /// Adds the equation that each `M` is the right combination of its signing's commitments.
     pub fn require_signature(&self, check: &mut PairingCheck) -> Result<(), Error> {
-        self.claim.signed.require_signed(check, &self.lhs)
+        let mut sums = self.claim.signed.iter();
+        sums.try_for_each(|(signing, sum)| sum.require_signed(check, &self.signings[*signing].0))
     }
 }

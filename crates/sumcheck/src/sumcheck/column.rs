@@ -1,9 +1,17 @@
 //! The vectors that a sum-check runs over, read from their source a stretch at a time.
 
-use hs_curve::{Multiplier, Scalar, WideSum, traits::*};
+use std::ops::Range;
+
+use hs_curve::{Multiplier, Scalar, WideSum, signed, traits::*};
 use rayon::prelude::*;
 
-use crate::parameters::Layout;
+use crate::{
+    multilinear::{dot, eq, multipliers, powers},
+    parameters::Layout,
+};
+
+/// The entries that are read at once, so that the work on them stays in the first cache.
+const STRETCH: usize = 256;
 
 /// Writes the entries from a row onwards. It is never asked for rows past the column's end.
 type Source<'a, T> = Box<dyn Fn(usize, &mut [T]) + Send + Sync + 'a>;
@@ -23,14 +31,32 @@ impl<T: Copy + Default> Entries<'_, T> {
         }
         padding.fill(T::default());
     }
+
+    fn stretch(&self, rows: Range<usize>) -> Vec<T> {
+        let mut entries = vec![T::default(); rows.len()];
+        self.read(rows.start, &mut entries);
+        entries
+    }
+
+    fn constant(&self) -> Option<T>
+    where
+        T: PartialEq,
+    {
+        let first = self.stretch(0..1)[0];
+        let stretch = |start: usize| self.stretch(start..self.rows.min(start + STRETCH));
+        let mut stretches = (0..self.rows).step_by(STRETCH).map(stretch);
+        stretches.all(|entries| entries.iter().all(|entry| *entry == first)).then_some(first)
+    }
 }
 
-/// A vector of either kind.
+/// A vector of any kind.
 pub(crate) enum Column<'a> {
     /// Machine integers, none larger in magnitude than the bound.
     Short(Entries<'a, i64>, u64),
     /// Scalars.
     Long(Entries<'a, Scalar>),
+    /// This number to the power of the row, which padding does not end. It must only multiply others.
+    Powers(Scalar),
 }
 
 impl<'a> Column<'a> {
@@ -44,6 +70,12 @@ impl<'a> Column<'a> {
 
     pub fn long(rows: usize, source: impl Fn(usize, &mut [Scalar]) + Send + Sync + 'a) -> Self {
         Self::Long(Entries { rows, source: Box::new(source) })
+    }
+
+    pub fn by_row(rows: usize, entry: impl Fn(usize) -> Scalar + Send + Sync + 'a) -> Self {
+        Self::long(rows, move |start, out| {
+            (start..).zip(out).for_each(|(row, out)| *out = entry(row))
+        })
     }
 
     pub fn of_integers(entries: &'a [i64]) -> Self {
@@ -60,6 +92,7 @@ impl<'a> Column<'a> {
         match self {
             Self::Short(entries, _) => entries.rows * size_of::<i64>(),
             Self::Long(entries) => entries.rows * size_of::<Scalar>(),
+            Self::Powers(_) => 0,
         }
     }
 
@@ -68,8 +101,56 @@ impl<'a> Column<'a> {
         match self {
             Self::Short(entries, _) => entries.rows,
             Self::Long(entries) => entries.rows,
+            Self::Powers(_) => 0,
         }
     }
+
+    /// Its entries on these rows.
+    pub fn scalars(&self, rows: Range<usize>) -> Vec<Scalar> {
+        let scalar = |integer| match integer {
+            0 => Scalar::ZERO,
+            1 => Scalar::ONE,
+            _ => signed(integer),
+        };
+        match self {
+            Self::Short(entries, _) => entries.stretch(rows).into_iter().map(scalar).collect(),
+            Self::Long(entries) => entries.stretch(rows),
+            Self::Powers(base) => powers(*base).skip(rows.start).take(rows.len()).collect(),
+        }
+    }
+
+    /// The entry that all its rows have, if there is one.
+    pub fn constant(&self) -> Option<Scalar> {
+        match self {
+            Self::Short(entries, _) => entries.constant().map(signed),
+            Self::Long(entries) => entries.constant(),
+            Self::Powers(_) => None,
+        }
+    }
+
+    /// The value of its multilinear extension.
+    pub fn at(&self, point: &[Scalar]) -> Scalar {
+        let (low, high) = point.split_at(point.len().min(STRETCH.ilog2() as usize));
+        let (low, high) = (eq(low), eq(high));
+        let ready = multipliers(&low);
+        let stretch = |start: usize| match self {
+            Self::Short(entries, _) => {
+                WideSum::dot(&ready, &entries.stretch(start..start + low.len()))
+            }
+            _ => dot(&low, &self.scalars(start..start + low.len())),
+        };
+        (0..self.rows())
+            .step_by(low.len())
+            .zip(high)
+            .map(|(start, weight)| stretch(start) * weight)
+            .sum()
+    }
+}
+
+/// The value of the multilinear extension of [`Column::Powers`].
+pub(crate) fn powers_at(base: Scalar, point: &[Scalar]) -> Scalar {
+    let squares = std::iter::successors(Some(base), |power| Some(power.square()));
+    point.iter().zip(squares).map(|(r, power)| Scalar::ONE + (power - Scalar::ONE) * r).product()
 }
 
 fn copying<T: Copy + Sync>(entries: &[T]) -> impl Fn(usize, &mut [T]) + Send + Sync {
@@ -84,8 +165,6 @@ pub(crate) fn fold(
     layout: Layout,
     by_block: &[Scalar],
 ) -> Vec<Scalar> {
-    /// The places that one task sums, whose sums stay in the first cache.
-    const STRETCH: usize = 256;
     let mut terms = Vec::new();
     for (column, weight) in columns.iter().zip(weights) {
         let blocks = (0..column.rows()).step_by(layout.block_len()).zip(by_block);
@@ -106,6 +185,7 @@ pub(crate) fn fold(
                     entries.read(start + place, &mut integers);
                     wide.iter_mut().zip(&integers).for_each(|(sum, &x)| sum.add(multiplier, x));
                 }
+                Column::Powers(_) => unreachable!("it has no blocks"),
                 Column::Long(entries) => {
                     entries.read(start + place, &mut scalars);
                     sums.iter_mut().zip(&scalars).for_each(|(sum, x)| *sum += weight * x);

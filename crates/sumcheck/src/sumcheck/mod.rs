@@ -4,6 +4,8 @@
 //! each round the prover hides the sum with one variable set to `1…d`. The value at 0 is the claim
 //! less that at 1, so a round needs no check of its own: a false claim stays false to the end.
 
+#[cfg(feature = "prover")]
+mod batch;
 mod column;
 #[cfg(feature = "prover")]
 pub(crate) mod plain;
@@ -16,11 +18,13 @@ mod summand;
 
 use std::ops::Range;
 
-pub(crate) use column::{Column, fold};
+#[cfg(feature = "prover")]
+pub(crate) use batch::Batch;
+pub(crate) use column::{Column, fold, powers_at};
 use hs_core::Error;
 use hs_curve::{Scalar, traits::*};
 #[cfg(feature = "prover")]
-pub(crate) use rounds::prover;
+pub(crate) use rounds::{Sum, prover};
 
 use crate::{
     circuit::Circuit,
@@ -60,7 +64,7 @@ impl Reduced {
 /// prover has the `columns`.
 pub(crate) fn reduce(
     party: &mut impl Party,
-    mut claim: Secret,
+    claim: Secret,
     rounds: usize,
     circuit: &Circuit,
     columns: Option<&[Column<'_>]>,
@@ -70,7 +74,19 @@ pub(crate) fn reduce(
         Some(columns) => Some(prover(circuit, columns)),
         _ => None,
     };
-    let degree = circuit.degree();
+    let (claim, point) =
+        rounds_of(party, claim, rounds, circuit.degree(), prover.as_deref_mut().map(|it| it as _))?;
+    Ok(Reduced { claim, point, values: prover.map(|prover| prover.values()) })
+}
+
+/// The rounds themselves, for any `prover`. Returns the last claim and its point.
+pub(crate) fn rounds_of(
+    party: &mut impl Party,
+    mut claim: Secret,
+    rounds: usize,
+    degree: usize,
+    mut prover: Option<&mut dyn Rounds>,
+) -> Result<(Secret, Vec<Scalar>), Error> {
     let interpolation = Interpolation::new(degree);
     let mut point = Vec::with_capacity(rounds);
     for _ in 0..rounds {
@@ -86,7 +102,7 @@ pub(crate) fn reduce(
         }
         point.push(challenge);
     }
-    Ok(Reduced { claim, point, values: prover.map(|prover| prover.values()) })
+    Ok((claim, point))
 }
 
 /// Lagrange's formula on the nodes `0…d`.

@@ -1,6 +1,6 @@
 //! The prover's rounds as a textbook has them, for tests and benchmarks to compare with.
 
-use hs_curve::{Scalar, signed, traits::*};
+use hs_curve::Scalar;
 
 use super::{Column, Rounds};
 use crate::circuit::{Circuit, Gate};
@@ -13,19 +13,10 @@ pub(crate) struct Plain<'a> {
 
 impl<'a> Plain<'a> {
     pub fn new(circuit: &'a Circuit, columns: &[Column<'_>], rounds: usize) -> Self {
-        let table = |column: &Column<'_>| {
-            let mut scalars = vec![Scalar::ZERO; 1 << rounds];
-            match column {
-                Column::Long(entries) => entries.read(0, &mut scalars),
-                Column::Short(entries, _) => {
-                    let mut integers = vec![0; 1 << rounds];
-                    entries.read(0, &mut integers);
-                    scalars = integers.into_iter().map(signed).collect();
-                }
-            }
-            scalars
-        };
-        Self { circuit, tables: columns.iter().map(table).collect() }
+        Self {
+            circuit,
+            tables: columns.iter().map(|column| column.scalars(0..1 << rounds)).collect(),
+        }
     }
 
     /// The circuit on the line through one pair of rows, at `t`.

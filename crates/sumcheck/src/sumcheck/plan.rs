@@ -21,10 +21,10 @@ pub(super) struct Points {
     pub needed: usize,
 }
 
-/// The bound of a column along a line, if it fits a machine integer: for `t` up to the degree `d`,
+/// The bound of a column along a line, if it fits a machine integer: for `t` up to `d`,
 /// `|(1 − t)·even + t·odd| ≤ (2d − 1)·bound`, and a step is at most `2·bound`.
-pub(super) fn bound_on_line(bound: u64, degree: usize) -> Option<u128> {
-    fitting(u128::from(bound) * (2 * degree as u128 - 1).max(2))
+pub(super) fn bound_on_line(bound: u64, points: usize) -> Option<u128> {
+    fitting(u128::from(bound) * (2 * points as u128 - 1).max(2))
 }
 
 fn fitting(bound: u128) -> Option<u128> {
@@ -37,10 +37,10 @@ pub(super) fn machine_integer(scalar: Scalar) -> Option<i64> {
     (weight.bits() < 64).then(|| sign * weight.magnitude()[0] as i64)
 }
 
-/// The points of each gate, from the output back. `is_short` marks those that run in integers.
-pub(super) fn schedule(circuit: &Circuit, is_short: &[bool]) -> Vec<Points> {
+/// The points of each gate, from the output's `points` back. `is_short` marks those that run in integers.
+pub(super) fn schedule(circuit: &Circuit, is_short: &[bool], points: usize) -> Vec<Points> {
     let mut all = vec![Points::default(); circuit.gates().len()];
-    all.last_mut().expect("a circuit has an output").needed = circuit.degree();
+    all.last_mut().expect("a circuit has an output").needed = points;
     for (at, gate) in circuit.gates().iter().enumerate().rev() {
         let is_unit = |c: Scalar| c == Scalar::ONE || c == -Scalar::ONE;
         let (cost, operands) = match gate {

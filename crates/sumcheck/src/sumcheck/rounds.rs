@@ -5,7 +5,7 @@
 //! sources. They are kept from the first round in which they are no larger than those and fit a
 //! budget, and each later round halves them as it reads them.
 
-use std::array::from_fn;
+use std::{array::from_fn, ops::Range};
 
 use hs_core::{cpu, progress::Stage};
 use hs_curve::{LANES, LaneWork, Multiplier, Scalar, ScalarLanes, WideSum, traits::*, with_lanes};
@@ -13,13 +13,14 @@ use rayon::prelude::*;
 
 use super::{
     Column, Rounds,
-    column::Entries,
+    batch::extended,
+    column::{Entries, powers_at},
     plan::bound_on_line,
     summand::{Registers, Summand},
 };
 use crate::{
     circuit::Circuit,
-    multilinear::{eq, multipliers},
+    multilinear::{eq, multipliers, powers},
 };
 
 /// The most bytes of bound entries that are kept.
@@ -29,14 +30,28 @@ const SMALL: usize = 1 << 16;
 /// A *batch* is [`LANES`] entries of every column. One task takes this many, an even number.
 const TILE: usize = 32;
 
-/// The prover for `Σ_rows circuit(row of the columns)`.
+/// `Σ_rows circuit(row of the columns)`.
+#[derive(Clone, Copy)]
+pub(crate) struct Sum<'a> {
+    pub circuit: &'a Circuit,
+    /// A circuit of lower degree that serves as well away from the padding.
+    pub interior: Option<&'a Circuit>,
+    pub columns: &'a [Column<'a>],
+    /// A round's polynomial is wanted at 1 up to this.
+    pub points: usize,
+}
+
+/// The prover for the sum of one circuit.
 pub(crate) fn prover<'a>(circuit: &'a Circuit, columns: &'a [Column<'a>]) -> Box<dyn Rounds + 'a> {
-    with_lanes(cpu::level(), Start { circuit, columns, budget: BUDGET })
+    prover_of(Sum { circuit, interior: None, columns, points: circuit.degree() })
+}
+
+pub(super) fn prover_of<'a>(sum: Sum<'a>) -> Box<dyn Rounds + 'a> {
+    with_lanes(cpu::level(), Start { sum, budget: BUDGET })
 }
 
 struct Start<'a> {
-    circuit: &'a Circuit,
-    columns: &'a [Column<'a>],
+    sum: Sum<'a>,
     budget: usize,
 }
 
@@ -44,23 +59,15 @@ impl<'a> LaneWork for Start<'a> {
     type Output = Box<dyn Rounds + 'a>;
 
     fn run<L: ScalarLanes>(self) -> Self::Output {
-        let Self { circuit, columns, budget } = self;
-        let rows = columns.iter().map(Column::rows).fold(1, usize::max);
-        Box::new(Tuned::<L> {
-            circuit,
-            columns,
-            rows,
-            budget,
-            point: vec![],
-            kept: None,
-            stage: Stage::start("proving", 2 * rows as u64),
-        })
+        let Self { sum, budget } = self;
+        let rows = sum.columns.iter().map(Column::rows).fold(1, usize::max);
+        let stage = Stage::start("proving", 2 * rows as u64);
+        Box::new(Tuned::<L> { sum, rows, budget, point: vec![], kept: None, stage })
     }
 }
 
 struct Tuned<'a, L> {
-    circuit: &'a Circuit,
-    columns: &'a [Column<'a>],
+    sum: Sum<'a>,
     rows: usize,
     budget: usize,
     /// The challenges so far.
@@ -70,27 +77,34 @@ struct Tuned<'a, L> {
     stage: Stage,
 }
 
-impl<L: ScalarLanes> Rounds for Tuned<'_, L> {
-    fn polynomial(&mut self) -> Vec<Scalar> {
-        let (degree, width) = (self.circuit.degree(), self.columns.len());
+impl<L: ScalarLanes> Tuned<'_, L> {
+    /// The batches in this round, an even number.
+    fn batches(&self) -> usize {
+        self.rows.div_ceil(1 << self.point.len()).div_ceil(LANES).next_multiple_of(2)
+    }
+
+    /// The sum of `circuit` over these batches at so many `points`. With it come each tile's entries, if they are to be kept.
+    fn sum_over(
+        &self,
+        circuit: &Circuit,
+        points: usize,
+        batches: Range<usize>,
+        reader: &Reader<'_, L>,
+        keep: bool,
+    ) -> (Vec<Scalar>, Vec<Vec<L>>) {
+        let columns = self.sum.columns;
         let bound = |column: &Column<'_>| match column {
-            Column::Short(_, bound) if self.point.is_empty() => bound_on_line(*bound, degree),
+            Column::Short(_, bound) if self.point.is_empty() => bound_on_line(*bound, points),
             _ => None,
         };
-        let bounds: Vec<_> = self.columns.iter().map(bound).collect();
-        let (summand, reader) = (Summand::<L>::new(self.circuit, &bounds), Reader::new(self));
-
-        let entries = self.rows.div_ceil(1 << self.point.len());
-        let batches = entries.div_ceil(LANES).next_multiple_of(2);
-        let sources: usize = self.columns.iter().map(Column::bytes).sum();
-        let fits = batches * width * size_of::<L>() <= self.budget.min(sources.max(SMALL));
-        let keep = self.kept.is_some() || (fits && !self.point.is_empty());
+        let bounds: Vec<_> = columns.iter().map(bound).collect();
+        let summand = Summand::<L>::new(circuit, &bounds, points);
 
         let tile = |(registers, scratch): &mut (Registers<L>, Vec<i64>), index: usize| {
-            let batches = index * TILE..batches.min((index + 1) * TILE);
-            let mut kept = Vec::with_capacity(if keep { batches.len() * width } else { 0 });
+            let batches = batches.start.max(index * TILE)..batches.end.min((index + 1) * TILE);
+            let mut kept = Vec::with_capacity(if keep { batches.len() * columns.len() } else { 0 });
             for batch in batches.clone().step_by(2) {
-                for (c, column) in self.columns.iter().enumerate() {
+                for (c, column) in columns.iter().enumerate() {
                     if let (Column::Short(entries, _), Some(_)) = (column, bounds[c]) {
                         let mut pairs = [[0; 2]; LANES];
                         entries.read(batch * LANES, pairs.as_flattened_mut());
@@ -109,11 +123,35 @@ impl<L: ScalarLanes> Rounds for Tuned<'_, L> {
             self.stage.advance((batches.len() * LANES) as u64);
             (registers.take_totals(), kept)
         };
-        let tiles = (0..batches.div_ceil(TILE)).into_par_iter();
+        let tiles = (batches.start / TILE..batches.end.div_ceil(TILE)).into_par_iter();
         let (totals, kept): (Vec<_>, Vec<_>) =
             tiles.map_init(|| (summand.registers(), vec![]), tile).unzip();
-        self.kept = keep.then_some(kept);
-        (0..degree).map(|t| totals.iter().map(|totals| totals[t]).sum()).collect()
+        ((0..points).map(|t| totals.iter().map(|totals| totals[t]).sum()).collect(), kept)
+    }
+}
+
+impl<L: ScalarLanes> Rounds for Tuned<'_, L> {
+    fn polynomial(&mut self) -> Vec<Scalar> {
+        let (Sum { circuit, interior, columns, points }, batches) = (self.sum, self.batches());
+        let sources: usize = columns.iter().map(Column::bytes).sum();
+        let fits = batches * columns.len() * size_of::<L>() <= self.budget.min(sources.max(SMALL));
+        let keep = self.kept.is_some() || (fits && !self.point.is_empty());
+
+        // Only the last pair of batches has padding in it.
+        let (reader, last) = (Reader::new(self), batches - 2);
+        let interior = interior.filter(|_| last > 0);
+        let (mut total, mut rest) =
+            self.sum_over(circuit, points, interior.map_or(0, |_| last)..batches, &reader, keep);
+        if let Some(interior) = interior {
+            let (own, mut kept) =
+                self.sum_over(interior, points.min(interior.degree() + 1), 0..last, &reader, keep);
+            total.iter_mut().zip(extended(own, points)).for_each(|(total, own)| *total += own);
+            kept.resize(batches.div_ceil(TILE), vec![]);
+            kept[last / TILE].append(&mut rest[0]);
+            rest = kept;
+        }
+        self.kept = keep.then_some(rest);
+        total
     }
 
     fn bind(&mut self, challenge: Scalar) {
@@ -122,7 +160,7 @@ impl<L: ScalarLanes> Rounds for Tuned<'_, L> {
 
     fn values(&self) -> Vec<Scalar> {
         let reader = Reader::new(self);
-        (0..self.columns.len()).map(|c| reader.read(c, 0, &mut vec![]).store()[0]).collect()
+        (0..self.sum.columns.len()).map(|c| reader.read(c, 0, &mut vec![]).store()[0]).collect()
     }
 }
 
@@ -134,6 +172,8 @@ struct Reader<'a, L> {
     challenges: Vec<L>,
     /// `eq(i, the challenges)`, unless entries are kept.
     weights: Vec<Multiplier>,
+    /// For each column of powers, its batches in the first tile, and the factor of each tile.
+    powers: Vec<Option<[Vec<L>; 2]>>,
 }
 
 impl<'a, L: ScalarLanes> Reader<'a, L> {
@@ -141,12 +181,21 @@ impl<'a, L: ScalarLanes> Reader<'a, L> {
         let kept = rounds.kept.as_deref();
         let weights = if kept.is_some() { vec![] } else { multipliers(&eq(&rounds.point)) };
         let challenges = rounds.point.iter().map(|&r| L::splat(r)).collect();
-        Self { columns: rounds.columns, kept, challenges, weights }
+        let powers = |column: &Column<'_>| match *column {
+            Column::Powers(base) => Some(bound_powers(base, &rounds.point, rounds.batches())),
+            _ => None,
+        };
+        let columns = rounds.sum.columns;
+        Self { columns, kept, challenges, weights, powers: columns.iter().map(powers).collect() }
     }
 
     /// One column's entries in one batch.
     fn read(&self, column: usize, batch: usize, scratch: &mut Vec<i64>) -> L {
         match (self.kept, &self.columns[column]) {
+            (_, Column::Powers(_)) => {
+                let [first, factors] = self.powers[column].as_ref().expect("they were made");
+                first[batch % TILE].mul(&factors[batch / TILE])
+            }
             (Some(tiles), _) => {
                 let pairs = tiles.get(2 * batch / TILE).map_or(&[][..], |tile| tile.as_chunks().0);
                 match pairs.get(batch % (TILE / 2) * self.columns.len() + column) {
@@ -168,6 +217,17 @@ impl<'a, L: ScalarLanes> Reader<'a, L> {
         entries.read(batch * LANES * run, scratch);
         L::load(&from_fn(|i| WideSum::dot(&self.weights, &scratch[i * run..][..run])))
     }
+}
+
+/// Once `point` is bound, the powers of `base` are a constant times those of `base^(2^k)`.
+fn bound_powers<L: ScalarLanes>(base: Scalar, point: &[Scalar], batches: usize) -> [Vec<L>; 2] {
+    let (constant, step) = (powers_at(base, point), point.iter().fold(base, |it, _| it.square()));
+    let first: Vec<_> = powers(step).take(batches.min(TILE) * LANES + 1).collect();
+    let factors = powers(first[first.len() - 1]).take(batches.div_ceil(TILE));
+    [
+        first.as_chunks().0.iter().map(L::load).collect(),
+        factors.map(|it| L::splat(it * constant)).collect(),
+    ]
 }
 
 /// Binds the variables so far one after another, depth first.
@@ -210,7 +270,10 @@ mod tests {
         let top = circuit.push(Gate::Linear(vec![(coefficient, sum), (-one, fourth)]));
         // More degrees leave `sum` and `top` points to reach by differences.
         let factor = circuit.push(Gate::Product(sum, long));
-        circuit.push(Gate::Product(top, factor));
+        let [live, powers] = [4, 5].map(|c| circuit.push(Gate::Input(c)));
+        [factor, live, live, powers]
+            .into_iter()
+            .fold(top, |it, by| circuit.push(Gate::Product(it, by)));
         circuit
     }
 
@@ -226,11 +289,20 @@ mod tests {
             let long: Vec<_> = (0..rows).map(|_| Scalar::random(&mut rng)).collect();
             let mut columns = Vec::from([&bits, &small, &wide].map(|c| Column::of_integers(c)));
             columns.push(Column::of_scalars(&long));
+            columns.push(Column::short(rows, 1, |_, out| out.fill(1)));
+            columns.push(Column::Powers(Scalar::random(&mut rng)));
             let circuit = mixed_circuit(Scalar::random(&mut rng));
 
             // One round more than the rows need is all padding.
             let rounds = variables_for(rows) + rows % 2;
-            let start = |budget| Start { circuit: &circuit, columns: &columns, budget };
+            let interior = circuit.simplified(circuit.gates().len() - 1, Some(4));
+            let sum = Sum {
+                circuit: &circuit,
+                interior: Some(&interior),
+                columns: &columns,
+                points: circuit.degree(),
+            };
+            let start = |budget| Start { sum, budget };
             let mut tuned = Vec::from([0, BUDGET].map(|b| with_lanes(cpu::level(), start(b))));
             tuned.extend(cpu::levels().map(|level| with_lanes(level, start(20_000))));
             let mut plain = Plain::new(&circuit, &columns, rounds);

@@ -41,7 +41,8 @@ pub(super) struct Summand<L> {
     short: Vec<(ShortStep, usize)>,
     long: Vec<(LongStep<L>, Points)>,
     output: usize,
-    degree: usize,
+    /// `d`.
+    points: usize,
 }
 
 /// One task's working space.
@@ -61,12 +62,12 @@ pub(super) struct Registers<L> {
 
 impl<L: ScalarLanes> Summand<L> {
     /// `bounds` has the [bound](super::plan::bound_on_line) of each column that will be set as integers.
-    pub fn new(circuit: &Circuit, bounds: &[Option<u128>]) -> Self {
+    pub fn new(circuit: &Circuit, bounds: &[Option<u128>], points: usize) -> Self {
         let is_short = Vec::from_iter(short_bounds(circuit, bounds).iter().map(Option::is_some));
-        let (columns, degree) = (vec![0; bounds.len()], circuit.degree());
-        let mut summand = Self { columns, short: vec![], long: vec![], output: 0, degree };
+        let columns = vec![0; bounds.len()];
+        let mut summand = Self { columns, short: vec![], long: vec![], output: 0, points };
         let mut wires: Vec<Wire> = Vec::with_capacity(is_short.len());
-        let gates = circuit.gates().iter().zip(schedule(circuit, &is_short)).zip(&is_short);
+        let gates = circuit.gates().iter().zip(schedule(circuit, &is_short, points)).zip(&is_short);
         for ((gate, points), &is_short) in gates {
             wires.push(match *gate {
                 Gate::Input(c) => {
@@ -84,7 +85,7 @@ impl<L: ScalarLanes> Summand<L> {
                 }
             });
         }
-        summand.output = summand.lengthen(wires[wires.len() - 1], degree);
+        summand.output = summand.lengthen(wires[wires.len() - 1], points);
         summand
     }
 
@@ -129,13 +130,13 @@ impl<L: ScalarLanes> Summand<L> {
             long_steps: vec![zero; columns],
             differences: self.long.iter().map(|step| vec![zero; orders(step)]).collect(),
             is_short: vec![false; columns],
-            sums: vec![zero; self.degree],
+            sums: vec![zero; self.points],
         }
     }
 
     /// Adds the circuit's values at `1…d` along the lines that were set.
     pub fn accumulate(&self, registers: &mut Registers<L>) {
-        for t in 0..self.degree {
+        for t in 0..self.points {
             for (column, &needed) in self.columns.iter().enumerate() {
                 if (1..needed).contains(&t) {
                     registers.advance(column);

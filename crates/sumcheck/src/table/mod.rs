@@ -7,7 +7,7 @@ mod strands;
 
 use hs_core::{Error, Fingerprint, Rejection, VerifyingKey, envelope};
 use hs_query::{
-    Argument, Strands, TableId, TableProof, TableVerifier,
+    Query, Strands, TableId, TableProof, TableVerifier, Value,
     implement::{Admitted, Claimed, TableStatement},
 };
 #[cfg(all(test, feature = "prover"))]
@@ -15,13 +15,14 @@ pub(crate) use prover::start;
 
 use crate::{
     Sumcheck,
+    argument::{Stages, argue, shape_of},
     certificate::{Certificate, Subject},
     parameters::Layout,
     preset::NAME,
     program::{self, count_products},
     proof::{Replay, Replayed},
-    query,
     transcript::Context,
+    v1,
     witness::Witness,
 };
 
@@ -37,6 +38,14 @@ impl TableVerifier for Sumcheck {
         replay(statement.key, statement.table, statement.claimed, proof)?.check()
     }
 
+    fn check_v1_proof(
+        &self,
+        statement: &hs_query::v1::Statement<'_, Self>,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        v1::replay(statement, proof)?.check()
+    }
+
     fn check_table_certificate(
         &self,
         key: &VerifyingKey<Self>,
@@ -48,44 +57,56 @@ impl TableVerifier for Sumcheck {
     }
 }
 
-fn subject(key: Fingerprint, table: &TableId) -> Subject {
+pub(crate) fn subject(key: Fingerprint, table: &TableId) -> Subject {
     Subject::Table(table.digest(NAME, key))
 }
 
 /// What both parties know of a question about a table.
 pub(crate) enum Instance<'a> {
-    Query(Box<Argument<'a>>, Layout),
-    Program(program::Instance<'a>, Layout),
+    Query(Box<Answered<'a>>),
+    Program(program::Instance<'a>),
+}
+
+/// A query with its answer.
+pub(crate) struct Answered<'a> {
+    pub query: &'a Query,
+    pub rows: Vec<Vec<Value>>,
+    pub stages: Stages,
+    /// The digest of the answer.
+    result: [u8; 32],
 }
 
 impl<'a> Instance<'a> {
     /// The question, under a key of this layout.
-    fn new(key: Layout, table: &TableId, claimed: Claimed<'a>) -> Result<Self, Error> {
-        let (schema, layout) = (table.schema(), key.fitted(table.schema().rows()));
+    pub fn new(key: Layout, table: &TableId, claimed: Claimed<'a>) -> Result<Self, Error> {
+        let schema = table.schema();
         Ok(match claimed {
-            Claimed::Query(query, answer) => Self::Query(Box::new(query.argument(answer)?), layout),
+            Claimed::Query(query, answer) => {
+                let rows = query.rows(answer)?;
+                let stages = Stages::new(shape_of(query.plan(), &rows), key);
+                Self::Query(
+                    Answered { query, rows, stages, result: envelope::digest(answer) }.into(),
+                )
+            }
             Claimed::Program(program, result) => {
                 let strands = Strands::of(schema);
                 let (counted, strand) = ((program, count_products(program)), |c| strands.value(c));
-                Self::Program(
-                    program::Instance::new(key, counted, result, layout.rows, strand),
-                    layout,
-                )
+                Self::Program(program::Instance::new(key, counted, result, schema.rows(), strand))
             }
         })
     }
 
-    fn context<'c>(
+    pub fn context<'c>(
         &self,
         key: Fingerprint,
         table: &TableId,
         certificate: &'c Certificate,
     ) -> Context<'c> {
         let (circuit, result) = match self {
-            Self::Query(argument, _) => (argument.digest(), envelope::digest(argument.answer())),
-            Self::Program(instance, _) => instance.digests(),
+            Self::Query(answered) => (*answered.query.digest().as_bytes(), answered.result),
+            Self::Program(instance) => instance.digests(),
         };
-        Context { key, subject: subject(key, table), certificate, circuit, result }
+        Context { key, signings: vec![(subject(key, table), certificate)], circuit, result }
     }
 }
 
@@ -102,8 +123,8 @@ pub(crate) fn replay<'a>(
     let context = instance.context(key.fingerprint(), table, proof.certificate());
     let mut verifier = Replay::new(key.material(), context, proof.witness())?;
     let ending = match &instance {
-        Instance::Query(argument, layout) => query::argue(&mut verifier, argument, *layout, None),
-        Instance::Program(instance, _) => instance.argue(&mut verifier, None),
+        Instance::Query(answered) => argue(&mut verifier, &answered.stages, None),
+        Instance::Program(instance) => instance.argue(&mut verifier, None),
     }?;
     verifier.finish(ending)
 }

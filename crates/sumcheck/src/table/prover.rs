@@ -9,16 +9,16 @@ use hs_query::{
 };
 
 use super::{
-    Instance,
+    Answered, Instance,
     strands::{self, State},
     subject,
 };
 use crate::{
     Sumcheck,
+    argument::{self, argue, knowledge::Knowledge, server::Server},
     certificate::Certificate,
-    keys::{self, Server},
+    keys,
     proof::{Ending, Prover},
-    query,
     secrets::Party,
     transcript::Transcript,
     v1,
@@ -64,7 +64,7 @@ impl TableScheme for Sumcheck {
             signed.certificate().require_seal(signed.state().seal(key.info(), &proving.cells))?;
         }
         let (instance, coins, mut prover) = start(key, signed, proving.claimed, &proving.seed)?;
-        let ending = instance.prove(&mut prover, key.material(), signed, &coins)?;
+        let ending = instance.prove(&mut prover, key, signed, &coins)?;
         v1::check_bases(key, &ending)?;
         prover.finish(ending)
     }
@@ -74,8 +74,8 @@ impl Instance<'_> {
     /// The variables of the longest vector that is committed or opened.
     fn variables(&self) -> usize {
         match self {
-            Self::Query(_, layout) => layout.variables,
-            Self::Program(instance, _) => instance.variables(),
+            Self::Query(answered) => answered.stages.variables,
+            Self::Program(instance) => instance.variables(),
         }
     }
 
@@ -83,25 +83,33 @@ impl Instance<'_> {
     pub fn prove(
         &self,
         party: &mut impl Party,
-        key: &Server,
+        key: &EvaluationKey<Sumcheck>,
         signed: &SignedTable<Sumcheck>,
         coins: &Seed,
     ) -> Result<Ending, Error> {
-        let (Self::Query(_, layout) | Self::Program(_, layout)) = self;
-        let table = signed.table();
+        let (table, bases) = (signed.table(), &key.material().commitment);
+        let layout = key.material().layout(key.info().limits())?.fitted(table.schema().rows());
         let strands = Strands::of(table.schema());
-        let strand = |strand| signed.state().strand(&strands, *layout, strand);
+        let strand = |_table, strand| signed.state().strand(&strands, layout, strand);
         match self {
-            Self::Query(argument, _) => {
-                let steps = argument.witness(table);
-                let steps = steps.map_err(|error| Error::InvalidProgram(error.to_string()))?;
-                let knowledge = query::Knowledge { table, steps, strand: &strand };
-                query::argue(party, argument, *layout, Some(&knowledge))
+            Self::Query(answered) => {
+                let Answered { query, rows, stages, .. } = &**answered;
+                let solution = query.solve(table, rows);
+                let solution =
+                    solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
+                let knowledge = Knowledge::new(query.plan(), table, solution);
+                let witness = argument::witness::Witness::new(&stages.shape, &knowledge);
+                let blinds = coins.stream("advice blinds", 0);
+                argue(
+                    party,
+                    stages,
+                    Some(&mut Server::new(stages, witness, bases, &strand, blinds)),
+                )
             }
-            Self::Program(instance, _) => {
-                let held = instance.strands().map(strand).collect::<Result<_, _>>()?;
+            Self::Program(instance) => {
+                let held = instance.strands().map(|it| strand(0, it)).collect::<Result<_, _>>()?;
                 let columns = (0..table.schema().columns().len()).map(|c| table.cells(c).values());
-                let knowledge = instance.knowledge(&key.commitment, columns.collect(), held, coins);
+                let knowledge = instance.knowledge(bases, columns.collect(), held, coins);
                 instance.argue(party, Some(&knowledge))
             }
         }

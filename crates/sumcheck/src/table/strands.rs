@@ -3,9 +3,9 @@
 use std::fmt;
 
 use hs_core::{Error, KeyInfo, SigningKey, envelope, progress::Stage, rng::Seed, wire::ByteArray};
-use hs_curve::{G1Affine, Multiplier, PointTable, Scalar, WideSum, traits::*};
+use hs_curve::{G1Affine, Multiplier, PointTable, Scalar, WideSum, reduce, traits::*};
 use hs_lhs::dataset_key;
-use hs_query::{LIVE, MISSING, Strands, Table};
+use hs_query::{Kind, LIVE, MISSING, Strands, Table, label_number};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -54,12 +54,16 @@ pub(crate) fn sign(
     let basis = key.commitment.basis(layout.variables);
     let ready = Zeroizing::new(multipliers(&basis));
 
+    let numbers =
+        |c| table.cells(c).labels().par_iter().map(|it| reduce(&label_number(it))).collect();
+    let labels: Vec<Vec<_>> = (0..table.schema().columns().len()).map(numbers).collect();
+
     let stage = Stage::start("committing", blocks as u64);
     let block = |j: usize| {
         let first = j * layout.block_len();
         let len = layout.block_len().min(layout.rows - first);
         stage.advance(1);
-        evaluate_block(table, &strands, first, &basis[..len], &ready)
+        evaluate_block(table, (&strands, &labels), first, &basis[..len], &ready)
     };
     let by_block: Vec<_> = (0..blocks).into_par_iter().map(block).collect();
     drop(stage);
@@ -78,10 +82,11 @@ pub(crate) fn sign(
     (Certificate::new(&key.lhs, &z, subject, state.seal(info, &table.digest())), state)
 }
 
-/// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers.
+/// `Σ basis[i]·strand[first + i]` for every strand. `ready` is the basis as multipliers, and
+/// `labels` has the number of each hidden label.
 fn evaluate_block(
     table: &Table,
-    strands: &Strands,
+    (strands, labels): (&Strands, &[Vec<Scalar>]),
     first: usize,
     basis: &[Scalar],
     ready: &[Multiplier],
@@ -91,7 +96,14 @@ fn evaluate_block(
     sums[LIVE] = basis.iter().sum();
     for (c, column) in schema.columns().iter().enumerate() {
         let (cells, digits) = (table.cells(c), strands.digits(c));
-        sums[strands.value(c)] = WideSum::dot(ready, &cells.values()[rows.clone()]);
+        sums[strands.value(c)] = match column.kind {
+            Kind::Text => {
+                let cells =
+                    rows.clone().zip(basis).filter_map(|(row, it)| Some((cells.get(row)?, it)));
+                cells.map(|(rank, weight)| labels[c][rank as usize] * weight).sum()
+            }
+            _ => WideSum::dot(ready, &cells.values()[rows.clone()]),
+        };
         if column.nullable {
             let present = rows.clone().zip(basis).filter(|&(row, _)| cells.get(row).is_some());
             sums[strands.present(c)] = present.map(|(_, weight)| weight).sum();

@@ -57,6 +57,10 @@ pub trait Backend: Verifier + Keyed {
         plan: &crate::plan::Plan,
         rng: &mut dyn hs_core::rng::CryptoRng,
     ) -> Result<Proof>;
+    /// The cells of a typed table.
+    fn cells<'a>(&self, _signed: &'a crate::SignedTable) -> Option<&'a hs_query::Table> {
+        None
+    }
     /// The bits in the largest magnitude that a key for this table must admit.
     fn value_bits(&self, signed: &crate::SignedTable) -> Result<u32>;
 }

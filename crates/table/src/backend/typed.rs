@@ -73,8 +73,11 @@ impl<S: TableVerifier> Verifier for Adapter<S, Typed> {
         let (table, inner) = (identity(proof, &proof.manifest().signed_name()), inner(file));
         Rejection::ResultCount.unless(file.witnesses.len() == 1)?;
         match (work, &proof.said().outcome) {
-            (Work::Query(query), Outcome::Groups(groups)) => {
-                self.0.verify_query(key, table.name(), query, groups, &inner)
+            (Work::Query(query), Outcome::Rows(answer)) => {
+                self.0.verify_query(key, table.name(), query, answer, &inner)
+            }
+            (Work::V1Query(query), Outcome::Groups(groups)) => {
+                self.0.verify_v1_query(key, table.name(), query, groups, &inner)
             }
             (_, outcome) => {
                 let (program, outputs) = (work.program()?, outcome.outputs()?);
@@ -155,7 +158,7 @@ mod full {
             let (key, Signed::<S>(manifest, table)) = (key.open()?, signed.0.get()?);
             let (outcome, inner) = match &plan.work {
                 Work::Query(query) => (self.0.eval_query(key, table, query, rng))
-                    .map(|(groups, inner)| (Outcome::Groups(groups), inner)),
+                    .map(|(answer, inner)| (Outcome::Rows(answer), inner)),
                 work => (self.0.eval_table_program(key, table, work.program()?, rng))
                     .map(|(outputs, inner)| (Outcome::of_outputs(outputs), inner)),
             }
@@ -167,6 +170,10 @@ mod full {
                 certificates: vec![inner.certificate().clone()],
                 witnesses: vec![(inner.question(), inner.witness().clone())],
             }))
+        }
+
+        fn cells<'a>(&self, signed: &'a SignedTable) -> Option<&'a Table> {
+            signed.0.get::<Signed<S>>().ok().map(|signed| signed.1.table())
         }
 
         /// The schema takes the place of the key's range.

@@ -2,6 +2,7 @@
 
 use hs_core::Fingerprint;
 use hs_core::wire::Integer;
+use hs_query::Number;
 use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Signed;
@@ -37,15 +38,20 @@ impl Finish {
     }
 
     /// The answer, from sums over `counted` of the rows.
-    pub(super) fn of_sums(&self, sums: &[BigRational], counted: usize) -> Result<Figure> {
-        Ok(Figure {
-            value: self.function.statistic.finish(sums, counted, self.weights.as_ref())?,
+    pub fn of_sums(&self, sums: &[BigRational], counted: usize) -> Result<Figure> {
+        let value = self.function.statistic.finish(sums, counted, self.weights.as_ref())?;
+        Ok(self.figure(value, Some(self.rows - counted)))
+    }
+
+    pub(super) fn figure(&self, value: Number, nulls: Option<usize>) -> Figure {
+        Figure {
+            value,
             function: self.function.name().to_owned(),
             columns: self.columns.clone(),
             weights: self.weights.clone(),
-            nulls: self.rows - counted,
+            nulls,
             revealed: Vec::new(),
-        })
+        }
     }
 
     pub fn wording(&self) -> Wording {

@@ -67,12 +67,16 @@ impl Statistic {
                 total.map(|total| (sum(0) / total).into())
             }
         };
-        let cause = match self {
+        value.ok_or_else(|| Error::Undefined(self.undefined(count).into()))
+    }
+
+    /// Why it has no value on so many rows.
+    pub fn undefined(self, count: usize) -> &'static str {
+        match self {
             WeightedMean => "the weights add up to zero, so they give no mean",
             _ if count < 2 => "this statistic needs at least two rows",
             OfPairs(_) => "a column is constant, so there is no correlation",
             Of(_) => "no data has these sums: their variance is negative",
-        };
-        value.ok_or_else(|| Error::Undefined(cause.into()))
+        }
     }
 }

@@ -2,9 +2,9 @@
 //!
 //! A proof is about the exact query built here, so these rules are part of the file format.
 
-use hs_query::{Expression, Predicate, Query, Schema, Select, Statistic as Aggregated};
+use hs_query::{Expression, Function, Predicate, Query, Schema, Select, Statistic as Aggregated};
 use num_rational::BigRational;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
 use super::call::Call;
 use super::expression::{Expr, Series};
@@ -15,19 +15,37 @@ use crate::error::{Error, Result};
 use crate::manifest::Manifest;
 
 impl Call {
-    /// The query of the function's sums and then of their row count, if there is one. A row with a
-    /// NULL in a chosen column counts in none of them.
+    /// The query whose one output is the function's value, if there is one.
+    pub(crate) fn as_query(
+        &self,
+        manifest: &Manifest,
+        schema: &Schema,
+    ) -> Result<Option<(Select, Finish)>> {
+        let Some((select, finish)) = self.summed(manifest, schema)? else { return Ok(None) };
+        // The first sums are those of `x` and of `y`.
+        let argument = |index: usize| match &select.aggregates[index].function {
+            Function::Of(_, term) => term.clone(),
+            _ => unreachable!("it is a sum"),
+        };
+        let function = match self.function().statistic {
+            Statistic::Of(statistic) => Function::Of(statistic, argument(0)),
+            Statistic::OfPairs(statistic) => Function::OfPairs(statistic, argument(1), argument(0)),
+            Statistic::WeightedMean => return Ok(None),
+        };
+        Ok(Some((Select { aggregates: vec![function.into()], ..select }, finish)))
+    }
+
+    /// The query of the function's sums, if there is one. A row with a NULL in a chosen column
+    /// counts in none of them.
     pub(crate) fn summed(
         &self,
         manifest: &Manifest,
         schema: &Schema,
-    ) -> Result<Option<(Query, Finish)>> {
+    ) -> Result<Option<(Select, Finish)>> {
         let (function, chosen) = (self.function(), self.choose_columns(manifest)?);
         self.check()?;
         let aggregate = |sum: &Expr| match sum {
-            Expr::Sum(term) => {
-                Some(hs_query::Function::Of(Aggregated::Sum, of_row(term, &chosen)?))
-            }
+            Expr::Sum(term) => Some(Function::Of(Aggregated::Sum, of_row(term, &chosen)?)),
             _ => None,
         };
         let Some(sums) = function.sums.iter().map(aggregate).collect::<Option<Vec<_>>>() else {
@@ -38,17 +56,10 @@ impl Call {
             nullable.map(|&column| Predicate::Not(Predicate::IsNull(column).into())).collect();
         let select = Select {
             filter: (!present.is_empty()).then_some(Predicate::All(present)),
-            aggregates: sums
-                .into_iter()
-                .chain([hs_query::Function::CountRows])
-                .map(Into::into)
-                .collect(),
+            aggregates: sums.into_iter().map(Into::into).collect(),
             ..Select::default()
         };
-        // What is past a query's limits may still be within a program's.
-        Ok(Query::compile(schema, &select)
-            .ok()
-            .map(|query| (query, self.finish(manifest, &chosen))))
+        Ok(Some((select, self.finish(manifest, &chosen))))
     }
 }
 
@@ -77,16 +88,18 @@ fn of_row(term: &Expr, chosen: &[usize]) -> Option<Expression> {
 }
 
 impl Finish {
-    /// The answer, from that of the query that [`Call::summed`] made.
-    pub fn of_groups(&self, query: &Query, groups: &hs_query::Answer) -> Result<Figure> {
-        let number = |value: &hs_query::Value| match value {
-            hs_query::Value::Number(number) => Ok(number.clone()),
-            _ => Err(Error::Undefined("every row has a NULL in a column that is read".into())),
+    /// The answer, from that of the query that [`Call::as_query`] made.
+    pub fn of_answer(&self, query: &Query, answer: &hs_query::Answer) -> Result<Figure> {
+        let may_skip_rows = query.plan().filter() != hs_query::plan::ONE;
+        let value = query.rows(answer)?.first().and_then(|row| row[0].number());
+        let cause = match self.function.statistic {
+            statistic if !may_skip_rows => statistic.undefined(self.rows),
+            Statistic::OfPairs(_) => {
+                "there are not two rows without a NULL, or a column is constant"
+            }
+            _ => "too many rows have a NULL in a column that is read",
         };
-        let aggregates = &query.rows(groups)?[0].aggregates;
-        let mut sums = aggregates.iter().map(number).collect::<Result<Vec<_>>>()?;
-        let count = sums.pop().and_then(|count| count.to_usize()).expect("the count is in range");
-        let shown: &[usize] = if self.function.statistic == Statistic::SUM { &[0] } else { &[] };
-        Ok(Figure { revealed: query.revealed(shown), ..self.of_sums(&sums, count)? })
+        let value = value.ok_or_else(|| Error::Undefined(cause.into()))?;
+        Ok(self.figure(value, (!may_skip_rows).then_some(0)))
     }
 }

@@ -1,5 +1,7 @@
 //! From what the reader returns to a manifest and its cells.
 
+use std::collections::HashMap;
+
 use hs_query::{Cells, Kind};
 use hs_reader::{Column, Table};
 use hs_text::names::{Selector, find_all};
@@ -19,11 +21,11 @@ pub fn describe(
     if !typed && let Some(reason) = needs_types(table, ranges) {
         return Err(Error::NeedsTables(reason));
     }
-    let cells = convert(table, ranges)?;
-    let heading = |column: &Column| Heading { name: column.name.clone(), scale: column.scale };
+    let cells = convert(table, ranges, typed)?;
+    let heading = |(name, scale): (&str, u32)| Heading { name: name.into(), scale };
     let manifest = Manifest {
         dataset: dataset.to_owned(),
-        columns: table.columns.iter().map(heading).collect(),
+        columns: cells.schema().headings().map(heading).collect(),
         rows: cells.schema().rows(),
         skipped: table.skipped,
         edits: Some(Edits { left_out: table.left_out, rounded: table.rounded }),
@@ -39,6 +41,7 @@ fn needs_types(table: &Table, ranges: &[Range]) -> Option<String> {
             hs_reader::Kind::Number if column.nulls.is_empty() => return None,
             hs_reader::Kind::Number => "NULLs",
             hs_reader::Kind::Category(_) => "labels",
+            hs_reader::Kind::Boolean => "truth values",
             hs_reader::Kind::Date | hs_reader::Kind::DateTime => "dates",
         };
         Some(format!("column {} holds {holds}", quoted(&column.name)))
@@ -46,37 +49,73 @@ fn needs_types(table: &Table, ranges: &[Range]) -> Option<String> {
     beyond_numbers.or(ranges.first().map(|_| "a column is given a range".into()))
 }
 
-/// A column without one of the `ranges` gets one that is rounded outwards to a power of 16.
-fn convert(table: &Table, ranges: &[Range]) -> Result<hs_query::Table> {
+/// A column without one of the `ranges` gets that of its type.
+fn convert(table: &Table, ranges: &[Range], typed: bool) -> Result<hs_query::Table> {
     let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
     let named: Vec<_> =
         ranges.iter().map(|it| Selector::from(&*format!("name:{}", it.column))).collect();
-    let mut columns: Vec<_> = table.columns.iter().map(covered).collect();
-    for (index, range) in find_all(&named, &names)?.into_iter().zip(ranges) {
-        let (column, cells) = &mut columns[index];
-        (column.min, column.max) = range.of(&table.columns[index])?.into_inner();
-        if let Some(row) = (0..cells.values().len()).find(|&row| !column.admits(cells.get(row))) {
-            let (line, name) = (table.lines.get(row).unwrap_or(&0), quoted(&column.name));
-            let (value, Range { low, high, .. }) = (column.kind.value(cells.get(row)), range);
-            return Err(Error::Range(format!(
-                "line {line}, column {name}: {value} is outside the range {low}..{high}"
-            )));
+    let declared: HashMap<_, _> = find_all(&named, &names)?.into_iter().zip(ranges).collect();
+
+    let column = |(index, read): (usize, &Column)| {
+        let (range, name) = (declared.get(&index), quoted(&read.name));
+        let scale = match range {
+            Some(range) => read.scale.max(range.places(read)?),
+            None if typed => written_scale(read),
+            None => read.scale,
+        };
+        let too_fine = || {
+            Error::Range(format!(
+                "{name} does not fit 64 bits with the {scale} decimal places of its range"
+            ))
+        };
+        let (mut column, cells) = covered(read, scale).ok_or_else(too_fine)?;
+        if let Some(range) = range {
+            (column.min, column.max) = range.of(read, scale)?.into_inner();
         }
-    }
+
+        let is_outside = |&row: &usize| !column.admits(cells.get(row));
+        let Some(row) = (0..cells.values().len()).filter(|_| column.steps).find(is_outside) else {
+            return Ok((column, cells));
+        };
+        let (line, value) = (table.lines.get(row).unwrap_or(&0), column.kind.value(cells.get(row)));
+        let bounds = range.map_or("the years 1 to 9999, and no range is declared".into(), |it| {
+            format!("the range {}..{}", it.low, it.high)
+        });
+        Err(Error::Range(format!("line {line}, column {name}: {value} is outside {bounds}")))
+    };
+    let columns = table.columns.iter().enumerate().map(column).collect::<Result<_>>()?;
     Ok(hs_query::Table::new(columns)?)
 }
 
-fn covered(column: &Column) -> (hs_query::Column, Cells) {
-    let kind = match &column.kind {
-        hs_reader::Kind::Number => Kind::Number(column.scale),
-        hs_reader::Kind::Category(labels) => Kind::Category(labels.clone()),
-        hs_reader::Kind::Date => Kind::Date,
-        hs_reader::Kind::DateTime => Kind::Timestamp,
+/// The places that the cells are written with, as far as 64 bits allow. The least that holds them
+/// would tell a verifier whether they all end in 0.
+fn written_scale(column: &Column) -> u32 {
+    let largest = column.values.iter().map(|value| value.unsigned_abs()).fold(1, u64::max);
+    let room = (i64::MAX as u64 / largest).checked_ilog10().unwrap_or(0);
+    column.written_places.clamp(column.scale, column.scale + room)
+}
+
+/// The column's type and its cells at this `scale`, if they fit.
+fn covered(column: &Column, scale: u32) -> Option<(hs_query::Column, Cells)> {
+    let (kind, labels) = match &column.kind {
+        hs_reader::Kind::Number => (Kind::Number(scale), vec![]),
+        hs_reader::Kind::Category(labels) if column.has_public_labels => {
+            (Kind::Category(labels.clone()), vec![])
+        }
+        hs_reader::Kind::Category(labels) => (Kind::Text, labels.clone()),
+        hs_reader::Kind::Boolean => (Kind::Boolean, vec![]),
+        hs_reader::Kind::Date => (Kind::Date, vec![]),
+        hs_reader::Kind::DateTime => (Kind::Timestamp, vec![]),
     };
+    let factor = 10i64.checked_pow(scale - column.scale)?;
+    let values =
+        column.values.iter().map(|value| value.checked_mul(factor)).collect::<Option<_>>()?;
     let mut missing = vec![false; column.values.len()];
     for &row in column.nulls.iter().filter(|&&row| row < column.values.len()) {
         missing[row] = true;
     }
-    let cells = Cells::with_missing(column.values.clone(), missing);
-    (hs_query::Column::covering(&column.name, kind, &cells), cells)
+    let cells = Cells::with_missing(values, missing).labelled(labels);
+    let mut described = hs_query::Column::covering(&column.name, kind, &cells);
+    described.nullable |= column.allows_nulls;
+    Some((described, cells))
 }

@@ -57,8 +57,7 @@ impl Keys {
 /// How a table is signed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct SignOptions<'a> {
-    /// Public ranges for some columns of a typed table. That of any other is rounded outwards to a
-    /// power of 16.
+    /// Public ranges for some columns of a typed table. That of any other is that of its type.
     pub ranges: &'a [Range],
     /// What the signing says of its name.
     pub naming: Naming<'a>,
@@ -90,7 +89,7 @@ impl SigningKey {
         &self.0.about
     }
 
-    /// Signs `table` under the name `dataset`. **A column's labels become public.**
+    /// Signs `table` under the name `dataset`.
     ///
     /// If other data is signed under that name too, a server can choose between the two.
     /// [`Naming`] prevents that.

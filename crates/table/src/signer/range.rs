@@ -38,14 +38,31 @@ impl FromStr for Range {
 }
 
 impl Range {
-    /// The integers of `column` that it holds.
-    pub(super) fn of(&self, column: &Column) -> Result<RangeInclusive<i64>> {
-        let fault =
-            |why: &str| Error::Range(format!("the range of {} {why}", quoted(&column.name)));
-        let (mut request, noun) = (Request::default(), "two numbers of 64 bits, as in 0..4.5");
+    /// The decimal places that its ends are written with, which are the least that `column` gets.
+    pub(super) fn places(&self, column: &Column) -> Result<u32> {
+        Ok(self.ends(column)?.iter().map(|end| end.written_places).fold(0, u32::max))
+    }
+
+    /// The integers that it holds, of `column` at this `scale`.
+    pub(super) fn of(&self, column: &Column, scale: u32) -> Result<RangeInclusive<i64>> {
+        let measured =
+            |end: Column| unit(&end, end.scale) / unit(column, scale) * BigInt::from(end.values[0]);
+        let [low, high] = self.ends(column)?.map(measured);
+        match low.ceil().to_i64().zip(high.floor().to_i64()) {
+            Some((low, high)) if low <= high => Ok(low..=high),
+            Some(_) => Err(fault(column, "is empty")),
+            None => Err(fault(column, "does not fit 64 bits at the column's scale")),
+        }
+    }
+
+    /// Each end, read as a table of one cell.
+    fn ends(&self, column: &Column) -> Result<[Column; 2]> {
+        let mut request = Request::default();
         let noun = match column.kind {
-            Kind::Category(_) => return Err(fault("cannot be given, as it is that of its labels")),
-            Kind::Number => noun,
+            Kind::Category(_) | Kind::Boolean => {
+                return Err(fault(column, "cannot be given, as only numbers and dates have one"));
+            }
+            Kind::Number => "two numbers of 64 bits, as in 0..4.5",
             Kind::Date | Kind::DateTime => {
                 request.dates = vec!["end".into()];
                 "two dates, as in 2024-01-01..2024-12-31"
@@ -54,27 +71,24 @@ impl Range {
         request.options.header = true;
         request.options.decimal = Some(Mark::Point);
         request.options.delimiter = Some(Delimiter::Byte(b'\t'));
-        // Each end is read as a table of one cell, and measured in the column's own unit.
         let end = |text: &str| {
             let table = hs_reader::read(format!("end\n{text}\n").as_bytes(), &request).ok();
-            match table.as_ref().map(|table| (&table.columns[0], &table.columns[0].values[..])) {
-                Some((end, &[value])) => Ok(unit(end) / unit(column) * BigInt::from(value)),
-                _ => Err(fault(&format!("must be {noun}"))),
-            }
+            let end =
+                table.and_then(|mut table| table.columns.pop()).filter(|it| it.values.len() == 1);
+            end.ok_or_else(|| fault(column, &format!("must be {noun}")))
         };
-        let (low, high) = (end(&self.low)?.ceil(), end(&self.high)?.floor());
-        match low.to_i64().zip(high.to_i64()) {
-            Some((low, high)) if low <= high => Ok(low..=high),
-            Some(_) => Err(fault("is empty")),
-            None => Err(fault("does not fit 64 bits at the column's scale")),
-        }
+        Ok([end(&self.low)?, end(&self.high)?])
     }
 }
 
-/// What 1 is worth in a column: a number, or seconds.
-fn unit(column: &Column) -> BigRational {
+fn fault(column: &Column, why: &str) -> Error {
+    Error::Range(format!("the range of {} {why}", quoted(&column.name)))
+}
+
+/// What 1 is worth in a column of this scale: a number, or seconds.
+fn unit(column: &Column, scale: u32) -> BigRational {
     match column.kind {
         Kind::Date => BigInt::from(86_400).into(),
-        _ => function::unit(column.scale),
+        _ => function::unit(scale),
     }
 }

@@ -1,8 +1,8 @@
 //! A table with every kind of column, queries that reach every part of an answer, and lies.
 
 use hs_query::{
-    Aggregate, Answer, BigRational, Cells, Column, Comparison, Error, Expression, Formula,
-    Function, Group, Kind, PairStatistic, Predicate, PrivateClaim, Select, Statistic, Table, Value,
+    Aggregate, BigRational, Cells, Column, Comparison, Direction, Error, Expression, Formula,
+    Function, Kind, PairStatistic, Predicate, Select, Statistic, Table, Value,
 };
 
 const TEAM: usize = 0;
@@ -10,6 +10,8 @@ pub const PAY: usize = 1;
 const BONUS: usize = 2;
 const DAY: usize = 3;
 const WIDE: usize = 4;
+const NAME: usize = 5;
+const ACTIVE: usize = 6;
 
 /// Each cell of `pay` is `raise` higher in one table than in another.
 pub fn table(rows: usize, raise: i64) -> Result<Table, Error> {
@@ -34,6 +36,12 @@ pub fn table(rows: usize, raise: i64) -> Result<Table, Error> {
             Column::new("wide", Kind::Number(0), i64::MIN..=i64::MAX),
             cells(&|row| Some([i64::MIN, i64::MAX, -1][row as usize % 3])),
         ),
+        (
+            nullable(Column::new("name", Kind::Text, 0..=0)),
+            cells(&|row| (row % 6 != 5).then_some(row * row % 5))
+                .labelled(["Ann", "Bo", "Cy", "Di", "Ed"].map(String::from).into()),
+        ),
+        (Column::new("active", Kind::Boolean, 0..=1), cells(&|row| Some(i64::from(row % 3 > 0)))),
     ])
 }
 
@@ -61,12 +69,16 @@ pub fn by_team(least: i64) -> Select {
 
 pub fn queries() -> Vec<Select> {
     let only = |aggregates| Select { aggregates, ..Select::default() };
-    let reaches = |least| PrivateClaim {
-        left: Formula::Aggregate(of(Statistic::Avg, PAY).into()),
-        comparison: Comparison::AtLeast,
-        right: Formula::Constant(number(least)),
+    let against = |comparison, constant| {
+        Formula::Compare(
+            Formula::Aggregate(0).into(),
+            comparison,
+            Formula::Constant(number(constant)).into(),
+        )
     };
     let (pay, bonus) = (Expression::Column(PAY), Expression::Column(BONUS));
+    let named = |name: &str| Predicate::Compare(NAME, Comparison::Equal, Value::Label(name.into()));
+    let descending = Direction { descending: true, ..Direction::default() };
     vec![
         by_team(0),
         // No row counts.
@@ -78,57 +90,67 @@ pub fn queries() -> Vec<Select> {
             ..only(vec![Function::Median(PAY).into()])
         },
         Select { group_by: vec![DAY, TEAM], ..only(vec![Function::CountRows.into()]) },
-        Select { claims: vec![reaches(-10), reaches(39)], ..Select::default() },
+        Select {
+            filter: Some(Predicate::Not(Predicate::Any(vec![named("Bo"), named("Zoe")]).into())),
+            outputs: vec![against(Comparison::AtLeast, -10), against(Comparison::AtLeast, 39)],
+            ..only(vec![of(Statistic::Avg, PAY)])
+        },
+        // Neither its groups' number nor their order is in the answer.
+        Select {
+            group_by: vec![NAME],
+            outputs: vec![Formula::Key(0), Formula::Round(Formula::Aggregate(1).into(), 1)],
+            having: Some(against(Comparison::Greater, 1)),
+            order_by: vec![(Formula::Aggregate(1), descending)],
+            limit: Some(2),
+            ..only(vec![Function::CountRows.into(), of(Statistic::Avg, PAY)])
+        },
+        Select { group_by: vec![ACTIVE], ..only(vec![Function::Median(BONUS).into()]) },
     ]
 }
 
-/// Answers that each differ from this one in a single way.
-pub fn lies(honest: &Answer) -> Vec<(&'static str, Answer)> {
-    type Change = fn(&mut Vec<Group>) -> Option<()>;
-    let changes: [(&str, Change); 11] = [
-        ("a group dropped", |groups| groups.pop().map(drop)),
-        ("a group repeated", |groups| {
-            groups.push(groups.last()?.clone());
+type Rows = Vec<Vec<Value>>;
+
+/// Rows that each differ from these in a single way.
+pub fn lies(honest: &Rows) -> Vec<(&'static str, Rows)> {
+    fn last_cell(rows: &mut Rows) -> Option<&mut Value> {
+        rows.first_mut()?.last_mut()
+    }
+    type Change = fn(&mut Rows) -> Option<()>;
+    let changes: [(&str, Change); 8] = [
+        ("a group dropped", |rows| rows.pop().map(drop)),
+        ("a group repeated", |rows| rows.last().cloned().map(|row| rows.push(row))),
+        ("two groups swapped", |rows| (rows.len() > 1).then(|| rows.swap(0, 1))),
+        // No row has this team.
+        ("a group invented", |rows| {
+            let east = rows.iter().position(|row| row[0] == Value::Label("east".into()))?;
+            rows.insert(east + 1, rows[east].clone());
+            rows[east + 1][0] = Value::Label("north".into());
             Some(())
         }),
-        ("a group split", |groups| {
-            let mut part = groups.last()?.clone();
-            part.sums.fill(0.into());
-            *part.sums.first_mut()? += 1;
-            groups.last_mut()?.sums[0] -= 1;
-            groups.push(part);
+        ("a group renamed", |rows| {
+            let row = rows.iter_mut().find(|row| matches!(row[0], Value::Label(_)))?;
+            row[0] = Value::Label("north".into());
             Some(())
         }),
-        // No row has the team of rank 1.
-        ("a group invented", |groups| {
-            let group = groups.iter().find(|group| group.key == [Some(0)])?;
-            groups.push(Group { key: vec![Some(1)], ..group.clone() });
-            groups.sort_by(|a, b| a.key.cmp(&b.key));
-            Some(())
+        ("a number changed", |rows| match last_cell(rows)? {
+            Value::Number(it) | Value::Root(it) => {
+                *it -= BigRational::from_integer(1.into());
+                Some(())
+            }
+            _ => None,
         }),
-        ("a group renamed", |groups| {
-            groups.iter_mut().find(|group| group.key == [Some(0)])?.key = vec![Some(1)];
-            Some(())
+        ("a claim reversed", |rows| match last_cell(rows)? {
+            Value::Bool(it) => {
+                *it = !*it;
+                Some(())
+            }
+            _ => None,
         }),
-        ("a sum raised", |groups| groups.first_mut()?.sums.last_mut().map(|sum| *sum += 1)),
-        ("a part of a sum moved to another group", |groups| {
-            *groups.get_mut(1)?.sums.last_mut()? -= 1;
-            groups[0].sums.last_mut().map(|sum| *sum += 1)
-        }),
-        ("an order statistic raised", |groups| {
-            groups.first_mut()?.ranks.last_mut()?.as_mut().map(|cell| *cell += 1)
-        }),
-        ("an order statistic called NULL", |groups| {
-            groups.first_mut()?.ranks.first_mut()?.take().map(drop)
-        }),
-        ("a claim reversed", |groups| {
-            groups.first_mut()?.facts.last_mut()?.as_mut().map(|fact| *fact = !*fact)
-        }),
-        ("a claim called NULL", |groups| groups.first_mut()?.facts.first_mut()?.take().map(drop)),
+        ("an output called NULL", |rows| last_cell(rows).map(|cell| *cell = Value::Null)),
     ];
     let lie = |(name, change): (&'static str, Change)| {
-        let mut answer = honest.clone();
-        change(&mut answer.groups).map(|()| (name, answer))
+        let mut rows = honest.clone();
+        change(&mut rows).filter(|()| rows != *honest).map(|()| (name, rows))
     };
     changes.into_iter().filter_map(lie).collect()
 }

@@ -36,7 +36,8 @@ impl<'a, S: TableScheme> Server<'a, S> {
         let query = Query::compile(signed.id().schema(), select)?;
         let (answer, proof) =
             scheme.eval_query(&keys.evaluation, signed, &query, &mut seeded(3))?;
-        ensure(answer == query.evaluate(signed.table())?, "it gave a wrong answer")?;
+        let solution = query.solve(signed.table(), &query.rows(&answer)?)?;
+        ensure(answer == solution.answer(), "it gave a wrong answer")?;
         let verdict = self.verify(&query, &answer, &proof);
         verdict
             .map_err(|error| Failure(format!("an honest proof of {select:?} failed: {error}")))?;
@@ -99,7 +100,8 @@ pub fn wrong_answers<S: TableScheme>(scheme: &S) -> Result<(), Failure> {
     let server = Server::new(scheme, ROWS, 1)?;
     for select in queries() {
         let (query, answer, proof) = server.answer(&select)?;
-        for (name, lie) in lies(&answer) {
+        for (name, lie) in lies(&query.rows(&answer)?) {
+            let lie = Answer::new(&lie);
             refused(server.verify(&query, &lie, &proof), name)?;
             refused(server.cheat(&server.signed, &query, &lie), format_args!("a proof of {name}"))?;
         }

@@ -20,7 +20,9 @@ pub(crate) fn check_bases(key: &EvaluationKey<Sumcheck>, ending: &Ending) -> Res
     let bases = &key.material().commitment;
     let recomputed = bases.commit(ending.point.len(), &opened.vector, opened.blind)?;
     let advice: G1Projective = ending.advice.iter().map(|(point, weight)| point * weight).sum();
-    if recomputed != advice + ending.signed.commitment {
+    let signed: G1Projective =
+        ending.signed.iter().map(|(_, sum)| G1Projective::from(sum.commitment)).sum();
+    if recomputed != advice + signed {
         return Err(misfit());
     }
     Ok(())

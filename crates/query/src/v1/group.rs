@@ -3,15 +3,18 @@
 use hs_core::Error;
 use num_bigint::BigInt;
 
-use super::conditions::Conditions;
+use super::{Fact, conditions::Conditions};
 use crate::{
     Gate, Wire,
-    compile::quotient::{Quantity, Sign},
-    query::{Compiled, Fact, Rank},
+    compile::{
+        Tally,
+        quotient::{Quantity, Sign},
+    },
+    plan::Rank,
 };
 
 pub(super) struct GroupConditions<'a> {
-    query: &'a Compiled,
+    query: &'a Tally,
     conditions: &'a mut Conditions,
     /// The step that is this group's sum of term 0. The other terms follow it.
     first_sum: usize,
@@ -20,8 +23,8 @@ pub(super) struct GroupConditions<'a> {
 }
 
 impl<'a> GroupConditions<'a> {
-    pub fn new(query: &'a Compiled, conditions: &'a mut Conditions, first_sum: usize) -> Self {
-        Self { query, conditions, first_sum, steps: vec![None; query.groups.gates().len()] }
+    pub fn new(query: &'a Tally, conditions: &'a mut Conditions, first_sum: usize) -> Self {
+        Self { query, conditions, first_sum, steps: vec![None; query.groups.circuit.gates().len()] }
     }
 
     /// Requires that `fact` has this outcome.
@@ -34,7 +37,8 @@ impl<'a> GroupConditions<'a> {
         self.conditions.require_zero(defined, outcome.is_none())?;
         let Some(outcome) = outcome else { return Ok(()) };
 
-        let (subject, bounds) = (self.step(fact.subject)?, self.query.groups.bounds(fact.subject));
+        let (subject, bounds) =
+            (self.step(fact.subject)?, self.query.groups.circuit.bounds(fact.subject));
         match (fact.test, outcome != fact.negated) {
             (Sign::Zero, passes) => self.conditions.require_zero(subject, passes),
             (Sign::NotNegative, true) => self.conditions.require_natural(subject, &bounds.hi),
@@ -75,7 +79,7 @@ impl<'a> GroupConditions<'a> {
 
     /// The step of a wire, made with all that it depends on when it is first needed.
     fn step(&mut self, root: Wire) -> Result<usize, Error> {
-        let circuit = &self.query.groups;
+        let circuit = &self.query.groups.circuit;
         let mut pending = vec![root];
         while let Some(&wire) = pending.last() {
             let gate = &circuit.gates()[wire];
@@ -101,6 +105,7 @@ impl<'a> GroupConditions<'a> {
                 Gate::Input(Quantity::Outcome(test, subject)) => {
                     self.conditions.outcome(*test, steps[0], circuit.bounds(*subject).bits())?
                 }
+                Gate::Input(_) => unreachable!("a claim reads only sums"),
                 Gate::Linear(terms) => {
                     let terms = terms.iter().map(|term| term.0.clone()).zip(steps);
                     self.conditions.affine(terms.collect(), 0)

@@ -6,7 +6,7 @@ use num_traits::{Signed, Zero};
 
 use crate::compile::quotient::Sign;
 
-/// One number of an [`Argument`](crate::Argument). Operands are the indices of earlier steps.
+/// One number of an [`Argument`](super::Argument). Operands are the indices of earlier steps.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     /// A number that the verifier knows.
@@ -20,7 +20,7 @@ pub enum Step {
 }
 
 /// What must be shown of a step that is not `Known`. It is enough to show it modulo a number above
-/// 2 to the query's [`bits`](crate::Shape::bits), if that is prime.
+/// 2 to the query's [`bits`](super::Query::bits), if that is prime.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
     /// It is 0.
@@ -54,8 +54,6 @@ impl Check {
 pub(super) struct Conditions {
     pub steps: Vec<Step>,
     pub checks: Vec<Check>,
-    /// In order, the hidden steps that are not sums: each is the outcome of a test of a step.
-    pub outcomes: Vec<(Sign, usize)>,
 }
 
 impl Conditions {
@@ -131,7 +129,6 @@ impl Conditions {
         if let Some(value) = self.known(step) {
             return Ok(self.constant(test.holds(value)));
         }
-        self.outcomes.push((test, step));
         let bit = self.push(Step::Hidden);
         let square = self.mul(bit, bit);
         let excess = self.affine(vec![(1.into(), square), ((-1).into(), bit)], 0);
@@ -153,22 +150,5 @@ impl Conditions {
             }
         }
         Ok(bit)
-    }
-
-    /// The value of every step, given those of the first ones, which are the sums.
-    pub fn evaluate(&self, sums: Vec<BigInt>) -> Vec<BigInt> {
-        let (mut values, mut outcomes) = (sums, self.outcomes.iter());
-        for step in &self.steps[values.len()..] {
-            values.push(match step {
-                Step::Known(value) => value.clone(),
-                Step::Hidden => {
-                    let (test, subject) = outcomes.next().expect("each was listed");
-                    test.holds(&values[*subject]).into()
-                }
-                Step::Linear(terms) => terms.iter().map(|(c, step)| c * &values[*step]).sum(),
-                Step::Product(left, right) => &values[*left] * &values[*right],
-            });
-        }
-        values
     }
 }

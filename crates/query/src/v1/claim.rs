@@ -9,31 +9,34 @@ use std::collections::BTreeSet;
 use num_traits::{One, Signed, Zero};
 
 use super::{
-    Compiler,
-    aggregate::position,
-    nested,
-    quotient::{Quotient, Sign},
-    set::CellSet,
+    Fact,
+    split::{Claim, Side, TOO_NEW},
 };
 use crate::{
-    Aggregate, Comparison, Error, Formula, Function, PrivateClaim, Value, Wire,
+    Aggregate, Comparison, Error, Function, Value, Wire,
     circuit::{ONE, ZERO, small},
-    query::{Fact, Origin},
+    compile::{
+        Origin, Tally,
+        aggregate::position,
+        nested,
+        quotient::{Quotient, Sign},
+        set::CellSet,
+    },
 };
 
-impl Compiler {
-    pub(super) fn claim(&mut self, claim: &PrivateClaim) -> Result<Fact, Error> {
-        let PrivateClaim { left, comparison, right } = claim;
+impl Tally {
+    pub(super) fn claim(&mut self, claim: &Claim) -> Result<Fact, Error> {
+        let Claim(left, comparison, right) = claim;
         let sides = [(left, *comparison, right), (right, comparison.mirrored(), left)];
         for (one, comparison, other) in sides {
-            if let (Formula::Aggregate(aggregate), Formula::Constant(constant)) = (one, other)
+            if let (Side::Aggregate(aggregate), Side::Constant(constant)) = (one, other)
                 && let Some(fact) = self.quantile_claim(aggregate, comparison, constant)?
             {
                 return Ok(fact);
             }
         }
 
-        let (mut left, mut right) = (self.formula(left, 0)?, self.formula(right, 0)?);
+        let (mut left, mut right) = (self.side(left, 0)?, self.side(right, 0)?);
         if left.root || right.root {
             // Roots are ordered as the numbers under them are.
             left = Quotient { root: false, ..self.groups.under_root(left)? };
@@ -66,11 +69,6 @@ impl Compiler {
         Fact { subject, test, negated, guards }
     }
 
-    /// Whether a guard needs testing. A constant does not, nor does the size of a listed group.
-    pub(super) fn may_be_zero(&self, guard: Wire) -> bool {
-        Some(guard) != self.group_size && self.groups.as_constant(guard).is_none_or(|c| c.is_zero())
-    }
-
     /// Compares a quantile with a constant by counting the cells on one side of the constant.
     fn quantile_claim(
         &mut self,
@@ -84,14 +82,14 @@ impl Compiler {
         let guards = [if *constant == Value::Null { ZERO } else { count }].into();
 
         // Not negative just if the quantile is beyond all cells that are `side` of the constant.
-        let beyond = |compiler: &mut Self, side: Comparison| -> Result<Wire, Error> {
-            let description = compiler.rows.schema.stepped(*column)?;
+        let beyond = |tally: &mut Self, side: Comparison| -> Result<Wire, Error> {
+            let description = tally.rows.schema.stepped(*column)?;
             let cells = CellSet::comparing(description, side, constant, true)?;
-            let cells = compiler.rows.within(*column, &cells)?;
-            let term = compiler.rows.gates.mul(passing, cells);
-            let before = compiler.total(term, "the number of rows below a constant".into());
+            let cells = tally.rows.within(*column, &cells)?;
+            let term = tally.rows.gates.mul(passing, cells);
+            let before = tally.total(term);
             let [by_count, by_before, offset] = position.beyond();
-            Ok(compiler.groups.linear([(by_count, count), (by_before, before), (offset, ONE)]))
+            Ok(tally.groups.linear([(by_count, count), (by_before, before), (offset, ONE)]))
         };
         let (wire, comparison) = match comparison {
             Comparison::AtLeast | Comparison::Less => (beyond(self, Comparison::Less)?, comparison),
@@ -108,31 +106,29 @@ impl Compiler {
         Ok(Some(self.against_zero(wire, comparison, guards)))
     }
 
-    fn formula(&mut self, formula: &Formula, depth: usize) -> Result<Quotient, Error> {
+    fn side(&mut self, side: &Side, depth: usize) -> Result<Quotient, Error> {
         let depth = nested(depth)?;
-        match formula {
-            Formula::Constant(Value::Null) => Ok(Quotient::new(One::one(), ZERO, ONE, &[ZERO])),
-            Formula::Constant(Value::Number(value)) => {
-                Ok(Quotient::constant(small(value.clone())?))
-            }
-            Formula::Constant(_) => Err(Error::TextInClaim),
-            Formula::Aggregate(aggregate) => match self.aggregate(aggregate)? {
+        match side {
+            Side::Constant(Value::Null) => Ok(Quotient::new(One::one(), ZERO, ONE, &[ZERO])),
+            Side::Constant(Value::Number(value)) => Ok(Quotient::constant(small(value.clone())?)),
+            Side::Constant(_) => Err(TOO_NEW),
+            Side::Aggregate(aggregate) => match self.aggregate(aggregate)? {
                 Origin::Sums(quotient) => Ok(quotient),
-                Origin::Rank(_) | Origin::Median(..) => Err(Error::RankInClaim),
+                Origin::Rank(_) | Origin::Median(..) => Err(TOO_NEW),
             },
-            Formula::Sum(parts) => {
+            Side::Sum(parts) => {
                 parts.iter().try_fold(Quotient::constant(Zero::zero()), |sum, part| {
-                    let part = self.formula(part, depth)?;
+                    let part = self.side(part, depth)?;
                     self.groups.plus(sum, part)
                 })
             }
-            Formula::Product(factors) => {
+            Side::Product(factors) => {
                 factors.iter().try_fold(Quotient::constant(One::one()), |product, factor| {
-                    let factor = self.formula(factor, depth)?;
+                    let factor = self.side(factor, depth)?;
                     self.groups.times(product, factor)
                 })
             }
-            Formula::Reciprocal(inner) => Ok(self.formula(inner, depth)?.reciprocal()),
+            Side::Reciprocal(inner) => Ok(self.side(inner, depth)?.reciprocal()),
         }
     }
 }

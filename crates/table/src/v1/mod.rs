@@ -2,6 +2,8 @@
 //!
 //! In that version a list could end early, where its last items were not recorded.
 
+mod plan;
+
 use std::io::Read;
 
 use hs_core::Fingerprint;
@@ -10,6 +12,7 @@ use hs_core::implement::Part;
 use hs_query::Schema;
 use serde::{Deserialize, Serialize};
 
+pub use self::plan::{Ending, function_plan, is_old, query_plan};
 use crate::error::Result;
 use crate::list::AtMost;
 use crate::manifest::{Edits, Headings, Manifest};

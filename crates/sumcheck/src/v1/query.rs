@@ -1,7 +1,7 @@
-//! The argument for a query: sums by group, and conditions on those that stay hidden.
+//! The verifier of a query's proof in format version 1. **It has no prover.**
 //!
-//! [`Query::argument`](hs_query::Query::argument) says what to show, free of any field. One
-//! sum-check shows all the sums of all the groups:
+//! [`Query::argument`](hs_query::v1::Query::argument) says what is shown. One sum-check shows all the
+//! sums of all the groups:
 //!
 //! ```text
 //! Σ_groups (Π ω of the group's digits)·Σ_a λ^a·S_a = Σ_rows filter·(Π ψ)·Σ_a λ^a·F_a
@@ -17,34 +17,29 @@
 //! 5. Hide each form's value there, and run the summand on those.
 //! 6. Open one random combination of the forms.
 //!
-//! `docs/schemes/sumcheck.md` has each step in full. For `n` rows and a summand of degree `d`, the
-//! sum-check sends `d·log n` scalars, and the prover runs the summand about `d·n` times.
+//! `docs/schemes/sumcheck-v1.md` has each step in full.
 
 use std::{array::from_fn, collections::BTreeMap};
 
-use hs_core::{BigInt, Error};
+use hs_core::{Error, Rejection, envelope};
 use hs_curve::{Scalar, reduce, signed, traits::*};
-use hs_query::{Argument, Check, Digits, Input, KeyDigit, MISSING, Step, Strands, Table};
-
-use crate::{
-    circuit::{Circuit, Gate},
-    commitment::Opened,
-    grid::{Combination, SignedStrand},
-    multilinear::{eq, powers},
-    parameters::{Layout, variables_for},
-    proof::Ending,
-    secrets::{Party, Secret, Shape},
-    sumcheck::{self, Column},
+use hs_query::{
+    Input, MISSING, Strands, TableProof,
+    v1::{Argument, Check, KeyDigit, Statement, Step},
 };
 
-/// What only the prover knows.
-pub(crate) struct Knowledge<'a> {
-    pub table: &'a Table,
-    /// The value of each of the argument's steps.
-    pub steps: Vec<BigInt>,
-    /// Gives a strand by its number.
-    pub strand: &'a (dyn Fn(usize) -> Result<SignedStrand, Error> + Sync),
-}
+use crate::{
+    Sumcheck,
+    circuit::{Circuit, Gate},
+    grid::Combination,
+    multilinear::{eq, powers},
+    parameters::{Layout, variables_for},
+    proof::{Ending, Replay, Replayed},
+    secrets::{Lengths, Party, Secret},
+    sumcheck,
+    table::subject,
+    transcript::Context,
+};
 
 /// A linear form in the strands: one column of the sum-check.
 enum Form {
@@ -53,83 +48,117 @@ enum Form {
     Weighted(KeyDigit, Box<[Scalar; MISSING + 1]>),
 }
 
-/// The whole argument, for either party, on strands of this layout.
-pub(crate) fn argue(
-    party: &mut impl Party,
+pub(crate) fn replay<'a>(
+    statement: &Statement<'a, Sumcheck>,
+    proof: &'a TableProof<Sumcheck>,
+) -> Result<Replayed<'a>, Error> {
+    let Statement { key, table, query, groups, .. } = *statement;
+    let (layout, rows) = (key.material().layout(key.info().limits())?, table.schema().rows());
+    Rejection::Certificate.unless(rows <= layout.rows)?;
+    let argument = query.argument(groups)?;
+    let context = Context {
+        key: key.fingerprint(),
+        signings: vec![(subject(key.fingerprint(), table), proof.certificate())],
+        circuit: argument.digest(),
+        result: envelope::digest(&groups),
+    };
+    let mut verifier = Replay::new(key.material(), context, proof.witness())?;
+    let ending = read(&mut verifier, &argument, layout.fitted(rows))?;
+    verifier.finish(ending)
+}
+
+/// The whole argument, on strands of this layout.
+fn read(
+    verifier: &mut Replay<'_>,
     argument: &Argument<'_>,
     layout: Layout,
-    knowledge: Option<&Knowledge<'_>>,
 ) -> Result<Ending, Error> {
-    let shape = argument.query().shape();
-    let (digits, rounds) = (&shape.key_digits, variables_for(layout.rows));
+    let (digits, rounds) = (argument.query().key_digits(), variables_for(layout.rows));
 
     // Step 1. The summand's shape does not depend on its coefficients.
-    let steps = require_conditions(party, argument, knowledge.map(|k| &k.steps[..]))?;
+    let steps = require_conditions(verifier, argument)?;
     let (outline, inputs) = summand(argument, Scalar::ONE, digits.len());
-    let secrets = rounds * outline.degree() + inputs.len() + digits.len() + outline.products();
-    party.commit(Shape { secrets, points: 2, variables: layout.variables })?;
+    let products = outline.gates().iter().filter(|gate| matches!(gate, Gate::Product(..))).count();
+    let secrets = rounds * outline.degree() + inputs.len() + digits.len() + products;
+    verifier.commit(Lengths { secrets, points: 2, variables: layout.variables })?;
 
     // Steps 2 and 3: the weights come after the sums are fixed.
-    let lambda = party.challenge();
-    let weighted = |digit| Form::Weighted(digit, Box::new(from_fn(|_| party.challenge())));
+    let lambda = verifier.challenge();
+    let weighted = |digit| Form::Weighted(digit, Box::new(from_fn(|_| verifier.challenge())));
     let forms = inputs.into_iter().map(Form::Input).chain(digits.iter().copied().map(weighted));
     let forms: Vec<_> = forms.collect();
     let (circuit, _) = summand(argument, lambda, digits.len());
 
     // Steps 4 and 5.
     let claim = weighted_sums(argument, &steps, lambda, &forms);
-    let columns = knowledge.map(|k| Vec::from_iter(forms.iter().map(|form| form.column(k.table))));
-    let reduced = sumcheck::reduce(party, claim, rounds, &circuit, columns.as_deref())?;
-    let values = reduced.hide(party, 0..forms.len())?;
-    let output = circuit.run(party, &values)?;
-    party.require_zero(output - reduced.claim);
+    let (claim, point) = sumcheck::rounds_of(verifier, claim, rounds, circuit.degree(), None)?;
+    let values = forms.iter().map(|_| verifier.hide(None)).collect::<Result<Vec<_>, _>>()?;
+    let mut wires: Vec<Secret> = Vec::new();
+    for gate in circuit.gates() {
+        wires.push(match gate {
+            Gate::Input(form) => values[*form],
+            Gate::Linear(terms) => terms.iter().map(|&(c, operand)| wires[operand] * c).sum(),
+            Gate::Product(left, right) => product(verifier, wires[*left], wires[*right])?,
+        });
+    }
+    verifier.require_zero(wires[wires.len() - 1] - claim);
 
     // Step 6: one opening serves every form.
-    let mix: Vec<_> = powers(party.challenge()).take(forms.len()).collect();
-    let (point, block_point) = reduced.point.split_at(layout.variables);
-    let by_block = &eq(block_point)[..layout.blocks()];
-    let mut strands = BTreeMap::<usize, Scalar>::new();
+    let mix: Vec<_> = powers(verifier.challenge()).take(forms.len()).collect();
+    let (point, block_point) = point.split_at(layout.variables);
+    let (layout_of_strands, mut strands) =
+        (Strands::of(argument.query().schema()), BTreeMap::<usize, Scalar>::new());
     for (form, weight) in forms.iter().zip(&mix) {
-        for (strand, coefficient) in form.strands(&shape.strands) {
+        for (strand, coefficient) in form.strands(&layout_of_strands) {
             *strands.entry(strand).or_default() += weight * coefficient;
         }
     }
-    let held = knowledge.map(|k| strands.keys().map(|&s| (k.strand)(s)).collect());
-    let held: Option<Vec<_>> = held.transpose()?;
-    let strands = strands.into_iter().collect();
-    let (signed, blind) = Combination::send(party, strands, by_block, held.as_deref())?;
-
-    let vector = columns.map(|columns| sumcheck::fold(&columns, &mix, layout, by_block));
+    let by_block = &eq(block_point)[..layout.blocks()];
+    let (signed, _) = Combination::send(verifier, strands.into_iter().collect(), by_block, None)?;
     Ok(Ending {
-        signed,
+        signed: vec![(0, signed)],
         advice: vec![],
         point: point.to_vec(),
         value: values.iter().zip(&mix).map(|(&value, &weight)| value * weight).sum(),
-        opened: vector.zip(blind).map(|(vector, blind)| Opened { vector, blind }),
+        opened: None,
     })
+}
+
+fn product(verifier: &mut Replay<'_>, a: Secret, b: Secret) -> Result<Secret, Error> {
+    let product = verifier.hide(None)?;
+    verifier.constrain(a, b, product);
+    Ok(product)
 }
 
 /// Makes a secret of each step, and requires each check.
 fn require_conditions(
-    party: &mut impl Party,
+    verifier: &mut Replay<'_>,
     argument: &Argument<'_>,
-    values: Option<&[BigInt]>,
 ) -> Result<Vec<Secret>, Error> {
     let mut steps: Vec<Secret> = Vec::with_capacity(argument.steps().len());
-    for (index, step) in argument.steps().iter().enumerate() {
+    for step in argument.steps() {
         steps.push(match step {
-            Step::Known(value) => party.constant(reduce(value)),
-            Step::Hidden => party.hide(values.map(|values| reduce(&values[index])))?,
+            Step::Known(value) => verifier.constant(reduce(value)),
+            Step::Hidden => verifier.hide(None)?,
             Step::Linear(terms) => terms.iter().map(|(c, step)| steps[*step] * reduce(c)).sum(),
-            Step::Product(left, right) => party.times(steps[*left], steps[*right])?,
+            Step::Product(left, right) => product(verifier, steps[*left], steps[*right])?,
         });
     }
     for check in argument.checks() {
         match *check {
-            Check::Zero(step) => party.require_zero(steps[step]),
-            Check::NotZero(step) => party.require_nonzero(steps[step])?,
+            Check::Zero(step) => verifier.require_zero(steps[step]),
+            Check::NotZero(step) => {
+                let inverse = verifier.hide(None)?;
+                verifier.constrain(steps[step], inverse, verifier.constant(Scalar::ONE));
+            }
             Check::NotNegative { step, bits } => {
-                party.require_natural(steps[step], bits as usize)?
+                let mut sum = Secret::default();
+                for weight in powers(Scalar::from(2)).take(bits as usize) {
+                    let bit = verifier.hide(None)?;
+                    verifier.constrain(bit, bit, bit);
+                    sum = sum + bit * weight;
+                }
+                verifier.require_zero(sum - steps[step]);
             }
         }
     }
@@ -142,7 +171,7 @@ fn summand(argument: &Argument<'_>, lambda: Scalar, digits: usize) -> (Circuit, 
     for gate in argument.circuit().gates() {
         circuit.push(match gate {
             hs_query::Gate::Input(input) => {
-                inputs.push(*input);
+                inputs.push(input.clone());
                 Gate::Input(inputs.len() - 1)
             }
             hs_query::Gate::Linear(terms) => {
@@ -172,7 +201,7 @@ fn weighted_sums(
 ) -> Secret {
     let of_terms: Vec<_> = powers(lambda).take(argument.terms().len()).collect();
     let mut total = Secret::default();
-    for (g, group) in argument.answer().groups.iter().enumerate() {
+    for (g, group) in argument.answer().iter().enumerate() {
         let mut weight = Scalar::ONE;
         for form in forms {
             if let Form::Weighted(digit, omega) = form {
@@ -190,33 +219,9 @@ impl Form {
     fn strands(&self, strands: &Strands) -> Vec<(usize, Scalar)> {
         match self {
             Self::Input(input) => {
-                input.form(strands).iter().map(|&(s, c)| (s, signed(c))).collect()
+                input.form(strands).into_iter().flatten().map(|(s, c)| (s, signed(c))).collect()
             }
             Self::Weighted(digit, omega) => strands.digit_form(digit.column, digit.position, omega),
-        }
-    }
-
-    /// Its value on each row.
-    fn column<'a>(&'a self, table: &'a Table) -> Column<'a> {
-        let (rows, columns) = (table.schema().rows(), table.schema().columns());
-        match self {
-            Self::Input(input) => {
-                let bound = match *input {
-                    Input::Value(c) => {
-                        columns[c].min.unsigned_abs().max(columns[c].max.unsigned_abs())
-                    }
-                    _ => 1,
-                };
-                Column::short(rows, bound, |start, out| input.read(table, start, out))
-            }
-            Self::Weighted(KeyDigit { column, position, .. }, omega) => {
-                let (digits, cells) = (Digits::of(&columns[*column]), table.cells(*column));
-                Column::long(rows, move |start, out| {
-                    for (row, out) in (start..).zip(out) {
-                        *out = omega[digits.at(cells.get(row), *position)];
-                    }
-                })
-            }
         }
     }
 }

@@ -9,22 +9,15 @@
 //! The cost ignores the rows. It is the groups times the gates of the group circuit, and for each
 //! order statistic of each group, a few gates for each digit of its column and of the key.
 
-mod conditions;
-mod group;
-
 use std::iter::repeat;
 
 use hs_core::{envelope::digest, rng::hash};
-use num_bigint::BigInt;
 
-pub use self::conditions::{Check, Step};
-use self::{conditions::Conditions, group::GroupConditions};
+use super::{Check, Group, Query, Step, conditions::Conditions, group::GroupConditions};
 use crate::{
-    Answer, Circuit, Error, Input, Query, Table, Wire,
+    Circuit, Error, Input, Wire,
     circuit::{ONE, ZERO},
-    compile::{filter::RowCircuit, set::CellSet},
-    evaluate::Scan,
-    query::Compiled,
+    compile::{Tally, filter::RowCircuit, set::CellSet},
 };
 
 /// An answer is true just if there are values for the hidden [`steps`](Self::steps) such that
@@ -38,7 +31,7 @@ use crate::{
 #[derive(Debug)]
 pub struct Argument<'a> {
     query: &'a Query,
-    answer: &'a Answer,
+    answer: &'a [Group],
     circuit: Circuit<Input>,
     filter: Option<Wire>,
     terms: Vec<Wire>,
@@ -46,11 +39,10 @@ pub struct Argument<'a> {
 }
 
 impl Query {
-    /// Reduces `answer` to sums and checks. It rejects what [`Self::check_shape`] does, and an
-    /// answer that contradicts itself.
-    pub fn argument<'a>(&'a self, answer: &'a Answer) -> Result<Argument<'a>, hs_core::Error> {
-        self.check_shape(answer)?;
-        let query = &*self.compiled;
+    /// Reduces an answer, as [`Self::groups`] gave it, to sums and checks. It rejects one that
+    /// contradicts itself.
+    pub fn argument<'a>(&'a self, answer: &'a [Group]) -> Result<Argument<'a>, hs_core::Error> {
+        let query = &self.tally;
 
         // Step 1.
         let mut rows = query.rows.clone();
@@ -60,21 +52,20 @@ impl Query {
 
         // Step 2.
         let mut conditions = Conditions::default();
-        for group in &answer.groups {
-            let sums =
-                self.shape().known_sums(group).into_iter().chain(repeat(None)).take(terms.len());
+        for group in answer {
+            let sums = self.known_sums(group).into_iter().chain(repeat(None)).take(terms.len());
             conditions.steps.extend(sums.map(|sum| sum.cloned().map_or(Step::Hidden, Step::Known)));
         }
 
         // Step 3.
-        for (index, group) in answer.groups.iter().enumerate() {
+        for (index, group) in answer.iter().enumerate() {
             let first_sum = index * terms.len();
             if !query.keys.is_empty() {
                 // Sums of 0 are true of a key that no row has, so this stops an invented group.
                 conditions.require_zero(first_sum, false)?;
             }
             let mut of_group = GroupConditions::new(query, &mut conditions, first_sum);
-            for (fact, &outcome) in query.facts.iter().zip(&group.facts) {
+            for (fact, &outcome) in self.facts.iter().zip(&group.facts) {
                 of_group.fact(fact, outcome)?;
             }
             for ((rank, cell), &counts) in query.ranks.iter().zip(&group.ranks).zip(&counts) {
@@ -95,14 +86,14 @@ impl Query {
     }
 }
 
-impl Compiled {
+impl Tally {
     /// Adds, for each order statistic, a term that counts the cells below its claimed value and
     /// one for those not above it. Returns their indices, or `None` for a term that is 0.
     ///
     /// Each group has a value of its own, so a term is `Σ [the key is g's]·[x < m_g]` over the groups.
     fn rank_terms(
         &self,
-        answer: &Answer,
+        answer: &[Group],
         rows: &mut RowCircuit,
         terms: &mut Vec<Wire>,
     ) -> Result<Vec<[Option<usize>; 2]>, Error> {
@@ -111,7 +102,7 @@ impl Compiled {
         let columns = self.rows.schema.columns();
         let offset = |column: usize, cell: i64| u128::from(cell.abs_diff(columns[column].min));
         let mut members = Vec::new();
-        for group in answer.groups.iter().filter(|_| !self.ranks.is_empty()) {
+        for group in answer.iter().filter(|_| !self.ranks.is_empty()) {
             let mut member = ONE;
             for (&column, cell) in self.keys.iter().zip(&group.key) {
                 let run = cell.map(|cell| (offset(column, cell), offset(column, cell) + 1));
@@ -126,7 +117,7 @@ impl Compiled {
         for (index, rank) in self.ranks.iter().enumerate() {
             for (inclusive, count) in (0..).zip(&mut counts[index]) {
                 let mut summands = Vec::new();
-                for (group, &member) in answer.groups.iter().zip(&members) {
+                for (group, &member) in answer.iter().zip(&members) {
                     let Some(cell) = group.ranks[index] else { continue };
                     let before = vec![(0, offset(rank.column, cell) + inclusive)];
                     let before = rows.within(rank.column, &CellSet::new(before, false))?;
@@ -147,13 +138,13 @@ impl Compiled {
 }
 
 impl Argument<'_> {
-    /// The query, with its schema and its [`shape`](Query::shape).
+    /// The query.
     pub fn query(&self) -> &Query {
         self.query
     }
 
     /// The answer. Its keys strictly ascend and are within their columns' ranges.
-    pub fn answer(&self) -> &Answer {
+    pub fn answer(&self) -> &[Group] {
         self.answer
     }
 
@@ -193,28 +184,7 @@ impl Argument<'_> {
         let (query, wires) = (self.query.digest(), digest(&(self.filter, &self.terms)));
         hash(
             "hs 1 argument",
-            &[query.as_bytes(), &digest(self.answer), &self.circuit.digest(), &wires],
+            &[query.as_bytes(), &digest(&self.answer), &self.circuit.digest(), &wires],
         )
-    }
-
-    /// For the prover, the value of every step. Hidden sums come from the table and known ones
-    /// from the answer, so for a false answer this succeeds, and gives values that prove nothing.
-    pub fn witness(&self, table: &Table) -> Result<Vec<BigInt>, Error> {
-        self.query.check_table(table)?;
-        let stated = &self.steps()[..self.answer.groups.len() * self.terms.len()];
-        let (circuit, filter, keys) = (&self.circuit, self.filter, self.query.keys());
-        let scan = Scan { circuit, filter, keys, terms: &self.terms, collect: &[] };
-        let found =
-            if stated.contains(&Step::Hidden) { scan.run(table)? } else { Default::default() };
-
-        let sum = |(index, step): (usize, &Step)| match step {
-            Step::Known(sum) => sum.clone(),
-            _ => {
-                let (group, term) = (index / self.terms.len(), index % self.terms.len());
-                let totals = found.get(&self.answer.groups[group].key);
-                totals.map_or(BigInt::ZERO, |totals| totals.sums[term].clone())
-            }
-        };
-        Ok(self.conditions.evaluate(stated.iter().enumerate().map(sum).collect()))
     }
 }

@@ -1,0 +1,113 @@
+//! The order of rows.
+//!
+//! A row's place is a list of fractions with positive denominators. Two places are compared by the
+//! first fraction in which they differ, and two fractions by multiplying across.
+
+use hs_curve::{Scalar, traits::*};
+use hs_query::Bounds;
+
+use super::{Int, matching::Side};
+use crate::argument::{
+    shape::{FrameId, Shape, Wire},
+    witness::Held,
+};
+
+/// A numerator and a denominator for each thing to sort by.
+pub(crate) type Place = Vec<[Int; 2]>;
+
+impl Shape {
+    /// Requires that where `on` is 1, the first of `differences` that is not zero is positive. If
+    /// `strictly`, there must be one.
+    pub fn require_rising(
+        &mut self,
+        name: &'static str,
+        on: Wire,
+        differences: &[Int],
+        strictly: bool,
+    ) {
+        let Some((last, earlier)) = differences.split_last() else { return };
+        let last = self.int_shift(last, -i32::from(strictly));
+        let mut rises = self.not_negative(&last);
+        for difference in earlier.iter().rev() {
+            let (natural, tied) = (self.not_negative(difference), self.is_zero(difference));
+            let (positive, later) = (self.sub(natural, tied), self.mul(tied, rises));
+            rises = self.add(positive, later);
+        }
+        let falls = self.not(rises);
+        let fault = self.mul(on, falls);
+        self.require_zero(name, fault);
+    }
+
+    /// Requires that where `on` is 1, `earlier` does not come after `later`.
+    pub fn require_ordered(
+        &mut self,
+        name: &'static str,
+        on: Wire,
+        earlier: &Place,
+        later: &Place,
+    ) {
+        let difference = |([a, b], [c, d]): (&[Int; 2], &[Int; 2])| {
+            let (left, right) = (self.int_mul(c, b), self.int_mul(a, d));
+            self.int_sub(&left, &right)
+        };
+        let differences: Vec<_> = earlier.iter().zip(later).map(difference).collect();
+        self.require_rising(name, on, &differences, false);
+    }
+
+    /// `number` in another frame, with each limb that is not a constant replaced by `limb` of it.
+    /// Each may also be 0.
+    pub fn carried(
+        &mut self,
+        frame: FrameId,
+        number: &Int,
+        mut limb: impl FnMut(&mut Self, Wire) -> Wire,
+    ) -> Int {
+        let mut carry = |(wire, bounds): &(Wire, Bounds)| match self.as_constant(*wire) {
+            Some(constant) => (self.constant(frame, constant), bounds.clone()),
+            None => (limb(self, *wire), bounds.or_zero()),
+        };
+        let limbs = number.limbs.iter().map(&mut carry).collect();
+        Int { frame, limbs, bounds: number.bounds.or_zero() }
+    }
+}
+
+/// Advice that the server sets to `number` on the row before. **Nothing is required of it.**
+pub(super) fn previous(shape: &mut Shape, number: &Int) -> Int {
+    shape.carried(number.frame, number, |shape, wire| {
+        let advice = shape.advice(number.frame, 0, 1, move |witness, rows| {
+            let mut earlier = vec![Scalar::ZERO; usize::from(rows.contains(&0))];
+            earlier.extend(
+                witness.values(wire, rows.start.saturating_sub(1)..rows.end.saturating_sub(1)),
+            );
+            vec![Held::Wide(earlier)]
+        });
+        advice.start
+    })
+}
+
+/// The limbs of a place.
+pub(super) fn limbs(place: &Place) -> impl Iterator<Item = Wire> {
+    place.iter().flatten().flat_map(|number| &number.limbs).map(|limb| limb.0)
+}
+
+/// Requires that the rows of a public frame are in the order of their `place`.
+pub(crate) fn require_sorted(shape: &mut Shape, frame: FrameId, place: &Place) {
+    let size = shape.frames[frame].size as u64;
+    let before: Place =
+        place.iter().map(|it| it.each_ref().map(|number| previous(shape, number))).collect();
+
+    // Row `i` hands its place on under the number `i + 1`.
+    let mut side = |without: u64, shift: u64, place: &Place| {
+        let on =
+            shape.public(frame, (0..size).map(|row| u64::from(row != without).into()).collect());
+        let number = shape.public(frame, (0..size).map(|row| (row + shift).into()).collect());
+        Side {
+            on,
+            key: [number].into_iter().chain(limbs(place)).collect(),
+            terms: vec![shape.live(frame)],
+        }
+    };
+    let (handing, taking) = (side(size - 1, 1, place), side(0, 0, &before));
+    shape.require_match("a row has the place of the one before", &handing, &taking);
+    shape.require_ordered("the rows are in order", taking.on, &before, place);
+}

@@ -1,0 +1,214 @@
+//! The value of every column, which only the server has.
+
+use std::{array::from_fn, collections::HashMap, ops::Range};
+
+use hs_curve::{Scalar, traits::*};
+use hs_query::{Digits, Input, Kind, MISSING};
+use rayon::prelude::*;
+
+use super::{
+    knowledge::Knowledge,
+    shape::{Challenge, FrameId, Gate, Rows, Shape, Wire},
+};
+use crate::{circuit::cone, sumcheck::Column};
+
+/// The rows that one task works out.
+const STRETCH: usize = 1 << 11;
+
+/// A column of advice, without its padding.
+#[derive(Clone, Debug)]
+pub(crate) enum Held {
+    /// Bits and digits.
+    Small(Vec<u8>),
+    Wide(Vec<Scalar>),
+}
+
+impl Held {
+    fn append(&mut self, more: Self) {
+        match (self, more) {
+            (Self::Small(all), Self::Small(more)) => all.extend(more),
+            (Self::Wide(all), Self::Wide(more)) => all.extend(more),
+            _ => unreachable!("a hint gives one kind of column"),
+        }
+    }
+}
+
+/// The value of each [`Challenge`], or 0 until it is drawn.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Challenges(pub [Scalar; Challenge::ALL.len()]);
+
+impl Challenges {
+    pub fn power(&self, challenge: Challenge, exponent: u64) -> Scalar {
+        let base = self.0[challenge as usize];
+        let bits = (0..u64::BITS - exponent.leading_zeros()).rev();
+        bits.fold(Scalar::ONE, |it, bit| {
+            if exponent >> bit & 1 == 1 { it.square() * base } else { it.square() }
+        })
+    }
+
+    /// The weights of a [`Gate::KeyDigit`].
+    pub fn digit_weights(&self, place: u64) -> [Scalar; MISSING + 1] {
+        from_fn(|digit| self.power(Challenge::Key, place * digit as u64))
+    }
+
+    /// The coefficients of a linear gate of either kind.
+    pub fn terms(&self, gate: &Gate) -> Option<Vec<(Scalar, Wire)>> {
+        match gate {
+            Gate::Linear(terms) => Some(terms.clone()),
+            Gate::Fold(challenge, terms) => Some(
+                terms.iter().map(|&(power, wire)| (self.power(*challenge, power), wire)).collect(),
+            ),
+            _ => None,
+        }
+    }
+}
+
+/// What a cheating server does to a column of advice before anything reads it.
+pub(crate) type Tamper<'a> = &'a (dyn Fn(Wire, &mut Held) + Sync);
+
+pub(crate) struct Witness<'a> {
+    pub shape: &'a Shape,
+    pub knowledge: &'a Knowledge<'a>,
+    pub challenges: Challenges,
+    pub advice: HashMap<Wire, Held>,
+    /// Only tests have one.
+    pub tamper: Option<Tamper<'a>>,
+}
+
+impl<'a> Witness<'a> {
+    pub fn new(shape: &'a Shape, knowledge: &'a Knowledge<'a>) -> Self {
+        Self {
+            shape,
+            knowledge,
+            challenges: Challenges::default(),
+            advice: HashMap::new(),
+            tamper: None,
+        }
+    }
+
+    /// The real rows of a frame. Every column but [`Gate::RowPowers`] is zero after them.
+    pub fn rows(&self, frame: FrameId) -> usize {
+        let frame = &self.shape.frames[frame];
+        match frame.rows {
+            Rows::Groups => self.knowledge.groups.len().min(frame.size),
+            _ => frame.size,
+        }
+    }
+
+    /// Works out the advice of one stage.
+    pub fn advise(&mut self, stage: usize) {
+        let shape = self.shape;
+        for (wires, hint) in shape.hints.iter().filter(|it| shape.nodes[it.0.start].stage == stage)
+        {
+            let rows = self.rows(shape.frame_of(wires.start));
+            let stretch =
+                |index: usize| hint(self, index * STRETCH..rows.min((index + 1) * STRETCH));
+            let stretches: Vec<_> =
+                (0..rows.div_ceil(STRETCH).max(1)).into_par_iter().map(stretch).collect();
+            let joined = stretches.into_iter().reduce(|mut all, more| {
+                all.iter_mut().zip(more).for_each(|(all, more)| all.append(more));
+                all
+            });
+            for (wire, mut held) in wires.clone().zip(joined.unwrap_or_default()) {
+                self.tamper.inspect(|tamper| tamper(wire, &mut held));
+                self.advice.insert(wire, held);
+            }
+        }
+    }
+
+    /// Any column's entries on these rows.
+    pub fn values(&self, root: Wire, rows: Range<usize>) -> Vec<Scalar> {
+        let (shape, frame) = (self.shape, self.shape.frame_of(root));
+        let own_operands = |wire: Wire| {
+            let mut operands = shape.nodes[wire].gate.operands();
+            operands.retain(|&operand| shape.frame_of(operand) == frame);
+            operands
+        };
+        let mut known = HashMap::<Wire, Vec<Scalar>>::new();
+        for wire in cone([root], own_operands) {
+            let values = match (self.terms(wire), &shape.nodes[wire].gate) {
+                (Some(terms), _) => {
+                    let mut sums = vec![Scalar::ZERO; rows.len()];
+                    for (coefficient, operand) in terms {
+                        let pairs = sums.iter_mut().zip(&known[&operand]);
+                        match coefficient == Scalar::ONE {
+                            true => pairs.for_each(|(sum, x)| *sum += x),
+                            false => pairs.for_each(|(sum, x)| *sum += coefficient * x),
+                        }
+                    }
+                    sums
+                }
+                (_, Gate::Product(a, b)) => {
+                    known[a].iter().zip(&known[b]).map(|(a, b)| a * b).collect()
+                }
+                _ => self.column(wire).scalars(rows.clone()),
+            };
+            known.insert(wire, values);
+        }
+        known.remove(&root).expect("it was made last")
+    }
+
+    /// A column's entry on one row.
+    pub fn value(&self, wire: Wire, row: usize) -> Scalar {
+        self.values(wire, row..row + 1)[0]
+    }
+
+    /// The coefficients of a gate that is linear to the server, as a multiple by a secret is.
+    pub fn terms(&self, wire: Wire) -> Option<Vec<(Scalar, Wire)>> {
+        match self.shape.nodes[wire].gate {
+            Gate::Product(secret, column)
+                if self.shape.frame_of(secret) != self.shape.frame_of(wire) =>
+            {
+                Some(vec![(self.value(secret, 0), column)])
+            }
+            ref gate => self.challenges.terms(gate),
+        }
+    }
+
+    /// A column that has no operands.
+    pub fn column(&self, wire: Wire) -> Column<'_> {
+        let (node, challenges) = (&self.shape.nodes[wire], self.challenges);
+        let frame = &self.shape.frames[node.frame];
+        match (&node.gate, &frame.rows) {
+            (Gate::Signed(input), Rows::Table(table, ..)) => self.signed(*table, input),
+            (&Gate::KeyDigit { column, position, place }, Rows::Table(table, _, strands)) => {
+                let (cells, digits): (_, Digits) =
+                    (self.knowledge.tables[*table].cells(column), strands.digits(column));
+                let weights = challenges.digit_weights(place);
+                Column::by_row(frame.size, move |row| weights[digits.at(cells.get(row), position)])
+            }
+            (Gate::Public(numbers), _) => Column::of_scalars(numbers),
+            (Gate::KeyPowers(powers), _) => {
+                Column::by_row(frame.size, move |row| challenges.power(Challenge::Key, powers[row]))
+            }
+            (Gate::RowPowers, _) => Column::Powers(challenges.power(Challenge::Row, 1)),
+            (Gate::Advice, _) => match &self.advice[&wire] {
+                Held::Wide(numbers) => Column::of_scalars(numbers),
+                Held::Small(digits) => Column::short(digits.len(), 3, |start, out| {
+                    out.iter_mut()
+                        .zip(&digits[start..])
+                        .for_each(|(out, &digit)| *out = digit.into());
+                }),
+            },
+            _ => unreachable!("it has operands, or reads a table that its frame is not"),
+        }
+    }
+
+    fn signed<'w>(&'w self, number: usize, input: &'w Input) -> Column<'w> {
+        let table = self.knowledge.tables[number];
+        let (rows, columns) = (table.schema().rows(), table.schema().columns());
+        let bound = match *input {
+            Input::Value(column) if columns[column].kind == Kind::Text => {
+                let (cells, numbers) =
+                    (table.cells(column), self.knowledge.label_numbers(number, column));
+                let number =
+                    move |row| cells.get(row).map_or(Scalar::ZERO, |rank| numbers[rank as usize]);
+                return Column::by_row(rows, number);
+            }
+            // The cells are often far shorter than their type.
+            Input::Value(column) => self.knowledge.largest(number, column),
+            _ => 1,
+        };
+        Column::short(rows, bound, move |start, out| input.read(table, start, out))
+    }
+}

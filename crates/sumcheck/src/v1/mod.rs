@@ -1,0 +1,10 @@
+//! What is left of format version 1: its evaluation keys still prove, and its proofs of queries
+//! still verify.
+
+#[cfg(feature = "prover")]
+mod keys;
+mod query;
+
+#[cfg(feature = "prover")]
+pub(crate) use keys::check_bases;
+pub(crate) use query::replay;

@@ -55,6 +55,11 @@ fn advice(error: &Error) -> Option<String> {
             "lower the degree, sign with a narrower --range, or sign under a new name with --round"
                 .into()
         }
+        Error::Limit(why) if why.ends_with("may have NULLs") => {
+            "for weights, x[3] or a sum inside a sum, sign with --skip-missing in place of \
+             --keep-missing"
+                .into()
+        }
         Error::WeightsMissing(_) => "give --weights".into(),
         Error::WeightsUnused(_) => "leave out --weights".into(),
         _ => return None,

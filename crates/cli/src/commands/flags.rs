@@ -22,7 +22,7 @@ pub struct TableFlags {
     /// A column of labels, which stay hidden unless an answer has them; repeat for several
     #[arg(long = "category", value_name = "COLUMN")]
     categories: Vec<Selector>,
-    /// A column of labels that every proof makes public. It is faster, and can be ordered
+    /// A column of labels that every proof makes public. They are faster, and can be ordered
     #[arg(long = "public-category", value_name = "COLUMN")]
     public_categories: Vec<Selector>,
     /// A column of true and false; repeat for several

@@ -120,10 +120,15 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
         Fault::NotANumber { column: Looks::Dates, .. } if is_data => {
             "the column holds dates, so choose it with --date".into()
         }
-        Fault::NotANumber { may_be_units, column: Looks::Labels } if is_data => format!(
-            "if the column holds labels, choose it with --category; if not, {mend}; {}",
-            not_data(*may_be_units)
-        ),
+        Fault::NotANumber { may_be_units, column: Looks::Labels } if is_data => {
+            let is_truth = ["true", "false"].iter().any(|word| text.eq_ignore_ascii_case(word));
+            let (holds, flag) =
+                if is_truth { ("true and false", "--boolean") } else { ("labels", "--category") };
+            let not_data = not_data(*may_be_units);
+            format!(
+                "if the column holds {holds}, choose it with {flag}; if not, {mend}; {not_data}"
+            )
+        }
         Fault::Missing { may_be_units } | Fault::NotANumber { may_be_units, .. } => {
             format!("{mend}; {}", not_data(*may_be_units))
         }

@@ -36,7 +36,7 @@ fn typed() -> [Fixture; 3] {
 }
 
 /// These have a prepared verifier and their signing key.
-fn whole() -> [Fixture; 13] {
+fn whole() -> [Fixture; 14] {
     let lowered = "--query 'SELECT avg(rain) AS mean, var_pop(rain) FROM t'";
     let wettest = json!([["west", "4"], ["east, low", "2.5"]]);
     [
@@ -52,6 +52,11 @@ fn whole() -> [Fixture; 13] {
         Fixture("v2/power-sums-query", lowered, json!([["1.75", "3.3125"]])),
         Fixture("v2/plain-weights", WEIGHTED, json!("53/16")),
         Fixture("v2/sumcheck-names", "--query-file named.sql", wettest.clone()),
+        Fixture(
+            "v2/sumcheck-hidden",
+            "--query-file hidden.sql",
+            json!([["east, low", "2.5", true]]),
+        ),
         // Keys and a table of version 1, with a proof and a prepared verifier of version 2.
         Fixture("v2/sumcheck-old-table", "--query-file named.sql", wettest),
     ]
@@ -131,6 +136,29 @@ fn a_stored_proof_can_be_written_again_and_stays_valid() {
         fixture.verify(&folder, &fixture.with_key());
         fixture.eval(&folder);
         fixture.verify(&folder, &fixture.with_key());
+    }
+}
+
+#[test]
+fn an_old_proof_or_table_says_what_more_it_shows() {
+    let (old_table, old_proof) = ("the table was signed in", "the proof is of");
+    for fixture in typed().into_iter().chain(whole()) {
+        let (stored, new): (&[&str], &[&str]) = match fixture.0 {
+            "v1/sumcheck-names" | "v1/sumcheck-variance" => (&[old_proof, old_table], &[old_table]),
+            "v2/sumcheck-old-table" => (&[old_table], &[old_table]),
+            "v2/sumcheck-names" | "v2/sumcheck-hidden" => (&[], &[]),
+            _ => continue,
+        };
+        let folder = fixture.copy();
+        for causes in [stored, new] {
+            let verdict = fixture.verify(&folder, &fixture.with_key());
+            let revealed = verdict["revealed"].as_array().unwrap();
+            assert_eq!(revealed.len(), causes.len(), "{}: {revealed:?}", fixture.0);
+            for (line, cause) in revealed.iter().zip(causes) {
+                assert!(line.as_str().unwrap().contains(cause), "{}: {line}", fixture.0);
+            }
+            fixture.eval(&folder);
+        }
     }
 }
 

@@ -16,6 +16,8 @@ mod parties;
 mod prepared;
 mod published;
 mod queries;
+mod refusals;
 mod rejections;
+mod schemas;
 mod statistics;
 mod verdicts;

@@ -47,6 +47,16 @@ fn a_narrower_range_is_the_same_data_and_a_refusal_takes_no_name() {
 }
 
 #[test]
+fn published_labels_are_the_same_data_and_numbers_in_another_order_are_not() {
+    let parties = Parties::new(SMALL);
+    parties.signer.write("data.csv", "a,b,x,y\nup,left,1,2\ndown,right,5,3\n");
+    let under_one_name = |flags: &str| sign(&parties, &format!("--dataset farm {flags}"));
+    under_one_name("--column x --column y --category a --category b").succeeds();
+    under_one_name("--column x --column y --public-category a --category b").succeeds();
+    under_one_name("--column y --column x --category a --category b").fails(2, "other data");
+}
+
+#[test]
 fn a_later_signing_verifies_only_by_its_fingerprint() {
     for keys in [SMALL, BY_VALUE] {
         let parties = Parties::new(keys);

@@ -100,9 +100,18 @@ pub fn manifest(body: &mut [Cbor]) -> &mut Vec<Cbor> {
     items(&mut items(&mut body[0])[0])
 }
 
-/// The outputs or the groups in the body of a proof.
+/// The outputs of the programs in the body of a proof.
 pub fn outcome(body: &mut [Cbor]) -> &mut Vec<Cbor> {
     items(&mut body[1].as_map_mut().unwrap()[0].1)
+}
+
+/// Changes the numerator of the one number that a query's proof gives as its answer.
+pub fn misstate(body: &mut [Cbor], numerator: u8) {
+    let answer = body[1].as_map_mut().unwrap()[0].1.as_bytes_mut().unwrap();
+    let mut fraction: Cbor = ciborium::from_reader(&answer[..]).unwrap();
+    items(&mut fraction)[0] = vec![numerator].into();
+    answer.clear();
+    ciborium::into_writer(&fraction, answer).unwrap();
 }
 
 /// Keys that sign value by value, and are quick to make.
@@ -164,6 +173,39 @@ impl Parties {
     pub fn proved(&self, function: &str) -> Value {
         self.eval(function);
         self.verify(&format!("{function} --json")).succeeds().json()
+    }
+
+    /// Has the server prove a query, and hands the verifier any proof that comes of it.
+    pub fn eval_query(&self, sql: &str) -> Run {
+        self.server.write("q.sql", sql);
+        let run =
+            self.server.sh("hs eval signed --key evaluation.key --out proof --query-file q.sql");
+        if run.code == Some(0) {
+            self.verifier.write("proof", self.server.read("proof"));
+        }
+        run
+    }
+
+    pub fn verify_query(&self, sql: impl AsRef<[u8]>, flags: &str) -> Run {
+        self.verifier.write("q.sql", sql);
+        let verify = "hs verify proof --key verifying.key --dataset farm --query-file q.sql";
+        self.verifier.sh(&format!("{verify} {flags}"))
+    }
+
+    /// The verifier's JSON for a query that the server proved.
+    #[track_caller]
+    pub fn answered(&self, sql: &str) -> Value {
+        self.eval_query(sql).succeeds();
+        self.verify_query(sql, "--json").succeeds().json()
+    }
+
+    /// Parties with [`SMALL`] keys, who have signed this table.
+    #[track_caller]
+    pub fn with_table(table: &str, flags: &str) -> Parties {
+        let parties = Parties::new(SMALL);
+        parties.signer.write("data.csv", table);
+        parties.sign(flags);
+        parties
     }
 
     /// Parties with [`BY_VALUE`] keys, who have got as far as a proof of the mean of `rain`.

@@ -1,6 +1,6 @@
 //! Verifying from what `hs prepare` saved, and nothing else.
 
-use crate::parties::{Parties, Run, SMALL, items, outcome};
+use crate::parties::{Parties, Run, SMALL, misstate, outcome};
 
 fn prepare(parties: &Parties, question: &str) {
     let prepare = format!("hs prepare proof --key verifying.key --out ready --function {question}");
@@ -27,11 +27,9 @@ fn a_prepared_verifier_serves_every_table_of_its_shape() {
         parties.eval("variance");
         assert_eq!(verify(&parties, "").succeeds().json()["exact"], "272/3");
         verify(&parties, "--count 15").fails(1, "row count");
-        parties.verifier.forge("proof", |body| {
-            let is_typed = ["plain", "sumcheck"].contains(&scheme);
-            let sums =
-                if is_typed { items(&mut items(&mut outcome(body)[0])[1]) } else { outcome(body) };
-            sums[0] = vec![71u8][..].into();
+        parties.verifier.forge("proof", |body| match scheme {
+            "plain" | "sumcheck" => misstate(body, 71),
+            _ => outcome(body)[0] = vec![71u8][..].into(),
         });
         verify(&parties, "").fails(1, "not valid");
     }

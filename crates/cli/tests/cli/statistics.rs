@@ -129,6 +129,6 @@ fn a_proof_that_holds_the_data_holds_it_once() {
     );
     parties.sign("--column 1 --column 2");
     assert_eq!(parties.proved("correlation")["exact"], "-1/1");
-    // Each of the 4,000 values takes three bytes.
-    assert!(parties.verifier.read("proof").len() < 13_000);
+    // Each of the 4,000 values takes four bytes.
+    assert!(parties.verifier.read("proof").len() < 17_000);
 }

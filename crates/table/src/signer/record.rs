@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 use hs_core::rng::hash;
 use hs_core::{Fingerprint, envelope};
-use hs_reader::{Column, Table};
+use hs_reader::{Column, Kind, Table};
 
 use crate::error::{Error, Result};
 
@@ -106,5 +106,9 @@ fn digest(table: &Table) -> [u8; 32] {
         let pieces: Vec<_> = values.chunks(1 << 16).map(piece).collect();
         envelope::digest(&(name, scale, kind, nulls, pieces))
     };
-    envelope::digest(&table.columns.iter().map(column).collect::<Vec<_>>())
+    let mut columns: Vec<_> = table.columns.iter().map(column).collect();
+    // Only a column of numbers is ever chosen by its place. Publishing a column's labels moves it.
+    let last_number = table.columns.iter().rposition(|column| column.kind == Kind::Number);
+    columns[last_number.map_or(0, |place| place + 1)..].sort_unstable();
+    envelope::digest(&columns)
 }

@@ -33,6 +33,21 @@ fn the_documented_verifier_checks_a_query_of_either_format() {
 }
 
 #[test]
+fn it_checks_hidden_text_and_groups_that_are_left_out() {
+    let sql = String::from_utf8(read("crates/cli/tests/fixtures/hidden.sql")).unwrap();
+    let [key, proof] = fixture("v2/sumcheck-hidden");
+    let answer = example::checked(&key, &proof, "farm", &sql).unwrap();
+    let answer: Value = serde_json::from_str(&answer).unwrap();
+    assert_eq!(answer["rows"], json!([["east, low", "2.5", true]]));
+    assert_eq!(answer["revealed"], json!([]));
+
+    for (part, other) in [("'west'", "'south'"), ("> 0", "> 1"), ("LIMIT 1", "LIMIT 2")] {
+        let other = example::checked(&key, &proof, "farm", &sql.replace(part, other));
+        assert!(matches!(other, Err(Error::Invalid(_))), "{part}: {other:?}");
+    }
+}
+
+#[test]
 fn it_checks_a_function_too() {
     let [key, proof] = fixture("v1/sumcheck-weights");
     let (key, proof) = (VerifyingKey::read(&key[..]).unwrap(), Proof::read(&proof[..]).unwrap());

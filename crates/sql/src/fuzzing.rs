@@ -5,16 +5,19 @@ use hs_query::{Cells, Column, Kind, Table};
 use crate::Statement;
 
 fn table() -> Table {
-    let labels = Kind::Category(vec!["east".into(), "west".into()]);
+    let labels = || vec!["east".into(), "west".into()];
     let columns = [
         ("a", Kind::Number(0), [Some(3), Some(-20), Some(3), Some(0)]),
         ("b", Kind::Number(2), [Some(150), None, Some(i64::MAX), Some(i64::MIN)]),
-        ("k", labels, [Some(1), Some(0), None, Some(1)]),
+        ("k", Kind::Category(labels()), [Some(1), Some(0), None, Some(1)]),
         ("d", Kind::Date, [Some(19_000), Some(-3), Some(19_000), None]),
         ("s", Kind::Timestamp, [Some(0), Some(1_700_000_000), Some(59), Some(60)]),
+        ("f", Kind::Boolean, [Some(1), None, Some(0), Some(1)]),
+        ("h", Kind::Text, [Some(0), Some(1), Some(1), None]),
     ];
     let described = columns.map(|(name, kind, cells)| {
         let cells = Cells::from_iter(cells);
+        let cells = if kind == Kind::Text { cells.labelled(labels()) } else { cells };
         (Column::covering(name, kind, &cells), cells)
     });
     Table::new(described.into()).unwrap()
@@ -33,6 +36,8 @@ pub fn statement(data: &[u8]) -> bool {
     let answer = statement.query().evaluate(&table).unwrap();
     let rows = statement.rows(&answer).unwrap();
     assert!(rows.iter().all(|row| row.len() == statement.header().len()));
+    let values = statement.query().rows(&answer).unwrap();
+    assert_eq!(statement.query().solve(&table, &values).unwrap().answer(), answer);
     true
 }
 

@@ -1,5 +1,7 @@
 //! The baselines through their public interface.
 
+mod v1;
+
 use hs_baselines::{Plain, PowerSums};
 use hs_core::{
     Encoding, Error, Limit, Limits, Program, Scheme,

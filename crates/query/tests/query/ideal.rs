@@ -1,8 +1,11 @@
-//! An ideal scheme: it decides an [`Argument`] over the integers, with the strands in hand.
+//! An ideal scheme: it decides an [`Argument`] of format version 1 over the integers.
 
 use std::{array::from_fn, collections::BTreeMap};
 
-use hs_query::{Argument, Check, Gate, MISSING, Step, Table};
+use hs_query::{
+    Gate, MISSING, Strands, Table,
+    v1::{Argument, Check, Step},
+};
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
@@ -30,10 +33,10 @@ fn apply(form: Vec<(usize, i64)>, row: &[i64]) -> i64 {
 }
 
 fn wires(argument: &Argument<'_>, row: &[i64]) -> Vec<BigInt> {
-    let (layout, mut wires) = (&argument.query().shape().strands, Vec::<BigInt>::new());
+    let (layout, mut wires) = (&Strands::of(argument.query().schema()), Vec::<BigInt>::new());
     for gate in argument.circuit().gates() {
         wires.push(match gate {
-            Gate::Input(input) => apply(input.form(layout), row).into(),
+            Gate::Input(input) => apply(input.form(layout).unwrap(), row).into(),
             Gate::Linear(terms) => terms.iter().map(|(c, wire)| c * &wires[*wire]).sum(),
             Gate::Product(left, right) => &wires[*left] * &wires[*right],
         });
@@ -43,23 +46,21 @@ fn wires(argument: &Argument<'_>, row: &[i64]) -> Vec<BigInt> {
 
 /// The sums of the terms for each key that a row has, by the key's digits.
 fn sums(argument: &Argument<'_>, table: &Table) -> BTreeMap<Vec<usize>, Vec<BigInt>> {
-    let (shape, circuit) = (argument.query().shape(), argument.circuit());
-    let padding = wires(argument, &vec![0; shape.strands.count()]);
+    let (layout, circuit) = (Strands::of(table.schema()), argument.circuit());
+    let key_digits = argument.query().key_digits();
+    let padding = wires(argument, &vec![0; layout.count()]);
     assert!(padding.iter().all(Zero::is_zero), "a row past the last counts");
 
     let mut sums = BTreeMap::new();
     for row in strands(table) {
-        assert_eq!(row.len(), shape.strands.count());
+        assert_eq!(row.len(), layout.count());
         let wires = wires(argument, &row);
         for (wire, value) in wires.iter().enumerate() {
             let bounds = circuit.bounds(wire);
             assert!(bounds.lo <= *value && *value <= bounds.hi, "{value} is not in {bounds:?}");
         }
         let itself: [i64; MISSING + 1] = from_fn(|digit| digit as i64);
-        let forms = shape
-            .key_digits
-            .iter()
-            .map(|it| shape.strands.digit_form(it.column, it.position, &itself));
+        let forms = key_digits.iter().map(|it| layout.digit_form(it.column, it.position, &itself));
         let key: Vec<_> = forms.map(|form| apply(form, &row) as usize).collect();
         let weight = argument.filter().map_or(1.into(), |filter| wires[filter].clone());
         let totals = sums.entry(key).or_insert(vec![BigInt::ZERO; argument.terms().len()]);
@@ -72,14 +73,14 @@ fn sums(argument: &Argument<'_>, table: &Table) -> BTreeMap<Vec<usize>, Vec<BigI
 
 /// Values of all steps with which the argument holds, if there are any.
 pub fn satisfy(argument: &Argument<'_>, table: &Table) -> Option<Vec<BigInt>> {
-    let (shape, sums) = (argument.query().shape(), sums(argument, table));
+    let (query, sums) = (argument.query(), sums(argument, table));
     let (mut unlisted, mut values) = (sums, Vec::new());
-    for group in &argument.answer().groups {
-        let digits: Vec<_> = shape.key_digits.iter().map(|digit| digit.of(&group.key)).collect();
+    for group in argument.answer() {
+        let digits: Vec<_> = query.key_digits().iter().map(|digit| digit.of(&group.key)).collect();
         values
             .extend(unlisted.remove(&digits).unwrap_or(vec![BigInt::ZERO; argument.terms().len()]));
     }
-    assert!(values.iter().all(|sum| sum.bits() < shape.bits), "a sum could wrap");
+    assert!(values.iter().all(|sum| sum.bits() < query.bits()), "a sum could wrap");
 
     let is_complete = unlisted.values().flatten().all(Zero::is_zero);
     let agrees =

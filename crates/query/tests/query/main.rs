@@ -1,5 +1,6 @@
 //! `hs-query`, with no cryptography.
 
+mod evaluate;
 mod ideal;
 mod number;
 mod plain;

@@ -1,18 +1,19 @@
-//! The argument of the true answer holds, and that of no other answer does.
+//! In format version 1, the argument of the true answer holds, and that of no other answer does.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
+use hs_core::Rejection;
 use hs_query::{
-    Aggregate, Answer, Cells, Column, Comparison, Expression, Formula, Function, Group, Kind,
-    PairStatistic, PrivateClaim, Query, Select, Table,
+    Cells, Column, Comparison, Expression, Formula, Function, Kind, PairStatistic, Select,
+    Statistic, Table,
+    v1::{Answer, Group, Query},
 };
 
-use crate::{ideal, plain, random::Random};
+use crate::{ideal, plain, random};
 
-fn cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Table, Select, Query)> {
+fn cases(seeds: Range<u64>) -> impl Iterator<Item = (u64, Table, Select, Query)> {
     seeds.map(|seed| {
-        let mut random = Random::new(seed);
-        let (table, select) = (random.table(), random.select());
+        let (table, select) = random::old_case(seed);
         let query = Query::compile(table.schema(), &select);
         (seed, table, select, query.unwrap_or_else(|error| panic!("seed {seed}: {error}")))
     })
@@ -20,21 +21,12 @@ fn cases(seeds: std::ops::Range<u64>) -> impl Iterator<Item = (u64, Table, Selec
 
 #[test]
 fn the_answer_is_that_of_a_plain_evaluator_and_its_argument_holds() {
-    for (seed, table, select, query) in cases(0..1500) {
-        let answer = query.evaluate(&table).unwrap();
-        let rows = query.rows(&answer).unwrap().into_iter();
-        let rows: Vec<_> = rows.map(|row| (row.key, row.aggregates, row.claims)).collect();
-        assert_eq!(rows, plain::evaluate(&table, &select), "seed {seed}: {select:?}");
-
-        let argument = query.argument(&answer).unwrap();
-        let witness = argument.witness(&table).unwrap();
-        assert_eq!(ideal::satisfy(&argument, &table), Some(witness), "seed {seed}: {select:?}");
-
-        let degree = |&wire: &usize| argument.circuit().degree(wire);
-        let term = argument.terms().iter().map(degree).max().unwrap();
-        let factors =
-            argument.filter().as_ref().map_or(0, degree) + query.shape().key_digits.len() as u32;
-        assert!(term + factors <= query.shape().degree, "seed {seed}: {select:?}");
+    for (seed, table, select, query) in cases(random::seeds(1000)) {
+        let groups = query.evaluate(&table).unwrap();
+        let rows = query.rows(&Answer::new(&groups)).unwrap();
+        assert_eq!(rows, plain::evaluate(&table, &select).concat(), "seed {seed}: {select:?}");
+        let found = ideal::satisfy(&query.argument(&groups).unwrap(), &table);
+        assert!(found.is_some(), "seed {seed}: {select:?}");
     }
 }
 
@@ -50,7 +42,7 @@ fn other_cells(table: &Table, column: usize, cell: Option<i64>) -> Vec<Option<i6
 }
 
 /// What a server might send in place of `group`, each with the name of its kind.
-fn lies(table: &Table, query: &Query, group: &Group) -> Vec<(&'static str, Vec<Group>)> {
+fn lies(table: &Table, select: &Select, group: &Group) -> Vec<(&'static str, Vec<Group>)> {
     let changed = |change: &dyn Fn(&mut Group)| {
         let mut group = group.clone();
         change(&mut group);
@@ -64,8 +56,10 @@ fn lies(table: &Table, query: &Query, group: &Group) -> Vec<(&'static str, Vec<G
         let outcomes = [None, Some(false), Some(true)];
         lies.extend(outcomes.map(|lie| ("claim", vec![changed(&|it| it.facts[index] = lie)])));
     }
-    for (index, &column) in query.shape().ranked.iter().enumerate() {
-        for cell in other_cells(table, column, group.ranks[index]) {
+    let ranked = select.outputs[select.group_by.len()..].iter();
+    let ranked: Vec<_> = ranked.filter_map(|output| select.column_behind(output)).collect();
+    for (index, &rank) in group.ranks.iter().enumerate() {
+        for cell in ranked.iter().flat_map(|&column| other_cells(table, column, rank)) {
             lies.push(("order statistic", vec![changed(&|it| it.ranks[index] = cell)]));
         }
     }
@@ -78,7 +72,7 @@ fn lies(table: &Table, query: &Query, group: &Group) -> Vec<(&'static str, Vec<G
     let half = changed(&|it| it.sums.iter_mut().for_each(|sum| *sum /= 2));
     let rest = changed(&|it| it.sums.iter_mut().for_each(|sum| *sum -= &*sum / 2));
     lies.push(("repeated group", vec![half.clone(), rest.clone()]));
-    for (index, &column) in query.keys().iter().enumerate() {
+    for (index, &column) in select.group_by.iter().enumerate() {
         for cell in other_cells(table, column, group.key[index]) {
             let key = changed(&|it| it.key[index] = cell).key;
             let moved = |group: &Group| Group { key: key.clone(), ..group.clone() };
@@ -95,13 +89,13 @@ fn the_argument_of_an_altered_answer_does_not_hold() {
     let mut argued = BTreeMap::<_, usize>::new();
     for (seed, table, select, query) in cases(0..300) {
         let truth = query.evaluate(&table).unwrap();
-        let Some(index) = (seed as usize).checked_rem(truth.groups.len()) else { continue };
-        for (kind, replacement) in lies(&table, &query, &truth.groups[index]) {
-            let mut groups = truth.groups.clone();
+        let Some(index) = (seed as usize).checked_rem(truth.len()) else { continue };
+        for (kind, replacement) in lies(&table, &select, &truth[index]) {
+            let mut groups = truth.clone();
             groups.splice(index..=index, replacement);
             groups.sort_by(|a, b| a.key.cmp(&b.key));
-            let lie = Answer { groups };
-            if lie != truth
+            if groups != truth
+                && let Ok(lie) = query.groups(&Answer::new(&groups))
                 && let Ok(argument) = query.argument(&lie)
             {
                 let found = ideal::satisfy(&argument, &table);
@@ -121,12 +115,66 @@ fn a_variance_cannot_pass_for_zero() {
     let column = |cells| (Column::new("c", Kind::Number(0), 0..=2), Cells::from(cells));
     let table = Table::new(vec![column(vec![0, 1, 0]), column(vec![0, 1, 2])]).unwrap();
     let [y, x] = [0, 1].map(Expression::Column);
-    let fit = Aggregate::from(Function::OfPairs(PairStatistic::RegrR2, y, x));
-    let (left, zero) = (Formula::Aggregate(fit.into()), Formula::Sum(vec![]));
-    let claims = vec![PrivateClaim { left, comparison: Comparison::Greater, right: zero }];
-    let query = Query::compile(table.schema(), &Select { claims, ..Select::default() }).unwrap();
+    let aggregates = vec![Function::OfPairs(PairStatistic::RegrR2, y, x).into()];
+    let (fit, zero) = (Formula::Aggregate(0), Formula::Sum(vec![]));
+    let outputs = vec![Formula::Compare(fit.into(), Comparison::Greater, zero.into())];
+    let select = Select { aggregates, outputs, ..Select::default() };
+    let query = Query::compile(table.schema(), &select).unwrap();
 
-    let mut answer = query.evaluate(&table).unwrap();
-    assert_eq!(answer.groups[0].facts[0].replace(true), Some(false));
-    assert_eq!(ideal::satisfy(&query.argument(&answer).unwrap(), &table), None);
+    let mut groups = query.evaluate(&table).unwrap();
+    assert_eq!(groups[0].facts[0].replace(true), Some(false));
+    assert_eq!(ideal::satisfy(&query.argument(&groups).unwrap(), &table), None);
+}
+
+fn table() -> Table {
+    let column = |name| Column::new(name, Kind::Number(0), 0..=9);
+    let cells = [vec![1, 2], vec![3, 4]].map(Cells::from);
+    Table::new(["k", "x"].map(column).into_iter().zip(cells).collect()).unwrap()
+}
+
+#[test]
+fn an_answer_that_no_table_of_the_schema_gives_is_rejected() {
+    let (table, sum) = (table(), Function::Of(Statistic::Sum, Expression::Column(1)));
+    let rejection = |group_by: &[usize], change: fn(&mut Vec<Group>)| {
+        let aggregates = vec![sum.clone().into(), Function::Median(1).into()];
+        let select = Select { group_by: group_by.into(), aggregates, ..Select::default() };
+        let query = Query::compile(table.schema(), &select).unwrap();
+        let mut groups = query.evaluate(&table).unwrap();
+        change(&mut groups);
+        match query.groups(&Answer::new(&groups)) {
+            Err(hs_core::Error::Rejected(rejection)) => Some(rejection),
+            other => other.map(|_| None).unwrap(),
+        }
+    };
+    assert_eq!(rejection(&[0], |_| ()), None);
+
+    let miscounted: [fn(&mut Vec<Group>); 5] = [
+        |groups| groups.push(Group { key: vec![Some(3)], ..groups[0].clone() }),
+        |groups| groups[0].key.push(None),
+        |groups| groups[0].sums.clear(),
+        |groups| groups[0].ranks.push(None),
+        |groups| groups[0].facts.push(None),
+    ];
+    assert_eq!(miscounted.map(|change| rejection(&[0], change)), [Some(Rejection::ResultCount); 5]);
+    assert_eq!(rejection(&[], Vec::clear), Some(Rejection::ResultCount));
+
+    let out_of_range: [fn(&mut Vec<Group>); 6] = [
+        |groups| groups.reverse(),
+        |groups| groups[0].key[0] = None,
+        |groups| groups[1].key[0] = Some(2 + 16),
+        |groups| groups[0].ranks[0] = Some(-3),
+        |groups| groups[0].sums[0] = (2 * 9 + 1).into(),
+        |groups| groups[0].sums[0] = (-1).into(),
+    ];
+    let found = out_of_range.map(|change| rejection(&[0], change));
+    assert_eq!(found, [Some(Rejection::ResultOutOfRange); 6]);
+}
+
+#[test]
+fn what_came_later_is_refused() {
+    let counted = Select { aggregates: vec![Function::CountRows.into()], ..Select::default() };
+    let outputs = vec![Formula::Round(Formula::Aggregate(0).into(), 0)];
+    assert!(Query::compile(table().schema(), &counted).is_ok());
+    assert!(Query::compile(random::case(0).0.schema(), &counted).is_err());
+    assert!(Query::compile(table().schema(), &Select { outputs, ..counted }).is_err());
 }

@@ -1,4 +1,4 @@
-//! Labels and NULLs.
+//! Labels, booleans, decimal places and NULLs.
 
 use hs_reader::{Error, Fault, Kind, MAX_LABEL_BYTES, MAX_LABELS, Missing, Request};
 
@@ -42,10 +42,7 @@ fn without_numbers_or_names_the_header_must_be_stated() {
 }
 
 #[test]
-fn labels_that_would_be_garbled_or_too_many_stop() {
-    let many = |count| (0..count).fold("k\n".to_owned(), |text, at| text + &format!("n{at:05}\n"));
-    assert!(read(&many(MAX_LABELS), &labels("k")).values().into_iter().eq(0..MAX_LABELS as i64));
-    assert_eq!(fault(&many(MAX_LABELS + 1), &labels("k")), (MAX_LABELS + 2, Fault::TooManyLabels));
+fn labels_that_would_be_garbled_stop() {
     let long = format!("k\n{}\n", "x".repeat(MAX_LABEL_BYTES + 1));
     assert_eq!(fault(&long, &labels("k")), (2, Fault::LabelTooLong));
     assert_eq!(fault("k\nM\u{fffd}ller\n", &labels("k")), (2, Fault::Undecodable));
@@ -79,4 +76,70 @@ fn missing_cells_stop_skip_or_stay() {
     let nulls: Vec<_> = table.columns.iter().map(|column| &column.nulls[..]).collect();
     assert_eq!(nulls, [&[0][..], &[2], &[0, 1, 2, 3], &[1]]);
     assert_eq!(table.skipped, 0);
+}
+
+#[test]
+fn only_public_labels_are_limited_in_number() {
+    let many = |count| (0..count).fold("k\n".to_owned(), |text, at| text + &format!("n{at:05}\n"));
+    let mut public = Request::default();
+    public.public_categories = vec!["k".into()];
+    for (request, count, are_public) in
+        [(&public, MAX_LABELS, true), (&labels("k"), MAX_LABELS + 9, false)]
+    {
+        let table = read(&many(count), request);
+        assert!(table.values().into_iter().eq(0..count as i64));
+        assert_eq!(table.columns[0].has_public_labels, are_public);
+    }
+    assert_eq!(fault(&many(MAX_LABELS + 1), &public), (MAX_LABELS + 2, Fault::TooManyLabels));
+}
+
+#[test]
+fn booleans_are_true_or_false_in_any_case() {
+    let mut request = Request::default();
+    request.booleans = vec!["ok".into()];
+    let table = read("ok\ntrue\nFALSE\n True \n", &request);
+    assert_eq!((&table.columns[0].kind, table.values()), (&Kind::Boolean, vec![1, 0, 1]));
+    for cell in ["1", "yes", "t"] {
+        assert_eq!(fault(&format!("ok\ntrue\n{cell}\n"), &request), (3, Fault::NotABoolean));
+    }
+
+    let text = "ok,v\ntrue,1\n,2\nNA,4\nfalse,9\n";
+    assert!(matches!(fault(text, &request), (3, Fault::Missing { .. })));
+    request.missing = Missing::Keep;
+    let table = read(text, &request);
+    assert_eq!((table.values(), &table.columns[0].nulls), (vec![1, 0, 0, 0], &vec![1, 2]));
+}
+
+#[test]
+fn columns_come_by_type_and_allow_nulls_just_if_those_are_kept() {
+    let text = "ok,at,open,k,v\ntrue,1970-01-03,p,a,7\nfalse,1970-01-04,q,b,9\n";
+    let mut request = labels("k");
+    (request.columns, request.public_categories) = (vec!["v".into()], vec!["open".into()]);
+    (request.dates, request.booleans) = (vec!["at".into()], vec!["ok".into()]);
+    for missing in [request.missing, Missing::Skip, Missing::Keep] {
+        request.missing = missing;
+        let columns = read(text, &request).columns;
+        assert!(columns.iter().map(|column| &column.name).eq(["v", "k", "open", "at", "ok"]));
+        assert!(columns.iter().all(|column| column.has_public_labels == (column.name == "open")));
+        assert!(columns.iter().all(|column| column.allows_nulls == (missing == Missing::Keep)));
+    }
+}
+
+#[test]
+fn written_places_and_rounding_do_not_follow_from_the_values() {
+    for (cells, round, scale, written) in [
+        ("1.50\n2.00", None, 1, 2),
+        ("1.00\n2", None, 0, 2),
+        ("1\n2", None, 0, 0),
+        ("1.50e1\n25e-3", None, 3, 3),
+        ("1.5000\n2", Some(2), 1, 2),
+        ("1.2345\n2", Some(2), 2, 2),
+        ("1.5\n2", Some(4), 1, 1),
+    ] {
+        let mut request = Request::default();
+        request.options.round = round;
+        let table = read(&format!("v\n{cells}\n"), &request);
+        let found = (table.columns[0].scale, table.columns[0].written_places, table.rounded);
+        assert_eq!(found, (scale, written, round), "{cells}");
+    }
 }

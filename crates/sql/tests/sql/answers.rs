@@ -1,7 +1,7 @@
-//! Answers that are worked out by hand, and what their proofs would reveal.
+//! Answers that are worked out by hand.
 
 use hs_query::{Answer, Cells, Column, Kind, Table};
-use hs_sql::Statement;
+use hs_sql::{Cell, Statement};
 
 pub fn table() -> Table {
     let teams = Kind::Category(vec!["east".into(), "west".into()]);
@@ -28,7 +28,10 @@ pub fn rows(sql: &str) -> String {
 }
 
 pub fn printed(statement: &Statement, answer: &Answer) -> String {
-    let rows = statement.rows(answer).unwrap();
+    lines(&statement.rows(answer).unwrap())
+}
+
+pub fn lines(rows: &[Vec<Cell>]) -> String {
     let line = |row: &Vec<_>| Vec::from_iter(row.iter().map(ToString::to_string)).join(" ");
     Vec::from_iter(rows.iter().map(line)).join("; ")
 }
@@ -43,34 +46,13 @@ fn numbers_are_exact_or_have_twenty_digits() {
 }
 
 #[test]
-fn sums_of_roots_are_printed_and_compared_exactly() {
-    assert_eq!(rows("SELECT stddev_samp(hours) + 1e300 - 1e300 FROM t"), "1.5275252316519466689");
-    let whole = "SELECT (stddev_pop(hours) + 1) * (stddev_pop(hours) - 1) * 9 FROM t";
-    assert_eq!(rows(whole), "5");
-    let by_zero =
-        "SELECT 1 / (stddev_pop(2 * hours) - stddev_pop(hours) - stddev_pop(-hours)) FROM t";
-    assert_eq!(rows(by_zero), "NULL");
-
-    let (teams, shifted) = ("SELECT team FROM t GROUP BY team", "stddev_pop(hours) + 1e400");
-    let root = "stddev_samp(\"net pay\") + 1e400";
-    assert_eq!(rows(&format!("{teams} HAVING {root} > {shifted}")), "west");
+fn a_root_plus_a_fraction_is_rounded_and_compared_exactly() {
     // Only west has two rows, and its standard deviation is √(9/2).
-    let sql = "SELECT stddev_samp(hours) + 1e400 AS s FROM t WHERE team = 'west' HAVING s - 1e400";
-    assert_eq!(rows(&format!("{sql} > 2.12132034355964257321")), "");
-    assert!(rows(&format!("{sql} > 2.12132034355964257320")).ends_with("002"));
-}
-
-#[test]
-fn sums_of_roots_are_ordered_exactly() {
-    // The groups' standard deviations are √8, √2, √18 and √2.
-    let columns = [("k", [0, 0, 1, 1, 2, 2, 3, 3]), ("x", [0, 4, 0, 2, 0, 6, 5, 7])];
-    let columns = columns.map(|(name, cells)| {
-        (Column::new(name, Kind::Number(0), 0..=9), Cells::from(cells.to_vec()))
-    });
-    let table = Table::new(columns.into()).unwrap();
-    let sql = "SELECT k FROM t GROUP BY k ORDER BY 1 / (1e400 + stddev_samp(x)), k DESC";
-    let statement = Statement::compile(sql, "t", table.schema()).unwrap();
-    assert_eq!(printed(&statement, &statement.query().evaluate(&table).unwrap()), "2; 0; 3; 1");
+    let west = |output: &str| rows(&format!("SELECT {output} FROM t WHERE team = 'west'"));
+    assert_eq!(west("round(1 - stddev_samp(hours), 22)"), "-1.1213203435596425732025");
+    let above = "stddev_samp(hours) + 1e40 > 1e40 + 2.1213203435596425732";
+    assert_eq!(west(&format!("{above}0, {above}1")), "true false");
+    assert_eq!(west("round(avg(hours)), round(-avg(hours)), round(sum(hours), -1)"), "3 -3 10");
 }
 
 #[test]
@@ -90,32 +72,26 @@ fn groups_come_in_key_order_with_null_first() {
 }
 
 #[test]
-fn a_claim_reveals_nothing_and_an_average_its_count() {
+fn a_claim_is_any_condition_on_aggregates() {
     let claim = "SELECT sum(\"Net Pay\" * hours) / sum(hours) >= 3.35 FROM t";
-    assert_eq!((rows(claim).as_str(), compiled(claim).revealed()), ("true", &[][..]));
-    assert_eq!(rows(&claim.replace("3.35", "3.36")), "false");
-    for (sql, words) in [
-        ("SELECT avg(hours) FROM t", "number of rows"),
-        // Twenty digits of this would not show the hours, and the proof does.
-        ("SELECT sum(1/3 + 1e-40 * hours) FROM t", "the sum of"),
-        ("SELECT median(hours) FROM t", "middle"),
-        ("SELECT count(*) FROM t GROUP BY team", "each group's team"),
-        ("SELECT team FROM t GROUP BY team HAVING sum(hours) > 2", "HAVING leaves out"),
-    ] {
-        let revealed = compiled(sql).revealed().join("\n");
-        assert!(revealed.contains(words), "{sql}: {revealed}");
-    }
+    assert_eq!([rows(claim), rows(&claim.replace("3.35", "3.36"))], ["true", "false"]);
+    let sql = "SELECT sum(hours) > 2 AND count(*) = 1, NOT (sum(hours) > 2 OR count(*) = 1), \
+        sum(hours) > 2 AND count(*) = 2, sum(hours) > 2 OR count(*) = 2 FROM t WHERE team = 'east'";
+    assert_eq!(rows(sql), "NULL false false NULL");
 }
 
 #[test]
-fn an_aggregate_that_is_always_null_shows_nothing_of_its_argument() {
-    let answer = |least| {
-        let test = format!("CASE WHEN \"net pay\" > {least} THEN 1 ELSE 0 END");
-        let statement = compiled(&format!("SELECT count(*) FROM t ORDER BY corr(1, {test})"));
-        assert!(statement.revealed().is_empty());
-        statement.query().evaluate(&table()).unwrap()
-    };
-    assert_eq!(answer(3), answer(5));
+fn an_answer_holds_its_rows_and_nothing_else() {
+    let answer = |sql| compiled(sql).query().evaluate(&table()).unwrap();
+    let five = answer("SELECT count(*) + 1 FROM t");
+    for sql in [
+        "SELECT avg(hours) * 15 / 7 FROM t",
+        "SELECT median(hours) + 3 FROM t",
+        "SELECT sum(hours) FROM t GROUP BY team HAVING count(*) > 1",
+        "SELECT sum(hours) FROM t GROUP BY team ORDER BY max(day) DESC LIMIT 1",
+    ] {
+        assert_eq!(answer(sql), five, "{sql}");
+    }
 }
 
 #[test]

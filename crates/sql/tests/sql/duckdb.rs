@@ -1,15 +1,18 @@
-//! Proved answers against DuckDB's. `scripts/test.sh` installs it and runs these.
+//! Answers against DuckDB's. `scripts/test.sh` installs it and runs these.
 
 use std::fmt::Write;
 use std::process::Command;
 
-use hs_core::{Limits, Scheme, rng::seeded};
+use hs_core::rng::seeded;
 use hs_harness::tables::TableWorkload;
-use hs_query::{Kind, Table, TableScheme, TableVerifier};
+use hs_query::{Kind, Table};
 use hs_sql::{Cell, Statement};
-use hs_sumcheck::Sumcheck;
 
-use crate::random::Random;
+use crate::{
+    answers::printed,
+    proofs::prover,
+    random::{Asked, Random, seeds, within_limits},
+};
 
 /// The cells of each row of each query's result.
 fn duckdb(table: &Table, queries: &[String]) -> Vec<Vec<Vec<String>>> {
@@ -17,14 +20,14 @@ fn duckdb(table: &Table, queries: &[String]) -> Vec<Vec<Vec<String>>> {
     let declared = columns.iter().map(|column| match column.kind {
         Kind::Number(0) => format!("'{}': 'BIGINT'", column.name),
         Kind::Number(scale) => format!("'{}': 'DECIMAL(12, {scale})'", column.name),
-        Kind::Category(_) => format!("'{}': 'VARCHAR'", column.name),
+        Kind::Boolean => format!("'{}': 'BOOLEAN'", column.name),
+        Kind::Category(_) | Kind::Text => format!("'{}': 'VARCHAR'", column.name),
         Kind::Date => format!("'{}': 'DATE'", column.name),
         Kind::Timestamp => format!("'{}': 'TIMESTAMP'", column.name),
     });
     let mut rows = String::new();
     for row in 0..table.schema().rows() {
-        let cell =
-            |index: usize| columns[index].kind.value(table.cells(index).get(row)).to_string();
+        let cell = |index: usize| table.value(index, table.cells(index).get(row)).to_string();
         writeln!(rows, "{}", (0..columns.len()).map(cell).collect::<Vec<_>>().join(",")).unwrap();
     }
     let script = format!(
@@ -60,39 +63,60 @@ fn agree(ours: &Cell, theirs: &str) -> bool {
     }
 }
 
-/// Proves and verifies each query. Returns how many had no rows.
-fn check(table: &Table, queries: &[String]) -> usize {
-    let (scheme, rng) = (Sumcheck::default(), &mut seeded(1));
-    let keys = scheme.keygen(&Limits::new(table.schema().rows(), 0..=1), rng).unwrap();
-    let signed = scheme.sign_table(&keys.signing, b"t", table, rng).unwrap();
-    let expected = duckdb(table, queries);
+fn rows_agree(ours: &[Cell], theirs: &[String]) -> bool {
+    ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| agree(a, b))
+}
+
+/// Proves and verifies queries that have rows, and no ties among them.
+fn check(table: &Table, queries: &[String]) {
+    let (mut prove, expected) = (prover(table), duckdb(table, queries));
     assert_eq!(expected.len(), queries.len());
     for (sql, expected) in queries.iter().zip(&expected) {
-        let statement =
-            Statement::compile(sql, "t", table.schema()).unwrap_or_else(|it| panic!("{sql}: {it}"));
-        let query = statement.query();
-        let (answer, proof) = scheme.eval_query(&keys.evaluation, &signed, query, rng).unwrap();
-        scheme.verify_query(&keys.verifying, b"t", query, &answer, &proof).expect(sql);
-        let rows = statement.rows(&answer).unwrap();
-        let same = |(ours, theirs): (&Vec<Cell>, &Vec<String>)| {
-            ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| agree(a, b))
-        };
-        let is_same = rows.len() == expected.len() && rows.iter().zip(expected).all(same);
+        let statement = Statement::compile(sql, "t", table.schema()).unwrap();
+        let rows = statement.rows(&prove(statement.query()).unwrap()).unwrap();
+        assert!(!rows.is_empty() && rows.len() == expected.len(), "{sql}");
+        let is_same = rows.iter().zip(expected).all(|(ours, theirs)| rows_agree(ours, theirs));
         assert!(is_same, "{sql}\nours:   {rows:?}\ntheirs: {expected:?}");
     }
-    expected.iter().filter(|rows| rows.is_empty()).count()
+}
+
+/// The query with its cut and without. Each row starts with a rank, which those that tie share.
+fn ranked(Asked { body, order_by, cut }: &Asked) -> [String; 2] {
+    [*cut, ""].map(|cut| format!("SELECT dense_rank() OVER ({order_by}), {body} {order_by} {cut}"))
 }
 
 #[test]
 #[ignore = "needs duckdb"]
 fn random_queries_on_random_tables() {
-    let mut empty = 0;
-    for (seed, (rows, labels)) in (1..).zip([(1, 1), (2, 2), (7, 4), (16, 1), (33, 4), (64, 3)]) {
+    let sizes = [(1, 1), (2, 2), (7, 4), (16, 1), (33, 4), (64, 3)];
+    let (mut answered, mut empty, mut faults) = (0, 0, Vec::new());
+    for (seed, &(rows, labels)) in seeds(6).zip(sizes.iter().cycle()) {
         let mut random = Random::new(seed);
         let table = random.table(rows, labels);
-        empty += check(&table, &Vec::from_iter((0..60).map(|_| random.query())));
+        let queries: Vec<_> = (0..80).map(|_| random.query()).collect();
+        let results = duckdb(&table, &Vec::from_iter(queries.iter().flat_map(ranked)));
+        assert_eq!(results.len(), 2 * queries.len());
+
+        for (asked, [cut, all]) in queries.iter().zip(results.as_chunks().0) {
+            let sql = asked.sql();
+            let Some(statement) = within_limits(&sql, &table) else { continue };
+            let answer = statement.query().evaluate_with(&table, &mut seeded(seed)).unwrap();
+            let (rows, mut unused) = (statement.rows(&answer).expect(&sql), all.clone());
+            // In the place of one of DuckDB's rows, ours may have any that ties with it.
+            let take = |(ours, theirs): (&Vec<Cell>, &Vec<String>)| {
+                let fits = |it: &Vec<String>| it[0] == theirs[0] && rows_agree(ours, &it[1..]);
+                unused.iter().position(fits).map(|index| unused.remove(index)).is_some()
+            };
+            let is_same = rows.len() == cut.len() && rows.iter().zip(cut).all(take);
+            if !is_same {
+                let ours = printed(&statement, &answer);
+                faults.push(format!("seed {seed}: {sql}\nours:   {ours}\ntheirs: {cut:?}"));
+            }
+            *(if rows.is_empty() { &mut empty } else { &mut answered }) += 1;
+        }
     }
-    assert!((10..150).contains(&empty), "{empty} results were empty");
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(empty > 10 && answered > 250, "{empty} results were empty, and {answered} were not");
 }
 
 #[test]
@@ -100,7 +124,7 @@ fn random_queries_on_random_tables() {
 fn row_counts_around_a_block() {
     let sql = "SELECT k, count(*), sum(a * b), max(c) FROM t WHERE a > -7 GROUP BY k ORDER BY k";
     for rows in [16_383, 16_384, 16_385] {
-        assert_eq!(check(&Random::new(7).table(rows, 4), &[sql.into()]), 0);
+        check(&Random::new(7).table(rows, 4), &[sql.into()]);
     }
 }
 
@@ -108,7 +132,7 @@ fn row_counts_around_a_block() {
 #[ignore = "needs duckdb"]
 fn tpch_queries_1_and_6() {
     let queries = [TableWorkload::TpchQ1, TableWorkload::TpchQ6].map(|it| it.sql().to_owned());
-    assert_eq!(check(&TableWorkload::TpchQ1.table(20_000).unwrap(), &queries), 0);
+    check(&TableWorkload::TpchQ1.table(20_000).unwrap(), &queries);
 }
 
 #[test]

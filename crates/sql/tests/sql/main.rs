@@ -2,6 +2,7 @@
 
 mod answers;
 mod duckdb;
+mod proofs;
 mod random;
 mod refusals;
 mod text;

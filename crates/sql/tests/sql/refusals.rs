@@ -53,6 +53,11 @@ fn a_wrong_name_or_type_is_named_with_its_place() {
         ("SELECT count(*) FROM t WHERE team = 1", "labels"),
         ("SELECT count(*) FROM t WHERE day > 5", "dates"),
         ("SELECT count(*) FROM t WHERE day > DATE '2023-02-29'", "2023-02-29"),
+        ("SELECT round(sum(hours), 0.5) FROM t", "whole constant"),
+        ("SELECT round(sum(hours), 1, 2) FROM t", "one or two arguments"),
+        ("SELECT round(sum(hours), 401) FROM t", "400 decimal places"),
+        ("SELECT round(min(team)) FROM t", "not a number"),
+        ("SELECT count(*) FROM t HAVING sum(hours)", "not true or false"),
         ("SELECT avg(team) FROM t", "arithmetic"),
         ("SELECT quantile_disc(hours, 1.5) FROM t", "from 0 to 1"),
         ("SELECT count(\"\u{1b}[2J\") FROM t", "\\u{1b}[2J"),
@@ -64,7 +69,8 @@ fn a_wrong_name_or_type_is_named_with_its_place() {
 #[test]
 fn a_fault_that_only_compiling_finds_has_its_place() {
     for (output, words) in [
-        ("stddev_pop(hours) + 1 > 2", "not add to one"),
+        ("stddev_pop(hours) + 1", "put it in round("),
+        ("round(stddev_pop(hours) + stddev_samp(hours))", "put each in round("),
         ("var_pop(hours * 1e400 + 1e-400)", "bits in a number"),
     ] {
         let message = refusal(&format!("SELECT count(*), count(*) > 1,\n  {output} FROM t"));
@@ -75,13 +81,15 @@ fn a_fault_that_only_compiling_finds_has_its_place() {
 #[test]
 fn a_short_query_cannot_ask_for_endless_work() {
     let list = format!("({})", ["1"; 10_000].join(","));
-    let alias = ["sum(hours)"; 50].join("+");
+    let sum = ["sum(hours)"; 50].join("+");
     for (sql, words) in [
         (format!("SELECT sum(hours){} FROM t", "*1e499".repeat(100)), "bits"),
         (format!("SELECT sum(hours*1e499) AS a FROM t HAVING {} > 0", ["a"; 99].join("*")), "bits"),
-        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1)"; 7].join("*")), "64 terms"),
-        (format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1e499)"; 6].join("*")), "square roots"),
-        (format!("SELECT {alias} AS a FROM t HAVING a IN {list}"), "written out"),
+        (
+            format!("SELECT {} FROM t", ["(stddev_pop(hours) + 1)"; 7].join("*")),
+            "put each in round(",
+        ),
+        (format!("SELECT 1 FROM t HAVING {sum} IN {list}"), "written out"),
         (
             format!("SELECT 1 FROM t HAVING count(*) FILTER (WHERE hours IN {list}) IN {list}"),
             "written out",
@@ -99,7 +107,7 @@ fn a_query_past_a_limit_is_refused() {
         (nested, limits::NESTING),
         (["hours"; 5000].join("+"), limits::CHAIN),
         ("1e999999999".into(), limits::DIGITS),
-        (["hours"; 200].join("*"), hs_query::limits::DEGREE as usize),
+        (["hours"; 130].join("*"), hs_query::limits::DEGREE as usize),
     ] {
         let message = refusal(&format!("SELECT sum({argument}) FROM t"));
         assert!(message.contains(&limit.to_string()), "{limit}: {message}");

@@ -1,83 +1,160 @@
 //! The files of typed tables, in every format version. See `formats` for how they are kept.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use hs_core::{Encoding, EvaluationKey, Limits, Program, SigningKey, VerifyingKey, rng::seeded};
 use hs_query::{
-    Cells, Column, Expression, Function, Kind, Query, Select, SignedTable, Statistic, Table,
-    TableProof, TableScheme,
+    BigRational, Cells, Column, Comparison, Direction, Expression, Formula, Function, Kind,
+    Predicate, Query, Select, SignedTable, Statistic, Table, TableScheme, Value, v1,
 };
 
 use crate::formats::{VERSIONS, fixtures, newest, read, write_new};
 
 const NAME: &[u8] = b"fixture";
+const PAY: usize = 0;
+const REGION: usize = 1;
+const TEAM: usize = 2;
+const REMOTE: usize = 3;
 
-fn table() -> Table {
-    let labels = Kind::Category(vec!["east".into(), "west".into()]);
-    let pay = Cells::from(vec![1050, -900, 1100, 0, 25]);
+/// Version 1 has no hidden text and no booleans.
+fn table(version: u64) -> Table {
+    let regions = Kind::Category(vec!["east".into(), "west".into()]);
     let region = Cells::with_missing(vec![0, 1, 0, 1, 0], vec![false, false, false, true]);
-    let pay = (Column::covering("pay", Kind::Number(2), &pay), pay);
-    Table::new(vec![pay, (Column::covering("region", labels, &region), region)]).unwrap()
+    let mut columns = vec![
+        (Column::new("pay", Kind::Number(2), -4096..=4095), vec![1050, -900, 1100, 0, 25].into()),
+        (Column { nullable: true, ..Column::new("region", regions, 0..=1) }, region),
+    ];
+    if version > 1 {
+        let teams = ["blue", "green", "red"].map(String::from).into();
+        let team = Cells::from(vec![0, 0, 1, 2, 2]).labelled(teams);
+        columns.push((Column::new("team", Kind::Text, 0..=0), team));
+        columns.push((Column::new("remote", Kind::Boolean, 0..=1), vec![1, 1, 0, 1, 1].into()));
+    }
+    Table::new(columns).unwrap()
 }
 
-/// The average and the median pay in each region, and the variance of all pay.
-fn questions(table: &Table) -> (Query, Program) {
-    let average = Function::Of(Statistic::Avg, Expression::Column(0));
-    let aggregates = vec![average.into(), Function::Median(0).into()];
-    let select = Select { group_by: vec![1], aggregates, ..Select::default() };
-    (Query::compile(table.schema(), &select).unwrap(), Program::variance(5).unwrap())
+/// The average and the median pay in each region.
+fn by_region() -> Select {
+    let average = Function::Of(Statistic::Avg, Expression::Column(PAY));
+    let aggregates = vec![average.into(), Function::Median(PAY).into()];
+    Select { group_by: vec![REGION], aggregates, ..Select::default() }
 }
 
-fn check<S: TableScheme>(scheme: S, folder: &Path) {
+/// `SELECT team, sum(pay) WHERE remote GROUP BY team HAVING count(*) > 1 ORDER BY 2 DESC LIMIT 1`
+fn top_team() -> Select {
+    let total = Function::Of(Statistic::Sum, Expression::Column(PAY));
+    let one = Formula::Constant(Value::Number(BigRational::from_integer(1.into())));
+    let descending = Direction { descending: true, ..Direction::default() };
+    Select {
+        filter: Some(Predicate::Compare(REMOTE, Comparison::Equal, Value::Bool(true))),
+        group_by: vec![TEAM],
+        aggregates: vec![total.into(), Function::CountRows.into()],
+        outputs: vec![Formula::Key(0), Formula::Aggregate(0)],
+        having: Some(Formula::Compare(
+            Formula::Aggregate(1).into(),
+            Comparison::Greater,
+            one.into(),
+        )),
+        order_by: vec![(Formula::Output(1), descending)],
+        limit: Some(1),
+        ..Select::default()
+    }
+}
+
+/// Each query that the table serves, with the name of its proof.
+fn queries(table: &Table) -> Vec<(&'static str, Query)> {
+    let mut selects = vec![("query.proof", by_region())];
+    if table.schema().columns().len() > TEAM {
+        selects.push(("top.proof", top_team()));
+    }
+    let compile = |select| Query::compile(table.schema(), &select).unwrap();
+    selects.into_iter().map(|(name, select)| (name, compile(select))).collect()
+}
+
+/// The variance of all pay.
+fn program() -> Program {
+    Program::variance(5).unwrap()
+}
+
+fn check<S: TableScheme>(scheme: S, version: u64) {
+    let folder = &fixtures(version).join(format!("{}-table", S::NAME));
     let signing: SigningKey<S> = read(folder, "signing.key");
     let evaluation: EvaluationKey<S> = read(folder, "evaluation.key");
     let key: VerifyingKey<S> = read(folder, "verifying.key");
     let stored: SignedTable<S> = read(folder, "table.signed");
-    let (table, rng) = (table(), &mut seeded(2));
-    assert_eq!(stored.table().digest(), table.digest());
+    let (table, program, rng) = (table(version), program(), &mut seeded(2));
+    assert_eq!(stored.table(), &table);
 
-    let (query, program) = questions(&table);
-    let (answer, result) = (query.evaluate(&table).unwrap(), table.run(&program).unwrap());
-    let verify = |of_query: &TableProof<S>, of_program: &TableProof<S>| {
-        scheme.verify_query(&key, NAME, &query, &answer, of_query).unwrap();
-        scheme.verify_table_program(&key, stored.id(), &program, &result, of_program).unwrap();
-    };
-    verify(&read(folder, "query.proof"), &read(folder, "program.proof"));
+    let (result, proof) = (table.run(&program).unwrap(), read(folder, "program.proof"));
+    scheme.verify_table_program(&key, stored.id(), &program, &result, &proof).unwrap();
+    for (name, query) in queries(&table) {
+        let (answer, proof) = (query.evaluate(&table).unwrap(), read(folder, name));
+        let verdict = scheme.verify_query(&key, NAME, &query, &answer, &proof);
+        assert_eq!(verdict.is_ok(), version > 1, "{folder:?}, {name}: {verdict:?}");
+    }
+    if version == 1 {
+        let query = v1::Query::compile(table.schema(), &by_region()).unwrap();
+        let proof = read(folder, "query.proof");
+        let answer = v1::Answer::new(&query.evaluate(&table).unwrap());
+        scheme.verify_v1_query(&key, NAME, &query, &answer, &proof).unwrap();
+    }
 
+    // A table of any version is queried with today's argument.
     for signed in [&stored, &scheme.sign_table(&signing, NAME, &table, rng).unwrap()] {
         scheme.check_table(&key, stored.id(), signed).unwrap();
-        let (_, of_query) = scheme.eval_query(&evaluation, signed, &query, rng).unwrap();
-        let (_, of_program) =
-            scheme.eval_table_program(&evaluation, signed, &program, rng).unwrap();
-        verify(&of_query, &of_program);
+        for (_, query) in queries(&table) {
+            let (answer, proof) = scheme.eval_query(&evaluation, signed, &query, rng).unwrap();
+            assert_eq!(answer, query.evaluate(&table).unwrap());
+            scheme.verify_query(&key, NAME, &query, &answer, &proof).unwrap();
+        }
+        let (_, proof) = scheme.eval_table_program(&evaluation, signed, &program, rng).unwrap();
+        scheme.verify_table_program(&key, stored.id(), &program, &result, &proof).unwrap();
     }
 }
 
 #[test]
 fn committed_tables_open_verify_and_still_work() {
     for version in VERSIONS {
-        check(hs_baselines::Plain::default(), &fixtures(version).join("plain-table"));
-        check(hs_sumcheck::Sumcheck::default(), &fixtures(version).join("sumcheck-table"));
+        check(hs_baselines::Plain::default(), version);
+        check(hs_sumcheck::Sumcheck::default(), version);
     }
 }
 
+/// Hands `each` the path and the encoding of each query's shape. `scripts/check-cddl.sh` reads them.
+fn shapes(each: impl Fn(&Path, &[u8])) {
+    let table = table(*VERSIONS.end());
+    for (name, query) in queries(&table) {
+        let shape = hs_sumcheck::internals::shape(&query, &query.evaluate(&table).unwrap());
+        let mut bytes = Vec::new();
+        ciborium::into_writer(&shape.unwrap(), &mut bytes).unwrap();
+        each(&newest().join("sumcheck-table").join(name).with_extension("shape"), &bytes);
+    }
+}
+
+#[test]
+fn committed_shapes_are_those_of_the_queries() {
+    shapes(|path, bytes| assert!(fs::read(path).unwrap() == bytes, "{path:?}"));
+}
+
 fn write<S: TableScheme>(scheme: S) {
-    let (table, rng) = (table(), &mut seeded(1));
+    let folder = newest().join(format!("{}-table", S::NAME));
+    let (table, rng) = (table(*VERSIONS.end()), &mut seeded(1));
     let keys = scheme.keygen(&Limits::new(16, 0..=1), rng).unwrap();
     let signed = scheme.sign_table(&keys.signing, NAME, &table, rng).unwrap();
-    let (query, program) = questions(&table);
-    let (_, of_query) = scheme.eval_query(&keys.evaluation, &signed, &query, rng).unwrap();
     let (_, of_program) =
-        scheme.eval_table_program(&keys.evaluation, &signed, &program, rng).unwrap();
+        scheme.eval_table_program(&keys.evaluation, &signed, &program(), rng).unwrap();
     for (name, bytes) in [
         ("signing.key", keys.signing.to_bytes()),
         ("evaluation.key", keys.evaluation.to_bytes()),
         ("verifying.key", keys.verifying.to_bytes()),
         ("table.signed", signed.to_bytes()),
-        ("query.proof", of_query.to_bytes()),
         ("program.proof", of_program.to_bytes()),
     ] {
-        write_new(&newest().join(format!("{}-table", S::NAME)).join(name), &bytes);
+        write_new(&folder.join(name), &bytes);
+    }
+    for (name, query) in queries(&table) {
+        let (_, proof) = scheme.eval_query(&keys.evaluation, &signed, &query, rng).unwrap();
+        write_new(&folder.join(name), &proof.to_bytes());
     }
 }
 
@@ -86,4 +163,5 @@ fn write<S: TableScheme>(scheme: S) {
 fn write_missing_fixtures() {
     write(hs_baselines::Plain::default());
     write(hs_sumcheck::Sumcheck::default());
+    shapes(write_new);
 }

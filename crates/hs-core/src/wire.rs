@@ -84,7 +84,11 @@ impl Serialize for Integer {
 
 impl<'de> Deserialize<'de> for Integer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self(BigInt::from_signed_bytes_be(&Bytes::deserialize(deserializer)?.0)))
+        // Spare room and a reversed copy would bring a hostile integer to five times its size.
+        let Bytes(mut bytes) = Bytes::deserialize(deserializer)?;
+        bytes.shrink_to_fit();
+        bytes.reverse();
+        Ok(Self(BigInt::from_signed_bytes_le(&bytes)))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use hs_core::wire::{Integer, bounded};
+use hs_core::wire::{Bytes, Integer, bounded};
 use num_bigint::BigInt;
 use num_traits::Zero;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeSeq};
@@ -38,10 +38,19 @@ const MOST: usize = 6 * limits::AGGREGATES + 1;
 #[derive(Serialize, Deserialize)]
 struct Stored(
     #[serde(deserialize_with = "bounded::<_, _, { limits::KEYS }>")] Vec<Option<i64>>,
-    #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Integer>,
+    #[serde(deserialize_with = "sums")] Vec<Integer>,
     #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Option<i64>>,
     #[serde(deserialize_with = "bounded::<_, _, MOST>")] Vec<Option<bool>>,
 );
+
+/// Refuses a sum that no query has before converting it, which takes several times its size.
+fn sums<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Integer>, D::Error> {
+    let sum = |Bytes(bytes)| match bytes.len() as u64 <= limits::BITS / 8 + 1 {
+        true => Ok(Integer(BigInt::from_signed_bytes_be(&bytes))),
+        false => Err(de::Error::custom("a sum is too long")),
+    };
+    bounded::<_, _, MOST>(deserializer)?.into_iter().map(sum).collect()
+}
 
 impl From<Stored> for Group {
     fn from(Stored(key, sums, ranks, facts): Stored) -> Self {
@@ -126,6 +135,6 @@ impl Query {
                 key: group.key,
             }
         };
-        Ok(self.tally.groups_of(table)?.into_iter().map(public).collect())
+        Ok(self.tally.groups_of(table, limits::GROUPS)?.into_iter().map(public).collect())
     }
 }

@@ -14,7 +14,7 @@ if ! "$venv/bin/cddl-verify" --version > /dev/null 2>&1; then
     "$venv/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: \
         "cddl-verifier==$version"
 fi
-{ echo 'any-file = file / cli-file'; cat docs/cddl/*.cddl; } > "$work/all.cddl"
+{ echo 'any-file = file / cli-file / shape'; cat docs/cddl/*.cddl; } > "$work/all.cddl"
 
 matches() {
     "$venv/bin/cddl-verify" "$work/all.cddl" "$1" --type any-file --output /dev/null \
@@ -36,7 +36,7 @@ refuses() {
 }
 
 count=0
-for file in crates/{schemes,cli}/tests/fixtures/v[0-9]*/*/*; do
+for file in crates/{schemes,cli,independent-verifier}/tests/fixtures/v[0-9]*/*/*; do
     [[ $file == */digests.b3 ]] && continue
     matches "$file" || fail "$file does not match docs/cddl"
     count=$((count + 1))
@@ -53,8 +53,15 @@ refuses $tables/cft22-covariance/result.proof 's/commitment/complement/'
 refuses crates/schemes/tests/fixtures/v1/cft22-default/result.proof 's/commitment/complement/'
 refuses $tables/sumcheck-query/result.proof 's/quotients/remainder/'
 refuses $tables/sumcheck-query/table.signed 's/nullable/optional/'
+newest=crates/schemes/tests/fixtures/v2/sumcheck-table
+refuses $newest/table.signed 's/boolean/logical/'
+refuses $newest/top.shape 's/row-powers/top-powers/'
+named=crates/cli/tests/fixtures/v2/sumcheck-names/result.proof
+refuses $named 's/rows/sums/'
+# A label of the answer becomes a byte string.
+refuses $named 's/dwest\x82/Dwest\x82/'
 # An evaluation key has another shape in each version.
 refuses $tables/sumcheck-query/evaluation.key 's/hs\x01/hs\x02/'
-refuses crates/schemes/tests/fixtures/v2/sumcheck-table/evaluation.key 's/hs\x02/hs\x01/'
+refuses $newest/evaluation.key 's/hs\x02/hs\x01/'
 
 echo "$count files match docs/cddl, and files of the wrong shape are refused."

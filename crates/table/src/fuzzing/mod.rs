@@ -1,12 +1,15 @@
 //! What the fuzz targets and the property tests run. Each function takes any bytes, and panics
 //! only if the library would have misbehaved.
 
+mod answers;
+
 use std::collections::HashMap;
 
 use hs_core::envelope::Header;
 use hs_core::{Fingerprint, rng};
 use hs_reader::{Column, Kind, Table};
 
+pub use self::answers::Answers;
 use crate::{
     Answer, AnyFile, Call, Error, Expected, Keys, Preset, Proof, Question, Result, SignOptions,
     SignedTable, Source,
@@ -58,6 +61,11 @@ impl Decoders {
         let mut labelled = small_table(2);
         labelled.columns[0].kind = Kind::Category(vec!["a".into(), "b".into()]);
         (labelled.columns[0].values, labelled.columns[1].nulls) = (vec![1, 0, 1], vec![1]);
+        labelled.columns[0].has_public_labels = true;
+        let mut hidden = small_table(3);
+        hidden.columns[0].kind = Kind::Category(vec!["a".into(), "b".into()]);
+        hidden.columns[2].kind = Kind::Boolean;
+        (hidden.columns[0].values, hidden.columns[2].values) = (vec![1, 0, 1], vec![1, 1, 0]);
 
         let mut decoders = Decoders { files: Vec::new(), runs: HashMap::new() };
         for preset in Preset::all().iter().filter(|preset| wanted(&preset.to_string())) {
@@ -71,6 +79,11 @@ impl Decoders {
             if preset.is_typed() {
                 let query = Question::query("SELECT c0, avg(c1) FROM t GROUP BY c0");
                 decoders.add(preset, labelled.clone(), query).unwrap();
+                let query = Question::query(
+                    "SELECT c0, sum(c1) FROM t WHERE c2 GROUP BY c0 HAVING count(*) < 3 \
+                        ORDER BY 2 DESC LIMIT 1",
+                );
+                decoders.add(preset, hidden.clone(), query).unwrap();
             }
         }
         decoders

@@ -52,7 +52,7 @@ fn no_changed_bit_and_no_truncation_of_a_proof_is_accepted() {
 fn nor_of_a_large_proof_at_its_ends_or_between() {
     let decoders = Decoders::new(|name| name.starts_with("gvw15") || name.starts_with("sumcheck"));
     let proofs = proofs(&decoders);
-    assert_eq!(proofs.len(), 6);
+    assert_eq!(proofs.len(), 7);
     for proof in proofs {
         assert!(decoders.accepts(proof));
         let (len, between) = (proof.len(), proof.len() / 20);
@@ -73,5 +73,27 @@ fn altered_files_of_every_kind_prove_nothing_false() {
         *at.get_mut(&mut file) = byte;
         // `accepts` asserts that whatever verifies has the honest answer and manifest.
         decoders.accepts(&resealed(&file).unwrap_or(file));
+    });
+}
+
+#[test]
+fn no_altered_answer_verifies_or_has_a_second_encoding() {
+    let answers = Answers::default();
+    let mut read = 0;
+    for seed in &answers.seeds {
+        assert!(answers.reads(seed));
+        let cut = (0..seed.len()).map(|end| seed[..end].to_vec());
+        let changed = (0..seed.len()).map(|byte| flipped(seed, 8 * byte + byte % 3));
+        let doubled = [seed, &seed[1..]].concat();
+        read += cut.chain(changed).chain([doubled]).filter(|data| answers.reads(data)).count();
+    }
+    // These went on to the proof.
+    assert!(read > 30, "{read}");
+
+    let seeds = prop::sample::select(answers.seeds.clone());
+    proptest!(crate::seeded(300), |(mut data in seeds, at: prop::sample::Index, bytes: Vec<u8>)| {
+        let at = at.index(data.len());
+        data.splice(at..=at, bytes.into_iter().take(1 + at % 9));
+        answers.reads(&data);
     });
 }

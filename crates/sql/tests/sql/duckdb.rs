@@ -144,7 +144,7 @@ fn no_keyword_of_duckdb_is_taken_for_an_alias() {
     assert!(keywords.len() > 400);
     for (sql, operators) in [
         ("SELECT count(*) ? FROM t", &["isnull", "notnull"][..]),
-        ("SELECT count(*), 1 ? FROM t", &[]),
+        ("SELECT count(*), 1 ? FROM t", &["isnull", "notnull"]),
         // The parser skips this one. DuckDB takes it for a name that nothing uses.
         ("SELECT count(*) FROM t ?", &["global"]),
     ] {

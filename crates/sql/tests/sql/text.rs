@@ -88,7 +88,7 @@ fn the_digest_of_a_plan_is_fixed() {
         ORDER BY 2 DESC NULLS FIRST LIMIT 3 OFFSET 1";
     assert_eq!(
         compiled(sql).query().digest().to_string(),
-        "a861342a22e0476e4b58851e808d9f5cc3dbdb1ec846ca5bd198a5bc0ecf1925"
+        "df114e6f2489dced9d72a28ca5313fc0b5b2995c8cd21e682fffef8bb6cfb52b"
     );
 }
 

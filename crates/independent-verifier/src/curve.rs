@@ -27,6 +27,12 @@ pub fn scalar(integer: &BigInt) -> Scalar {
     Scalar::from_raw(std::array::from_fn(|_| limbs.next().unwrap_or(0)))
 }
 
+/// Big-endian, and reduced.
+pub fn decode_scalar(mut bytes: [u8; 32]) -> Checked<Scalar> {
+    bytes.reverse();
+    Scalar::from_bytes(&bytes).into_option().ok_or("scalar")
+}
+
 pub fn hash_to_g1(message: &[u8], tag: &str) -> G1 {
     <G1 as HashToCurve<ExpandMsgXmd<sha2::Sha256>>>::hash_to_curve([message], tag.as_bytes())
 }

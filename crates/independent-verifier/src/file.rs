@@ -22,6 +22,13 @@ fn cbor(value: &Value) -> Vec<u8> {
     bytes
 }
 
+/// The one item that these bytes are the encoding of.
+pub fn decode(bytes: &[u8]) -> Checked<Value> {
+    let value = ciborium::from_reader(bytes).map_err(|_| "encoding")?;
+    require(cbor(&value) == bytes, "encoding")?;
+    Ok(value)
+}
+
 /// `B(cbor(value))`.
 pub fn digest(value: &Value) -> [u8; 32] {
     blake3::hash(&cbor(value)).into()
@@ -45,8 +52,7 @@ pub struct File {
 
 impl File {
     pub fn read(bytes: &[u8], expected_kind: &str) -> Checked<Self> {
-        let value: Value = ciborium::from_reader(bytes).map_err(|_| "encoding")?;
-        require(cbor(&value) == bytes, "encoding")?;
+        let value = decode(bytes)?;
         let [magic, version, scheme, kind, fingerprint, body, checksum] = Item(&value).tuple()?;
         require(magic.text()? == "hs" && [1, 2].map(Value::from).contains(version.0), "version")?;
         require(kind.text()? == expected_kind, "kind")?;
@@ -69,7 +75,7 @@ impl File {
 
 /// Any part of a file.
 #[derive(Clone, Copy)]
-pub struct Item<'a>(&'a Value);
+pub struct Item<'a>(pub &'a Value);
 
 impl<'a> Item<'a> {
     pub fn digest(self) -> [u8; 32] {
@@ -139,7 +145,23 @@ impl<'a> Item<'a> {
 
     /// The number in a field of a map.
     pub fn number<T: TryFrom<i128>>(self, name: &str) -> Checked<T> {
-        let integer = self.field(name)?.0.as_integer().ok_or(SHAPE)?;
-        i128::from(integer).try_into().map_err(|_| SHAPE)
+        self.field(name)?.integer()
+    }
+
+    pub fn integer<T: TryFrom<i128>>(self) -> Checked<T> {
+        i128::from(self.0.as_integer().ok_or(SHAPE)?).try_into().map_err(|_| SHAPE)
+    }
+
+    pub fn boolean(self) -> Checked<bool> {
+        self.0.as_bool().ok_or(SHAPE)
+    }
+
+    /// The name and the content of a choice: a map of one field, or a name alone, which holds null.
+    pub fn choice(self) -> Checked<(&'a str, Self)> {
+        match self.0 {
+            Value::Text(name) => Ok((name.as_str(), Item(&Value::Null))),
+            Value::Map(map) if map.len() == 1 => Ok((Item(&map[0].0).text()?, Item(&map[0].1))),
+            _ => Err(SHAPE),
+        }
     }
 }

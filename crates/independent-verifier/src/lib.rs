@@ -3,7 +3,7 @@
 //! It is written from `docs/formats.md`, `docs/schemes` and `docs/cddl`, on zkcrypto's
 //! `bls12_381`, and shares no code with the library. It checks each equation alone. It is slow,
 //! and sets no limit on the work that a program causes. It has no compiler of queries, and starts
-//! from the [`Argument`] that a query and its answer reduce to.
+//! from the [`Reduction`] of a query and its answer.
 //!
 //! ```
 //! use hs_core::{Encoding, Scheme, rng};
@@ -26,7 +26,6 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod argument;
 mod bcfl23;
 mod bfkw09;
 mod bfl26;
@@ -39,7 +38,9 @@ mod polynomial;
 mod power_sums;
 mod program;
 mod schema;
+mod shape;
 mod sumcheck;
+pub mod v1;
 
 use num_bigint::BigInt;
 
@@ -47,9 +48,9 @@ use crate::{
     file::{File, Item, hash},
     lhs::Lhs,
 };
-pub use argument::{Argument, Check, Group, Input, RowGate, Step};
 pub use program::{Gate, Program};
-pub use schema::{Column, Kind, Schema};
+pub use schema::{Column, Input, Kind, Schema};
+pub use shape::Reduction;
 
 /// A value, or the name of the check that failed.
 pub type Checked<T = ()> = Result<T, &'static str>;
@@ -84,7 +85,9 @@ pub enum Question {
     /// A program on the columns, laid one after another, and its outputs.
     Program(Program, Vec<BigInt>),
     /// A query and its answer.
-    Query(Argument),
+    Query(Reduction),
+    /// The same, for a proof of format version 1.
+    V1Query(v1::Argument),
 }
 
 /// A verifying key, and a proof that names it.
@@ -166,11 +169,13 @@ pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     };
     require(dataset.text()?.as_bytes() == claim.name, "dataset")?;
     require(schema.digest() == file::digest(&claim.schema.encoded()), "schema")?;
-    let (Question::Query(argument), [groups]) = (&claim.question, outcome.fields(["groups"])?)
-    else {
-        return Err("question");
+    let (form, answer) = outcome.choice()?;
+    let claimed = match (&claim.question, form) {
+        (Question::Query(reduction), "rows") => reduction.answer_digest(),
+        (Question::V1Query(argument), "groups") => argument.answer_digest(),
+        _ => return Err("question"),
     };
-    require(groups.digest() == argument.answer_digest(), "answer")?;
+    require(answer.digest() == claimed, "answer")?;
 
     let [asked, witness] = proved.tuple()?;
     sumcheck::verify_table(

@@ -11,6 +11,10 @@ pub enum Kind {
     Number(u32),
     /// Ranks among these labels.
     Category(Vec<String>),
+    /// Labels that stay hidden.
+    Text,
+    /// 0 for false and 1 for true.
+    Boolean,
     /// Days.
     Date,
     /// Seconds.
@@ -45,6 +49,8 @@ impl Column {
             Kind::Category(labels) => {
                 map([("category", Value::Array(labels.iter().cloned().map(Value::Text).collect()))])
             }
+            Kind::Text => "text".into(),
+            Kind::Boolean => "boolean".into(),
             Kind::Date => "date".into(),
             Kind::Timestamp => "timestamp".into(),
         };
@@ -57,6 +63,16 @@ impl Column {
             ("nullable", self.nullable.into()),
         ])
     }
+}
+
+/// A form in a table's strands: a `row-input` of `sumcheck.cddl`.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub enum Input {
+    Live,
+    Value(usize),
+    Present(usize),
+    Digit { column: usize, position: u32, set: u32 },
 }
 
 /// A table's columns and its number of rows.

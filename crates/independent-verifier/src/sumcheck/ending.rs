@@ -20,10 +20,10 @@ pub struct Ending {
     pub strands: Vec<(usize, Scalar)>,
     /// `r`.
     pub place: Vec<Scalar>,
-    /// The other coordinates, which give `L_j`.
+    /// The coordinates that give the `L_j` of the signed blocks.
     pub block: Vec<Scalar>,
     /// `O`.
-    pub products: G1,
+    pub offset: G1,
     /// `ŷ`.
     pub value: Scalar,
 }
@@ -47,7 +47,7 @@ impl Ending {
             let tau = trapdoor.g2_at(layout.key_variables - m + k)?;
             right.push((quotients[k - 1], tau - G2::generator() * r_k));
         }
-        let left = (commitment + self.products) * e + mask - G1::generator() * self.value;
+        let left = (commitment + self.offset) * e + mask - G1::generator() * self.value;
         equation(&[(left, G2::generator())], &right, "opening")
     }
 }

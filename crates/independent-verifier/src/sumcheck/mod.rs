@@ -1,9 +1,12 @@
 //! `sumcheck`. Each file follows one section of `docs/schemes/sumcheck.md`.
 
 mod ending;
+mod forms;
 mod program;
 mod query;
 mod replay;
+mod v1;
+mod value;
 
 use bls12_381::Scalar;
 use ciborium::Value;
@@ -11,10 +14,11 @@ use num_bigint::BigInt;
 
 use self::{ending::Ending, replay::Replay};
 use crate::{
-    Checked, DatasetClaim, Files, Program, Question, TableClaim, check_result,
+    Checked, DatasetClaim, Files, Kind, Program, Question, TableClaim, check_result,
     file::{Item, digest, hash, integer},
     lhs::Lhs,
     require,
+    shape::Shape,
 };
 
 /// The least `k` with `2^k ≥ n`.
@@ -118,12 +122,20 @@ pub fn verify_table(
                 program::argue(replay, layout, program, result, &columns)
             })
         }
-        Question::Query(argument) => {
+        Question::Query(reduction) => {
+            require(*asked.array()? == reduction.query_digest, "question")?;
+            let shape = Shape::read(&reduction.shape)?;
+            let statement = statement(reduction.query_digest, reduction.answer_digest());
+            verify(files, [certificate, witness], &statement, |replay, layout| {
+                query::argue(replay, layout, schema, &shape)
+            })
+        }
+        Question::V1Query(argument) => {
             require(*asked.array()? == argument.query_digest, "question")?;
             argument.check_keys(schema)?;
             let statement = statement(argument.digest(), argument.answer_digest());
             verify(files, [certificate, witness], &statement, |replay, layout| {
-                query::argue(replay, layout, schema, argument)
+                v1::argue(replay, layout, schema, argument)
             })
         }
     }
@@ -144,6 +156,7 @@ fn admit_program(
     let (mut min, mut max) = (0, 0);
     for column in read.iter().map(|&index| &schema.columns[index]) {
         require(!column.nullable, "missing cells")?;
+        require(!matches!(column.kind, Kind::Text), "hidden text")?;
         (min, max) = (column.min.min(min), column.max.max(max));
     }
     let [info, _] = files.key.body().tuple()?;

@@ -67,7 +67,7 @@ pub fn argue(
         strands: columns.iter().zip(&mu).map(|(&(_, strand), &weight)| (strand, weight)).collect(),
         place: r2,
         block,
-        products: products * mu[columns.len()],
+        offset: products * mu[columns.len()],
         value: chi.iter().chain([&o]).zip(&mu).map(|(value, weight)| value * weight).sum(),
     })
 }

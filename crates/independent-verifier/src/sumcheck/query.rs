@@ -1,164 +1,208 @@
-//! "The argument of an answer".
+//! "The messages" of a query on a table.
+
+use std::ops::Range;
 
 use bls12_381::Scalar;
-use num_bigint::BigInt;
 
-use super::{Layout, ending::Ending, log, powers, replay::Replay};
+use super::{
+    Layout,
+    ending::Ending,
+    eq,
+    forms::{digit_form, input_form},
+    log, powers,
+    replay::Replay,
+    value::Value,
+};
 use crate::{
-    Argument, Check, Checked, Input, RowGate, Schema, Step,
-    curve::{G1, scalar},
+    Checked, Schema,
+    curve::G1,
+    require,
+    shape::{Column, Frame, Gate, Shape},
 };
 
-/// A linear form in the strands, as pairs of a strand and a coefficient.
-type Form = Vec<(usize, Scalar)>;
-
-/// `ω_0…ω_16`.
-type Weights = [Scalar; 17];
-
-const LIVE: usize = 0;
-const MISSING: usize = 16;
+/// How many challenges each stage draws.
+const DRAWS: [usize; 3] = [0, 3, 2];
+const BETA: usize = 0;
+const RHO: usize = 4;
 
 pub fn argue(
     replay: &mut Replay,
-    layout: Layout,
+    table: Layout,
     schema: &Schema,
-    argument: &Argument,
+    shape: &Shape,
 ) -> Checked<Ending> {
-    // Step 1.
-    let steps = conditions(replay, argument)?;
-    replay.commit()?;
+    let tables: Vec<_> = shape.frames.iter().filter(|frame| frame.is_table).collect();
+    require(matches!(tables[..], [it] if it.size == table.rows && !it.is_direct), "frames")?;
+    let (direct, summed): (Vec<_>, Vec<_>) = shape.frames.iter().partition(|it| it.is_direct);
+    let layout = |frame: &Frame| Layout { rows: frame.size, ..table };
+    let m = summed.iter().map(|frame| layout(frame).variables()).fold(0, usize::max);
+    let stretch = |frame: &Frame| -> Range<usize> {
+        let start = m - layout(frame).variables();
+        start..start + log(frame.size)
+    };
+    let frame_of = |index: usize| &shape.frames[shape.columns[index].frame];
+    let (of_direct, of_summed): (Vec<_>, Vec<_>) =
+        shape.needed().into_iter().partition(|&index| frame_of(index).is_direct);
 
-    // Step 2.
-    let term_weights: Vec<_> = powers(replay.draw()).take(argument.terms.len()).collect();
-    let (mut key_forms, mut group_weights) = (vec![], vec![Scalar::one(); argument.answer.len()]);
-    for (index, &column) in argument.keys.iter().enumerate() {
-        for position in 0..schema.columns[column].digits() {
-            let omega: Weights = std::array::from_fn(|_| replay.draw());
-            key_forms.push(digit_form(schema, column, position, &omega));
-            for (group, weight) in argument.answer.iter().zip(&mut group_weights) {
-                let cell = group.key[index];
-                *weight *=
-                    omega[cell.map_or(MISSING, |c| schema.columns[column].digit(c, position))];
+    // Step 1.
+    let mut walk = Walk { shape, challenges: vec![], values: vec![vec![]; shape.columns.len()] };
+    let mut blocks: Vec<Vec<G1>> = vec![vec![]; shape.columns.len()];
+    for (stage, draws) in DRAWS.into_iter().enumerate() {
+        walk.challenges.extend((0..draws).map(|_| replay.draw()));
+        let is_now = |index: &&usize| shape.columns[**index].stage == stage;
+        for &index in of_direct.iter().filter(is_now) {
+            for row in 0..frame_of(index).size {
+                walk.run(replay, index, At::Row(row))?;
+            }
+        }
+        if stage == 0 {
+            replay.commit()?;
+        }
+        for &index in of_summed.iter().filter(is_now) {
+            if let Gate::Advice = shape.columns[index].gate {
+                let count = layout(frame_of(index)).blocks();
+                blocks[index] = (0..count).map(|_| replay.read_point()).collect::<Checked<_>>()?;
             }
         }
     }
 
-    // Steps 3 and 4.
-    let degrees = degrees(&argument.circuit);
-    let term_degree = argument.terms.iter().map(|&term| degrees[term]).max().unwrap_or(0);
-    let degree = term_degree + argument.filter.map_or(0, |wire| degrees[wire]) + key_forms.len();
-    let sums_of_groups = steps.chunks(argument.terms.len()).map(|sums| dot(sums, &term_weights));
-    let claim = group_weights.iter().zip(sums_of_groups).map(|(weight, sum)| weight * sum).sum();
-    let (sigma, mut point) = replay.sumcheck(claim, degree, log(layout.rows))?;
+    // Step 2.
+    for value in shape.zeros.iter().flat_map(|&index| &walk.values[index]) {
+        value.require(replay, Scalar::zero());
+    }
+
+    // Step 3.
+    let totals = direct.iter().flat_map(|frame| &walk.values[frame.total]);
+    let negated: Vec<_> = totals.map(|total| (-Scalar::one(), total)).collect();
+    let claim = Value::combine(replay, &negated).settle(replay)?;
+    let rounds = summed.iter().map(|frame| stretch(frame).end).fold(0, usize::max);
+    let (sigma, point) = replay.sumcheck(claim, shape.degree(), rounds)?;
+
+    // Step 4.
+    for &index in &of_summed {
+        walk.run(replay, index, At::Point(&point[stretch(frame_of(index))]))?;
+    }
 
     // Step 5.
-    let mut forms: Vec<Form> = Vec::new();
-    for gate in &argument.circuit {
-        if let RowGate::Input(input) = gate {
-            forms.push(input_form(schema, *input));
+    let outside = |frame: &Frame| -> Scalar {
+        let others = (0..rounds).filter(|k| !stretch(frame).contains(k));
+        others.map(|k| Scalar::one() - point[k]).product()
+    };
+    let totals: Vec<_> = summed.iter().map(|it| (outside(it), &walk.values[it.total][0])).collect();
+    Value::combine(replay, &totals).require(replay, sigma);
+
+    // Step 6. Every frame's places end with round `m`.
+    let block = |frame: &Frame| &point[m..stretch(frame).end];
+    let mut ending = Ending {
+        strands: vec![],
+        place: point[..m].to_vec(),
+        block: block(tables[0]).to_vec(),
+        offset: G1::identity(),
+        value: Scalar::zero(),
+    };
+    let committed = of_summed.iter().filter(|&&index| is_committed(&shape.columns[index].gate));
+    for (&index, weight) in committed.zip(powers(replay.draw())) {
+        ending.value += weight * walk.values[index][0].settle(replay)?;
+        for (j, commitment) in blocks[index].iter().enumerate() {
+            ending.offset += commitment * (weight * eq(j, block(frame_of(index))));
         }
+        let form = match shape.columns[index].gate {
+            Gate::Signed(input) => input_form(schema, input),
+            Gate::KeyDigit { column, position, place } => {
+                let step = walk.power(BETA, place);
+                let omega = std::array::from_fn(|t| power(step, t as u64));
+                digit_form(schema, column, position, &omega)
+            }
+            _ => vec![],
+        };
+        ending.strands.extend(form.into_iter().map(|(strand, c)| (strand, c * weight)));
     }
-    forms.extend(key_forms);
-    let chi: Vec<_> = forms.iter().map(|_| replay.hide()).collect::<Checked<_>>()?;
-    let summand = summand(replay, argument, &chi, &term_weights)?;
-    replay.is_zero(summand - sigma);
-
-    // Step 6.
-    let mu: Vec<_> = powers(replay.draw()).take(forms.len()).collect();
-    let mut strands = Vec::new();
-    for (form, weight) in forms.iter().zip(&mu) {
-        strands.extend(form.iter().map(|(strand, coefficient)| (*strand, coefficient * weight)));
-    }
-    let block = point.split_off(layout.variables());
-    Ok(Ending { strands, place: point, block, products: G1::identity(), value: dot(&chi, &mu) })
+    Ok(ending)
 }
 
-fn dot(left: &[Scalar], right: &[Scalar]) -> Scalar {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
+fn is_committed(gate: &Gate) -> bool {
+    matches!(gate, Gate::Signed(_) | Gate::KeyDigit { .. } | Gate::Advice)
 }
 
-fn combine(terms: &[(BigInt, usize)], values: &[Scalar]) -> Scalar {
-    terms.iter().map(|(coefficient, operand)| scalar(coefficient) * values[*operand]).sum()
+fn power(base: Scalar, exponent: u64) -> Scalar {
+    base.pow_vartime(&[exponent, 0, 0, 0])
 }
 
-/// Goes through the steps and the checks, and returns every step.
-fn conditions(replay: &mut Replay, argument: &Argument) -> Checked<Vec<Scalar>> {
-    let mut values = Vec::new();
-    for step in &argument.steps {
-        values.push(match step {
-            Step::Known(number) => replay.constant(scalar(number)),
-            Step::Hidden => replay.hide()?,
-            Step::Linear(terms) => combine(terms, &values),
-            Step::Product(left, right) => replay.product(values[*left], values[*right])?,
-        });
-    }
-    for check in &argument.checks {
-        match *check {
-            Check::Zero(step) => replay.is_zero(values[step]),
-            Check::NotZero(step) => replay.is_not_zero(values[step])?,
-            Check::Bits(step, bits) => replay.has_bits(values[step], bits)?,
-        }
-    }
-    Ok(values)
+/// Where a column is evaluated: on a row of a direct frame, or at the `r_f` of a summed one.
+#[derive(Clone, Copy)]
+enum At<'a> {
+    Row(usize),
+    Point(&'a [Scalar]),
 }
 
-fn degrees(circuit: &[RowGate]) -> Vec<usize> {
-    let mut degrees: Vec<usize> = Vec::new();
-    for gate in circuit {
-        degrees.push(match gate {
-            RowGate::Input(_) => 1,
-            RowGate::Linear(terms) => terms.iter().map(|term| degrees[term.1]).max().unwrap_or(0),
-            RowGate::Product(left, right) => degrees[*left] + degrees[*right],
-        });
-    }
-    degrees
-}
-
-/// Runs the row circuit, and then the gates of step 3, on the forms' values `chi`.
-fn summand(
-    replay: &mut Replay,
-    argument: &Argument,
-    chi: &[Scalar],
-    term_weights: &[Scalar],
-) -> Checked<Scalar> {
-    let (mut forms, mut wires) = (chi.iter().copied(), Vec::new());
-    for gate in &argument.circuit {
-        wires.push(match gate {
-            RowGate::Input(_) => forms.next().expect("each input has a form"),
-            RowGate::Linear(terms) => combine(terms, &wires),
-            RowGate::Product(left, right) => replay.product(wires[*left], wires[*right])?,
-        });
-    }
-    let terms: Vec<_> = argument.terms.iter().map(|&term| wires[term]).collect();
-    let mut last = dot(&terms, term_weights);
-    // The forms that remain are the `ψ`.
-    for factor in argument.filter.map(|wire| wires[wire]).into_iter().chain(forms) {
-        last = replay.product(last, factor)?;
-    }
-    Ok(last)
-}
-
-fn present_strand(schema: &Schema, column: usize) -> usize {
-    if schema.columns[column].nullable { schema.value_strand(column) + 1 } else { LIVE }
-}
-
-fn input_form(schema: &Schema, input: Input) -> Form {
-    match input {
-        Input::Live => vec![(LIVE, Scalar::one())],
-        Input::Value(column) => vec![(schema.value_strand(column), Scalar::one())],
-        Input::Present(column) => vec![(present_strand(schema, column), Scalar::one())],
-        Input::Digit { column, position, set } => {
-            let omega = std::array::from_fn(|t| Scalar::from(u64::from((set >> t) & 1)));
-            digit_form(schema, column, position, &omega)
+impl At<'_> {
+    /// The value here of the vector that has these entries.
+    fn of(self, mut entries: impl Iterator<Item = Scalar>) -> Scalar {
+        match self {
+            Self::Row(row) => entries.nth(row).unwrap_or(Scalar::zero()),
+            Self::Point(r) => entries.enumerate().map(|(i, entry)| entry * eq(i, r)).sum(),
         }
     }
 }
 
-fn digit_form(schema: &Schema, column: usize, position: u32, omega: &Weights) -> Form {
-    let present = present_strand(schema, column);
-    // The strand before `T_{k,1}`.
-    let before = present.max(schema.value_strand(column)) + 15 * position as usize;
-    let mut form = vec![(LIVE, omega[MISSING]), (present, omega[0] - omega[MISSING])];
-    form.extend((1..=15).map(|t| (before + t, omega[t] - omega[t - 1])));
-    form
+struct Walk<'a> {
+    shape: &'a Shape,
+    challenges: Vec<Scalar>,
+    /// For each column, a value for each row so far, or the one at its frame's point.
+    values: Vec<Vec<Value>>,
+}
+
+impl Walk<'_> {
+    fn power(&self, challenge: usize, exponent: u64) -> Scalar {
+        power(self.challenges[challenge], exponent)
+    }
+
+    /// Gives a column its next value.
+    fn run(&mut self, replay: &mut Replay, index: usize, at: At) -> Checked {
+        let columns = &self.shape.columns;
+        let Column { frame, gate, .. } = &columns[index];
+        // An operand of another frame is of frame 0, which has one row.
+        let row = |operand: usize| match at {
+            At::Row(row) if columns[operand].frame == *frame => row,
+            _ => 0,
+        };
+        let operand = |index: usize| &self.values[index][row(index)];
+        let value = match *gate {
+            Gate::Signed(_) | Gate::KeyDigit { .. } | Gate::Advice => Value::secret(replay.hide()?),
+            Gate::Public(ref entries) => Value::Known(at.of(entries.iter().copied())),
+            Gate::KeyPowers(ref exponents) => {
+                Value::Known(at.of(exponents.iter().map(|&exponent| self.power(BETA, exponent))))
+            }
+            Gate::RowPowers => Value::Known(match at {
+                At::Row(row) => self.power(RHO, row as u64),
+                At::Point(r) => {
+                    let one = Scalar::one();
+                    (0..)
+                        .zip(r)
+                        .map(|(k, r_k)| one + r_k * (self.power(RHO, 1 << k) - one))
+                        .product()
+                }
+            }),
+            Gate::Linear(ref terms) => {
+                let terms: Vec<_> = terms.iter().map(|&(c, index)| (c, operand(index))).collect();
+                Value::combine(replay, &terms)
+            }
+            Gate::Fold { challenge, ref terms } => {
+                let term = |&(exponent, index)| (self.power(challenge, exponent), operand(index));
+                Value::combine(replay, &Vec::from_iter(terms.iter().map(term)))
+            }
+            Gate::Product(left, right) => match (operand(left), operand(right)) {
+                (Value::Known(c), other) | (other, Value::Known(c)) => {
+                    Value::combine(replay, &[(*c, other)])
+                }
+                _ => {
+                    let a = self.values[left][row(left)].settle(replay)?;
+                    let b = self.values[right][row(right)].settle(replay)?;
+                    Value::Hidden(vec![(a, b)], Scalar::zero())
+                }
+            },
+        };
+        self.values[index].push(value);
+        Ok(())
+    }
 }

@@ -10,7 +10,7 @@ use merlin::Transcript;
 use super::powers;
 use crate::{
     Checked,
-    curve::{G1, hash_to_g1},
+    curve::{G1, decode_scalar, hash_to_g1},
     file::Item,
     require,
 };
@@ -28,11 +28,6 @@ fn elements<const N: usize>(item: Item) -> Checked<Vec<[u8; N]>> {
     let (whole, rest) = item.bytes()?.as_chunks();
     require(rest.is_empty(), "length")?;
     Ok(whole.to_vec())
-}
-
-fn decode_scalar(mut bytes: [u8; 32]) -> Checked<Scalar> {
-    bytes.reverse();
-    Scalar::from_bytes(&bytes).into_option().ok_or("scalar")
 }
 
 /// `from_compressed` checks the subgroup.
@@ -127,7 +122,13 @@ impl Replay {
 
     /// `a·b = c`.
     pub fn constrain(&mut self, a: Scalar, b: Scalar, c: Scalar) {
-        self.residues.push(a * b - self.e * c);
+        self.constrain_sum(&[(a, b)], c);
+    }
+
+    /// `Σ a·b = c`.
+    pub fn constrain_sum(&mut self, pairs: &[(Scalar, Scalar)], c: Scalar) {
+        let products: Scalar = pairs.iter().map(|(a, b)| a * b).sum();
+        self.residues.push(products - self.e * c);
     }
 
     pub fn product(&mut self, a: Scalar, b: Scalar) -> Checked<Scalar> {
@@ -137,7 +138,7 @@ impl Replay {
     }
 
     pub fn is_zero(&mut self, a: Scalar) {
-        self.constrain(Scalar::zero(), Scalar::zero(), a);
+        self.constrain_sum(&[], a);
     }
 
     pub fn is_not_zero(&mut self, a: Scalar) -> Checked {

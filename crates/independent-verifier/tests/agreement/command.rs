@@ -1,19 +1,16 @@
 //! Committed proofs that the `hs` command wrote.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use ciborium::Value;
 use hs_core::envelope::Header;
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_command};
-use hs_query::{Answer, Schema};
+use hs_query::Schema;
 use hs_sql::{Source, Statement, v1};
 
 use crate::restate;
 
-fn fixture(name: &str) -> Vec<u8> {
-    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../cli/tests/fixtures").join(name))
-        .unwrap()
-}
+const OF_COMMAND: &str = "../cli/tests/fixtures";
 
 fn items(value: &mut Value) -> &mut Vec<Value> {
     value.as_array_mut().unwrap()
@@ -23,56 +20,97 @@ fn manifest(version: u64, body: &mut [Value]) -> &mut Vec<Value> {
     if version == 1 { items(&mut body[0]) } else { items(&mut items(&mut body[0])[0]) }
 }
 
-/// The verdict on a proof with its manifest and its groups changed, for the answer and the schema
-/// that it first had.
-fn verdict(
-    (folder, query): (&str, &str),
-    dataset: &str,
-    change: impl FnOnce(&mut Vec<Value>, &mut Vec<Value>),
-) -> Checked {
-    let proof = fixture(&format!("{folder}/result.proof"));
-    let mut rest = &proof[..];
-    let header = Header::read(&mut rest).unwrap();
-    let mut body: Vec<Value> = header.read_body(rest).unwrap();
-    let (described, rest) = body.split_at_mut(1);
-    let (manifest, groups) =
-        (manifest(header.version, described), &mut rest[0].as_map_mut().unwrap()[0].1);
-    let schema: Schema = manifest[5].deserialized().unwrap();
-    let answer: Answer = groups.deserialized().unwrap();
-
-    let sql = String::from_utf8(fixture(query)).unwrap();
-    let sources = [Source { name: "farm", schema: &schema }];
-    let statement = match header.version {
-        1 => v1::bind(&sql, &sql, &sources),
-        _ => Statement::bind(&sql, &sources),
+fn question(version: u64, sql: &str, schema: &Schema, answer: &Value) -> Question {
+    let sources = [Source { name: "farm", schema }];
+    if version == 1 {
+        let query = v1::bind(sql, sql, &sources).unwrap().query;
+        let groups = query.groups(&answer.deserialized().unwrap()).unwrap();
+        return Question::V1Query(restate::argument(&query.argument(&groups).unwrap()));
     }
-    .unwrap();
-    let argument = statement.query().argument(&answer).unwrap();
-    let question = Question::Query(restate::argument(&argument));
-    let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };
-    let mut changed = Vec::new();
-    change(manifest, items(groups));
-    header.write(&mut changed, &body).unwrap();
-    verify_command(&fixture(&format!("{folder}/verifying.key")), &changed, &claim)
+    let statement = Statement::bind(sql, &sources).unwrap();
+    Question::Query(restate::reduction(statement.query(), &answer.deserialized().unwrap()))
+}
+
+/// A proof of `sql`, in a folder that has its verifying key.
+struct Stored {
+    key: Vec<u8>,
+    proof: Vec<u8>,
+    sql: String,
+}
+
+impl Stored {
+    fn new(folder: &str, name: &str, sql: String) -> Self {
+        let read = |name: &str| fs::read(format!("{folder}/{name}")).unwrap();
+        Self { key: read("verifying.key"), proof: read(&format!("{name}.proof")), sql }
+    }
+
+    fn of_command(folder: &str, query: &str) -> Self {
+        let sql = fs::read_to_string(format!("{OF_COMMAND}/{query}")).unwrap();
+        Self::new(&format!("{OF_COMMAND}/{folder}"), "result", sql)
+    }
+
+    /// The verdict on it with its manifest and its answer changed, for the answer and the schema
+    /// that it first had.
+    fn verdict(&self, dataset: &str, change: impl FnOnce(&mut Vec<Value>, &mut Value)) -> Checked {
+        let mut rest = &self.proof[..];
+        let header = Header::read(&mut rest).unwrap();
+        let mut body: Vec<Value> = header.read_body(rest).unwrap();
+        let (described, rest) = body.split_at_mut(1);
+        let (manifest, answer) =
+            (manifest(header.version, described), &mut rest[0].as_map_mut().unwrap()[0].1);
+        let schema: Schema = manifest[5].deserialized().unwrap();
+
+        let question = question(header.version, &self.sql, &schema, answer);
+        let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };
+        let mut changed = Vec::new();
+        change(manifest, answer);
+        header.write(&mut changed, &body).unwrap();
+        verify_command(&self.key, &changed, &claim)
+    }
 }
 
 #[test]
 fn it_is_accepted_until_its_manifest_or_its_answer_changes() {
-    for files in [
+    for (folder, query) in [
         ("v1/sumcheck-query", "staff.sql"),
         ("v2/sumcheck-names", "named.sql"),
+        ("v2/sumcheck-hidden", "hidden.sql"),
         ("v2/sumcheck-old-table", "named.sql"),
     ] {
-        assert_eq!(verdict(files, "farm", |_, _| ()), Ok(()));
-        assert_eq!(verdict(files, "other", |_, _| ()), Err("dataset"));
-        assert_eq!(
-            verdict(files, "farm", |manifest, _| manifest[3] = 1.into()),
-            Err("certificate")
-        );
-        let longer = |manifest: &mut Vec<Value>, _: &mut _| items(&mut manifest[5])[1] = 6.into();
-        assert_eq!(verdict(files, "farm", longer), Err("schema"));
-        assert_eq!(verdict(files, "farm", |_, groups| groups.clear()), Err("answer"));
+        let stored = Stored::of_command(folder, query);
+        assert_eq!(stored.verdict("farm", |_, _| ()), Ok(()), "{folder}");
+        assert_eq!(stored.verdict("other", |_, _| ()), Err("dataset"));
+        let skipped = |manifest: &mut Vec<Value>, _: &mut _| manifest[3] = 1.into();
+        assert_eq!(stored.verdict("farm", skipped), Err("certificate"));
+        let longer = |manifest: &mut Vec<Value>, _: &mut _| items(&mut manifest[5])[1] = 60.into();
+        assert_eq!(stored.verdict("farm", longer), Err("schema"));
+        let emptied = |_: &mut _, answer: &mut Value| match answer {
+            Value::Bytes(cells) => cells.clear(),
+            groups => items(groups).clear(),
+        };
+        assert_eq!(stored.verdict("farm", emptied), Err("answer"));
     }
     let again = |manifest: &mut Vec<Value>, _: &mut _| manifest[6] = "again".into();
-    assert_eq!(verdict(("v2/sumcheck-names", "named.sql"), "farm", again), Err("name use"));
+    let stored = Stored::of_command("v2/sumcheck-names", "named.sql");
+    assert_eq!(stored.verdict("farm", again), Err("name use"));
+}
+
+/// Nothing can make these again.
+#[test]
+fn those_of_version_1_are_accepted() {
+    for (name, sql) in [
+        ("total", "SELECT sum(hours) FROM t"),
+        ("no-group", "SELECT team, sum(pay) FROM t WHERE pay >= 21 GROUP BY team"),
+        ("slope", "SELECT regr_slope(bonus, hours) FROM t WHERE bonus IS NULL OR hours < 40"),
+        ("keys", "SELECT bonus, team, sum(pay) FROM t GROUP BY bonus, team"),
+        // It has more secrets than one chunk holds.
+        (
+            "claims",
+            "SELECT team, count(bonus) = 2, var_samp(hours) < 100, quantile_disc(bonus, 0.5) > 3 \
+                FROM t GROUP BY team",
+        ),
+    ] {
+        let stored = Stored::new("tests/fixtures/v1/sumcheck-queries", name, sql.into());
+        assert_eq!(stored.verdict("farm", |_, _| ()), Ok(()), "{sql}");
+    }
 }

@@ -7,6 +7,7 @@ mod queries;
 mod restate;
 mod sumcheck;
 mod tables;
+mod v1;
 
 use std::collections::BTreeSet;
 

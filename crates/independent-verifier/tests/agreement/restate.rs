@@ -2,7 +2,10 @@
 
 use hs_core::program::Gate;
 use hs_independent_verifier as other;
-use hs_query::{Argument, Check, Input, Kind, Schema, Step};
+use hs_query::{
+    Answer, Input, Kind, Query, Schema,
+    v1::{Argument, Check, Step},
+};
 
 pub fn program(program: &hs_core::Program) -> other::Program {
     let gates = program.gates().iter().cloned().map(|gate| match gate {
@@ -19,6 +22,8 @@ pub fn schema(schema: &Schema) -> other::Schema {
         kind: match column.kind {
             Kind::Number(scale) => other::Kind::Number(scale),
             Kind::Category(labels) => other::Kind::Category(labels),
+            Kind::Text => other::Kind::Text,
+            Kind::Boolean => other::Kind::Boolean,
             Kind::Date => other::Kind::Date,
             Kind::Timestamp => other::Kind::Timestamp,
         },
@@ -30,35 +35,44 @@ pub fn schema(schema: &Schema) -> other::Schema {
     other::Schema { columns: columns.collect(), rows: schema.rows() }
 }
 
-pub fn argument(argument: &Argument) -> other::Argument {
-    let answer = argument.answer().groups.iter().cloned().map(|group| other::Group {
+pub fn reduction(query: &Query, answer: &Answer) -> other::Reduction {
+    let (mut encoded, mut shape) = (Vec::new(), Vec::new());
+    ciborium::into_writer(answer, &mut encoded).unwrap();
+    ciborium::into_writer(&hs_sumcheck::internals::shape(query, answer).unwrap(), &mut shape)
+        .unwrap();
+    other::Reduction { query_digest: *query.digest().as_bytes(), answer: encoded, shape }
+}
+
+pub fn argument(argument: &Argument) -> other::v1::Argument {
+    let answer = argument.answer().iter().cloned().map(|group| other::v1::Group {
         key: group.key,
         sums: group.sums,
         ranks: group.ranks,
         facts: group.facts,
     });
     let circuit = argument.circuit().gates().iter().cloned().map(|gate| match gate {
-        hs_query::Gate::Input(input) => other::RowGate::Input(match input {
+        hs_query::Gate::Input(input) => other::v1::RowGate::Input(match input {
             Input::Live => other::Input::Live,
             Input::Value(column) => other::Input::Value(column),
             Input::Present(column) => other::Input::Present(column),
             Input::Digit { column, position, set } => other::Input::Digit { column, position, set },
+            Input::Among(..) => unreachable!("version 1 has no hidden text"),
         }),
-        hs_query::Gate::Linear(terms) => other::RowGate::Linear(terms),
-        hs_query::Gate::Product(left, right) => other::RowGate::Product(left, right),
+        hs_query::Gate::Linear(terms) => other::v1::RowGate::Linear(terms),
+        hs_query::Gate::Product(left, right) => other::v1::RowGate::Product(left, right),
     });
     let steps = argument.steps().iter().cloned().map(|step| match step {
-        Step::Known(number) => other::Step::Known(number),
-        Step::Hidden => other::Step::Hidden,
-        Step::Linear(terms) => other::Step::Linear(terms),
-        Step::Product(left, right) => other::Step::Product(left, right),
+        Step::Known(number) => other::v1::Step::Known(number),
+        Step::Hidden => other::v1::Step::Hidden,
+        Step::Linear(terms) => other::v1::Step::Linear(terms),
+        Step::Product(left, right) => other::v1::Step::Product(left, right),
     });
     let checks = argument.checks().iter().map(|check| match *check {
-        Check::Zero(step) => other::Check::Zero(step),
-        Check::NotZero(step) => other::Check::NotZero(step),
-        Check::NotNegative { step, bits } => other::Check::Bits(step, bits as usize),
+        Check::Zero(step) => other::v1::Check::Zero(step),
+        Check::NotZero(step) => other::v1::Check::NotZero(step),
+        Check::NotNegative { step, bits } => other::v1::Check::Bits(step, bits as usize),
     });
-    other::Argument {
+    other::v1::Argument {
         query_digest: *argument.query().digest().as_bytes(),
         answer: answer.collect(),
         circuit: circuit.collect(),

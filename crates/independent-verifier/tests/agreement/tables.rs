@@ -2,18 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use ciborium::Value as Cbor;
 use hs_core::{BigInt, Encoding, Keys, Limits, Program, Scheme, rng::seeded};
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_table};
 use hs_query::{
-    Answer, Cells, Column, Kind, Query, Schema, Select, SignedTable, Table, TableId, TableProof,
-    TableScheme, TableVerifier,
+    Answer, BigRational, Cells, Column, Kind, Query, Schema, SignedTable, Table, TableId,
+    TableProof, TableScheme, TableVerifier, Value,
     implement::{Claimed, attempt_forgery},
 };
+use hs_sql::Statement;
 use hs_sumcheck::Sumcheck;
 
 use crate::{
     alter,
-    queries::{self, BONUS, HOURS, PAY, TEAM},
+    queries::{self, BONUS, CITY, HOURS, PAY},
     restate,
     sumcheck::{CHECKS, LONG, sparse},
 };
@@ -36,8 +38,8 @@ impl Server {
         Self { scheme, keys, signed }
     }
 
-    fn answer(&self, select: &Select) -> (Query, Answer) {
-        let query = Query::compile(self.signed.id().schema(), select).unwrap();
+    fn answer(&self, sql: &str) -> (Query, Answer) {
+        let query = compile(sql, self.signed.id().schema());
         let answer = query.evaluate(self.signed.table()).unwrap();
         (query, answer)
     }
@@ -52,9 +54,7 @@ impl Server {
 
     fn claim(id: &TableId, claimed: Claimed) -> TableClaim {
         let question = match claimed {
-            Claimed::Query(query, answer) => {
-                Question::Query(restate::argument(&query.argument(answer).unwrap()))
-            }
+            Claimed::Query(query, answer) => Question::Query(restate::reduction(query, answer)),
             Claimed::Program(program, result) => {
                 Question::Program(restate::program(program), result.to_vec())
             }
@@ -82,16 +82,58 @@ impl Server {
         self.verdict_on(self.signed.id(), claimed, proof)
     }
 
-    fn accepts(&self, select: &Select) {
-        let (query, answer) = self.answer(select);
+    /// Returns the shape that both verifiers accepted a proof of.
+    fn accepts(&self, sql: &str) -> Shape {
+        let (query, answer) = self.answer(sql);
         let claimed = Claimed::Query(&query, &answer);
-        assert_eq!(self.verdict(claimed, &self.prove(claimed)), Ok(()), "{select:?}");
+        assert_eq!(self.verdict(claimed, &self.prove(claimed)), Ok(()), "{sql}");
+        Shape(ciborium::from_reader(&restate::reduction(&query, &answer).shape[..]).unwrap())
     }
 
     fn accepts_program(&self, program: &Program) {
         let result = self.signed.table().run(program).unwrap();
         let claimed = Claimed::Program(program, &result);
         assert_eq!(self.verdict(claimed, &self.prove(claimed)), Ok(()), "{program:?}");
+    }
+}
+
+fn compile(sql: &str, schema: &Schema) -> Query {
+    Statement::compile(sql, "staff", schema).expect(sql).query().clone()
+}
+
+/// Lets a test see that it reached what it is about.
+struct Shape(Cbor);
+
+impl Shape {
+    fn field<'a>(map: &'a Cbor, name: &str) -> &'a Cbor {
+        &map.as_map().unwrap().iter().find(|(key, _)| key.as_text() == Some(name)).unwrap().1
+    }
+
+    fn list(&self, name: &str) -> &[Cbor] {
+        Self::field(&self.0, name).as_array().unwrap()
+    }
+
+    fn is_summed(frame: &Cbor) -> bool {
+        *Self::field(frame, "direct") == false.into()
+    }
+
+    /// The size of each summed frame, ascending.
+    fn summed(&self) -> Vec<usize> {
+        let summed = self.list("frames").iter().filter(|frame| Self::is_summed(frame));
+        let mut sizes: Vec<_> =
+            summed.map(|frame| Self::field(frame, "size").deserialized().unwrap()).collect();
+        sizes.sort_unstable();
+        sizes
+    }
+
+    /// The name of each kind of gate that it has in summed frames, or in direct ones.
+    fn gates(&self, summed: bool) -> BTreeSet<String> {
+        let name = |column: &Cbor| {
+            let (frame, _stage, gate): (usize, usize, Cbor) = column.deserialized().unwrap();
+            let name = gate.as_map().map_or(&gate, |map| &map[0].0).as_text().unwrap().to_owned();
+            (Self::is_summed(&self.list("frames")[frame]) == summed).then_some(name)
+        };
+        self.list("columns").iter().filter_map(name).collect()
     }
 }
 
@@ -103,13 +145,61 @@ fn relabelled(proof: &[u8], question: hs_core::Fingerprint) -> Vec<u8> {
         .to_bytes()
 }
 
-#[test]
-fn accepts_queries() {
-    let server = Server::new(&queries::table(ROWS));
-    queries::all().iter().for_each(|select| server.accepts(select));
+/// The gates that may be in any frame.
+const GATES: [&str; 7] =
+    ["advice", "fold", "key-powers", "linear", "product", "public", "row-powers"];
 
-    let one_row = Server::new(&queries::table(1));
-    [queries::by_team(3), queries::median()].iter().for_each(|select| one_row.accepts(select));
+#[test]
+fn accepts_queries_without_groups() {
+    let server = Server::new(&queries::table(ROWS));
+    for sql in queries::WITHOUT_GROUPS {
+        assert_eq!(server.accepts(sql).summed(), [ROWS]);
+    }
+}
+
+#[test]
+fn accepts_queries_with_groups() {
+    let server = Server::new(&queries::table(ROWS));
+    let shapes = queries::WITH_GROUPS.map(|sql| server.accepts(sql));
+    let direct: BTreeSet<_> = shapes.iter().flat_map(|shape| shape.gates(false)).collect();
+    assert!(GATES.iter().all(|&gate| direct.contains(gate)), "{direct:?}");
+}
+
+#[test]
+fn accepts_queries_on_one_row() {
+    let server = Server::new(&queries::table(1));
+    for sql in [queries::BY_TEAM, queries::BY_CITY, queries::MEDIAN, queries::CUT] {
+        server.accepts(sql);
+    }
+}
+
+/// Each row has a `team` and a `city` of its own, until there are `groups` of them.
+fn many_groups(rows: usize, groups: i64) -> Table {
+    let key = Cells::from(Vec::from_iter((0..rows as i64).map(|row| row % groups)));
+    let pay = Cells::from(Vec::from_iter((0..rows as i64).map(|row| row * row % 13)));
+    let cities = (0..groups).map(|city| format!("{city:03}")).collect();
+    Table::new(vec![
+        (Column::new("team", Kind::Number(0), 0..=groups - 1), key.clone()),
+        (Column::new("city", Kind::Text, 0..=0), key.labelled(cities)),
+        (Column::new("pay", Kind::Number(0), 0..=15), pay),
+    ])
+    .unwrap()
+}
+
+#[test]
+fn accepts_groups_in_summed_frames_with_shorter_blocks() {
+    let server = Server::new(&many_groups(300, 150));
+    let top = "SELECT city FROM t GROUP BY city HAVING sum(pay) > 3 \
+        ORDER BY sum(pay) DESC LIMIT 100 OFFSET 2";
+    let by_team = "SELECT team, avg(pay) FROM t GROUP BY team";
+    let shapes = [by_team, queries::MEDIANS, top].map(|sql| server.accepts(sql));
+    assert_eq!(
+        shapes.each_ref().map(Shape::summed),
+        [&[150, 300][..], &[150, 300], &[100, 300, 300]]
+    );
+    let summed: BTreeSet<_> = shapes.iter().flat_map(|shape| shape.gates(true)).collect();
+    let mut all = GATES.iter().chain(&["signed", "key-digit"]);
+    assert!(all.all(|&gate| summed.contains(gate)), "{summed:?}");
 }
 
 #[test]
@@ -122,17 +212,17 @@ fn accepts_programs() {
 
 #[test]
 fn accepts_several_blocks() {
-    let cells = Cells::from(Vec::from_iter((0..LONG as i64).map(|row| row * row % 3)));
-    let team = Column::new("team", Kind::Number(0), 0..=2);
-    let pay = Column { name: "pay".into(), steps: false, ..team.clone() };
-    let server = Server::new(&Table::new(vec![(team, cells.clone()), (pay, cells)]).unwrap());
-    server.accepts(&Select { group_by: vec![TEAM], ..queries::total() });
+    let server = Server::new(&many_groups(LONG, 40));
+    server.accepts(queries::BY_TEAM);
+    // The table has three blocks of advice, and the groups have one that is shorter.
+    let having = "SELECT team FROM t GROUP BY team HAVING sum(pay) > 4920";
+    assert!(server.accepts(having).summed().ends_with(&[40, LONG]));
 }
 
 #[test]
 fn rejects_altered_proofs() {
     let server = Server::new(&queries::table(3));
-    let (query, answer) = server.answer(&queries::total());
+    let (query, answer) = server.answer(queries::TOTAL);
     let claimed = Claimed::Query(&query, &answer);
     let proof = server.prove(claimed);
     assert_eq!(server.verdict(claimed, &alter::resealed(&proof)), Ok(()));
@@ -147,32 +237,52 @@ fn rejects_altered_proofs() {
 }
 
 #[test]
+fn rejects_altered_proofs_with_advice() {
+    let server = Server::new(&queries::table(3));
+    let (query, answer) = server.answer(queries::BY_CITY);
+    let claimed = Claimed::Query(&query, &answer);
+    let altered = alter::proofs(&server.prove(claimed));
+    // Each element has three variants, so this step meets all three.
+    for (what, proof) in altered.iter().step_by(7) {
+        server.verdict(claimed, proof).expect_err(what);
+    }
+}
+
+#[test]
 fn rejects_false_answers_with_the_old_proof_or_a_new_one() {
+    fn number(value: i64) -> Value {
+        Value::Number(BigRational::from_integer(value.into()))
+    }
     let server = Server::new(&queries::table(ROWS));
-    type Lie = fn(&mut Answer);
-    let lies: [(Select, Lie); 6] = [
-        (queries::total(), |answer| *answer.groups[0].sums.last_mut().unwrap() += 1),
-        (queries::by_team(3), |answer| drop(answer.groups.remove(0))),
-        (queries::by_team(3), |answer| answer.groups[1].key = vec![Some(1)]),
-        (queries::threshold(6), |answer| answer.groups[0].facts[0] = Some(false)),
-        (queries::threshold(7), |answer| answer.groups[0].facts[0] = Some(true)),
-        (queries::median(), |answer| answer.groups[0].ranks.fill(Some(36))),
+    type Lie = fn(&mut Vec<Vec<Value>>);
+    let lies: [(&str, Lie); 8] = [
+        (queries::TOTAL, |rows| rows[0][0] = number(43)),
+        (queries::THRESHOLD, |rows| rows[0][0] = Value::Bool(false)),
+        (queries::MEDIAN, |rows| rows[0][0] = number(4)),
+        (queries::BY_TEAM, |rows| drop(rows.remove(0))),
+        (queries::BY_TEAM, |rows| rows[1][0] = Value::Label("north".into())),
+        (queries::BY_CITY, |rows| rows[3][0] = Value::Label("Rome".into())),
+        (queries::MEDIANS, |rows| rows[2][1] = number(20)),
+        // This group is the one that `OFFSET` skips.
+        (queries::CUT, |rows| rows[0] = vec![Value::Label("Bern".into()), number(72)]),
     ];
-    for (select, lie) in lies {
-        let (query, mut answer) = server.answer(&select);
+    for (sql, lie) in lies {
+        let (query, answer) = server.answer(sql);
         let honest = server.prove(Claimed::Query(&query, &answer));
-        lie(&mut answer);
+        let mut rows = query.rows(&answer).unwrap();
+        lie(&mut rows);
+        let answer = Answer::new(&rows);
         let claimed = Claimed::Query(&query, &answer);
-        assert!(server.verdict(claimed, &honest).is_err(), "{select:?}");
-        assert!(server.verdict(claimed, &server.prove(claimed)).is_err(), "{select:?}");
+        assert!(server.verdict(claimed, &honest).is_err(), "{sql}");
+        assert!(server.verdict(claimed, &server.prove(claimed)).is_err(), "{sql}");
     }
 }
 
 #[test]
 fn rejects_another_query_with_the_same_answer() {
     let server = Server::new(&queries::table(ROWS));
-    let (query, answer) = server.answer(&queries::by_team(1));
-    let (other, same_answer) = server.answer(&queries::by_team(2));
+    let (query, answer) = server.answer(queries::BY_TEAM);
+    let (other, same_answer) = server.answer(&queries::BY_TEAM.replace('3', "2"));
     assert_eq!(answer, same_answer);
 
     let (proof, claimed) =
@@ -184,7 +294,7 @@ fn rejects_another_query_with_the_same_answer() {
 #[test]
 fn rejects_another_name_or_schema() {
     let server = Server::new(&queries::table(ROWS));
-    let (query, answer) = server.answer(&queries::total());
+    let (query, answer) = server.answer(queries::TOTAL);
     let proof = server.prove(Claimed::Query(&query, &answer));
 
     let columns = query.schema().columns().to_vec();
@@ -197,7 +307,7 @@ fn rejects_another_name_or_schema() {
         (NAME, &columns, 2 * ROWS + 1, "rows"),
     ] {
         let schema = Schema::new(columns.clone(), rows).unwrap();
-        let query = Query::compile(&schema, &queries::total()).unwrap();
+        let query = compile(queries::TOTAL, &schema);
         let (id, proof) = (TableId::new(name, &schema), relabelled(&proof, query.digest()));
         assert_eq!(server.verdict_on(&id, Claimed::Query(&query, &answer), &proof), Err(check));
     }
@@ -217,29 +327,9 @@ fn rejects_a_proof_from_other_cells() {
         let (certificate, state) = (honest.certificate().clone(), signing.state().clone());
         let key = honest.key_fingerprint();
         server.signed = SignedTable::from_parts(key, NAME, other.clone(), certificate, state);
-        let (query, answer) = server.answer(&queries::total());
+        let (query, answer) = server.answer(queries::TOTAL);
         let claimed = Claimed::Query(&query, &answer);
         assert_eq!(server.verdict(claimed, &server.prove(claimed)), Err(check));
-    }
-}
-
-#[test]
-fn rejects_keys_that_repeat_or_leave_their_range() {
-    let server = Server::new(&queries::table(ROWS));
-    let (query, answer) = server.answer(&queries::by_team(3));
-    let claimed = Claimed::Query(&query, &answer);
-    let (key, proof) = (server.keys.verifying.to_bytes(), server.prove(claimed));
-
-    // The last team is 2, and 18 has the same digit.
-    for (cell, check) in [(0, "key order"), (18, "key range")] {
-        let mut claim = Server::claim(server.signed.id(), claimed);
-        let Question::Query(argument) = &mut claim.question else { unreachable!() };
-        argument.answer.last_mut().unwrap().key = vec![Some(cell)];
-        assert_eq!(verify_table(&key, &proof, &claim), Err(check));
-
-        let mut answer = answer.clone();
-        answer.groups.last_mut().unwrap().key = vec![Some(cell)];
-        assert!(query.argument(&answer).is_err());
     }
 }
 
@@ -257,7 +347,8 @@ fn rejects_programs_and_results_that_a_table_does_not_admit() {
         (&program, &y + order, "result range"),
         (&reading(HOURS * ROWS + 1), y.clone(), "challenge"),
         (&reading(BONUS * ROWS), y.clone(), "missing cells"),
-        (&reading(6 * ROWS), y.clone(), "slots"),
+        (&reading(CITY * ROWS), y.clone(), "hidden text"),
+        (&reading(8 * ROWS), y.clone(), "slots"),
     ] {
         let proof = relabelled(&proof, program.digest());
         assert_eq!(server.verdict(Claimed::Program(program, &[y]), &proof), Err(check));

@@ -1,23 +1,13 @@
-//! What a query and its answer reduce to.
+//! What a query and its answer reduce to, for a proof of format version 1.
 
 use ciborium::Value;
 use num_bigint::BigInt;
 
 use crate::{
-    Checked, Schema,
+    Checked, Input, Schema,
     file::{digest, hash, integer, map},
     require,
 };
-
-/// An input of a row circuit: a `row-input` of `sumcheck.cddl`.
-#[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
-pub enum Input {
-    Live,
-    Value(usize),
-    Present(usize),
-    Digit { column: usize, position: u32, set: u32 },
-}
 
 /// A gate of a row circuit. Operands are indices of earlier gates.
 #[derive(Clone, Debug)]
@@ -49,7 +39,7 @@ pub enum Check {
     Bits(usize, usize),
 }
 
-/// One group of a `typed-answer`.
+/// One group of a `typed-answer-v1`.
 #[derive(Clone, Debug)]
 #[allow(missing_docs)]
 pub struct Group {

@@ -145,9 +145,8 @@ fn relabelled(proof: &[u8], question: hs_core::Fingerprint) -> Vec<u8> {
         .to_bytes()
 }
 
-/// The gates that may be in any frame.
-const GATES: [&str; 7] =
-    ["advice", "fold", "key-powers", "linear", "product", "public", "row-powers"];
+/// The gates that direct frames have too.
+const GATES: [&str; 6] = ["advice", "fold", "key-powers", "linear", "product", "public"];
 
 #[test]
 fn accepts_queries_without_groups() {
@@ -198,7 +197,7 @@ fn accepts_groups_in_summed_frames_with_shorter_blocks() {
         [&[150, 300][..], &[150, 300], &[100, 300, 300]]
     );
     let summed: BTreeSet<_> = shapes.iter().flat_map(|shape| shape.gates(true)).collect();
-    let mut all = GATES.iter().chain(&["signed", "key-digit"]);
+    let mut all = GATES.iter().chain(&["signed", "key-digit", "row-powers"]);
     assert!(all.all(|&gate| summed.contains(gate)), "{summed:?}");
 }
 
@@ -299,7 +298,7 @@ fn rejects_another_name_or_schema() {
 
     let columns = query.schema().columns().to_vec();
     let mut rescaled = columns.clone();
-    rescaled[PAY].kind = Kind::Number(2);
+    rescaled[BONUS].kind = Kind::Number(2);
     for (name, columns, rows, check) in [
         (&b"stuff"[..], &columns, ROWS, "certificate"),
         (NAME, &rescaled, ROWS, "certificate"),

@@ -51,7 +51,8 @@ impl Query {
         let (plan, mut bytes, mut rows) = (self.plan(), &answer.0.0[..], Vec::new());
         let most = plan.most_rows();
         while !bytes.is_empty() {
-            Rejection::ResultCount.unless(rows.len() < most)?;
+            Rejection::ResultCount
+                .unless(rows.len() < most && plan.check_size(rows.len() + 1).is_ok())?;
             let cells = plan.outputs.iter().map(|output| plan.read_cell(output, &mut bytes));
             rows.push(cells.collect::<Option<Vec<_>>>().ok_or(Rejection::ResultOutOfRange)?);
         }
@@ -86,7 +87,7 @@ fn read<T: DeserializeOwned>(bytes: &mut &[u8]) -> Option<T> {
 }
 
 impl Plan {
-    /// The most groups that any table of the schema has, within the [`limits`].
+    /// The most groups that any table of the schema has.
     pub fn most_groups(&self) -> usize {
         let keys = self.keys().iter().map(|&key| &self.schema().columns()[key]);
         let cells = keys.map(|column| match column.kind {
@@ -95,17 +96,20 @@ impl Plan {
                 .unwrap_or(usize::MAX)
                 .saturating_add(1 + usize::from(column.nullable)),
         });
-        let by_work = limits::GROUP_GATES / self.group_circuit().gates().len();
-        cells
-            .fold(1, usize::saturating_mul)
-            .min(self.schema().rows())
-            .min(limits::GROUPS)
-            .min(by_work)
+        cells.fold(1, usize::saturating_mul).min(self.schema().rows())
     }
 
-    pub(crate) fn check_size(&self, groups: usize) -> Result<(), Error> {
-        at_most(groups, limits::GROUPS, "groups")?;
-        let gates = groups * self.group_circuit().gates().len();
+    /// Whether an answer may leave groups out. Their number must then decide nothing, not even
+    /// whether the server refuses.
+    pub(crate) fn may_hide_groups(&self) -> bool {
+        self.having != crate::plan::ONE || self.offset > 0 || self.limit.is_some()
+    }
+
+    /// Refuses an answer of so many rows, if it is past the [`limits`].
+    pub(crate) fn check_size(&self, rows: usize) -> Result<(), Error> {
+        at_most(rows, limits::GROUPS, "groups in an answer")?;
+        at_most(rows * self.outputs.len(), limits::CELLS, "cells in an answer")?;
+        let gates = rows.saturating_mul(self.group_circuit().gates().len());
         at_most(gates, limits::GROUP_GATES, "operations on sums over all groups")
     }
 

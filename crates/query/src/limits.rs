@@ -24,7 +24,11 @@ pub const DEGREE: u32 = 128;
 pub const GATES: usize = 100_000;
 /// Bits in any number that a query computes.
 pub const BITS: u64 = 4096;
-/// Groups, whether the answer shows them or not.
+/// Groups in an answer.
 pub const GROUPS: usize = 100_000;
-/// Groups times the gates in the circuit of one.
+/// Those times the outputs.
+pub const CELLS: usize = 1_000_000;
+/// Those groups times the gates in the circuit of one.
 pub const GROUP_GATES: usize = 20_000_000;
+/// Under `HAVING`, `LIMIT` or `OFFSET`: the most groups that the schema allows, times those gates.
+pub const HIDDEN_GROUP_GATES: usize = 2_000_000_000;

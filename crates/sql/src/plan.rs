@@ -6,6 +6,7 @@
 
 use std::collections::HashMap;
 
+use hs_core::envelope;
 use hs_query::{Formula, Part, Schema, Select, Value, limits};
 use num_traits::Signed;
 use sqlparser::ast::{Expr, Ident, Spanned};
@@ -77,6 +78,17 @@ impl<'a> Plan<'a> {
         Ok(Self { source, schema, header, select, places })
     }
 
+    /// A digest of what the query means. No name is in it: a proof's certificate binds the table's,
+    /// and an alias is the same as its output written out.
+    pub fn digest(&self) -> [u8; 32] {
+        let mut select = self.select.clone();
+        let sort_keys = select.order_by.iter_mut().map(|key| &mut key.0);
+        for formula in select.having.iter_mut().chain(sort_keys) {
+            refer_to_outputs(formula, &self.select.outputs);
+        }
+        envelope::digest(&("hs 2 plan", select))
+    }
+
     /// An error of the compiler, at the place of the part that it names.
     pub fn placed(&self, error: hs_query::Error) -> Error {
         match error {
@@ -85,6 +97,27 @@ impl<'a> Plan<'a> {
             }
             error => error.into(),
         }
+    }
+}
+
+/// Replaces each largest part of `formula` that is one of the `outputs` by the first such output.
+fn refer_to_outputs(formula: &mut Formula, outputs: &[Formula]) {
+    let written = if let Formula::Output(index) = formula { &outputs[*index] } else { &*formula };
+    if let Some(first) = outputs.iter().position(|output| output == written) {
+        *formula = Formula::Output(first);
+        return;
+    }
+    let refer = |part: &mut Formula| refer_to_outputs(part, outputs);
+    match formula {
+        Formula::Sum(all) | Formula::Product(all) | Formula::All(all) | Formula::Any(all) => {
+            all.iter_mut().for_each(refer)
+        }
+        Formula::Reciprocal(it)
+        | Formula::Round(it, _)
+        | Formula::IsNull(it)
+        | Formula::Not(it) => refer(it),
+        Formula::Compare(left, _, right) => [left, right].into_iter().for_each(|side| refer(side)),
+        Formula::Constant(_) | Formula::Key(_) | Formula::Aggregate(_) | Formula::Output(_) => {}
     }
 }
 

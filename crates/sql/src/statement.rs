@@ -1,6 +1,5 @@
 //! A whole `SELECT`, from its text to its rows.
 
-use hs_core::envelope;
 use hs_query::{Answer, Query, Schema, Select};
 
 use crate::{Cell, Error, parse::parse, plan::Plan, tokens::Tokens};
@@ -35,8 +34,7 @@ impl Statement {
         let tokens = Tokens::of(sql)?;
         let clauses = parse(&tokens)?;
         let mut plan = Plan::new(&clauses, sources)?;
-        // No name is in this digest: a proof's certificate binds the table's.
-        plan.select.context = envelope::digest(&("hs 2 plan", &plan.select)).into();
+        plan.select.context = plan.digest().into();
         let query =
             Query::compile(plan.schema, &plan.select).map_err(|error| plan.placed(error))?;
         let Plan { source, header, select, .. } = plan;

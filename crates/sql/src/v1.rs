@@ -45,9 +45,9 @@ pub fn bind(sql: &str, claimed: &str, sources: &[Source<'_>]) -> Result<Statemen
     let clauses = parse(&tokens)?;
     let mut plan = Plan::new(&clauses, sources)?;
     let has_this_plan = |tokens: &Tokens| {
-        let select = |clauses| Plan::new(&clauses, sources).map(|plan| plan.select);
+        let digest = |clauses| Plan::new(&clauses, sources).map(|plan| plan.digest());
         // In version 1, a keyword could be an alias without `AS`.
-        parse_with_any_alias(tokens).and_then(select).is_ok_and(|it| it == plan.select)
+        parse_with_any_alias(tokens).and_then(digest) == Ok(plan.digest())
     };
     let spelling = Tokens::of(claimed).ok().filter(has_this_plan);
     plan.select.context = context(spelling.as_ref().unwrap_or(&tokens));

@@ -102,7 +102,7 @@ pub enum Error {
 
     /// Over the ranges of a typed table's columns, a number in the proof could pass the modulus.
     #[error(
-        "over the columns' ranges a sum spans {bits} bits, too wide for the scheme's \
+        "over the columns' ranges the proof of a sum needs {bits} bits, too wide for the scheme's \
          {modulus_bits}-bit modulus"
     )]
     TooWide {

@@ -84,6 +84,7 @@ fn decimal_places_are_as_written_and_at_least_those_of_the_range() {
         ("1.504 2", "--round 2", 2),
         ("1.5 2", "--range x=0..4.000", 3),
         ("1.5 2", "--range x=0..4", 1),
+        ("1.50 2.00", "--range x=0..4", 2),
         ("1.50 2.00", "--range x=0..4.0", 1),
     ] {
         signed_column(&parties, cells, flags);

@@ -270,6 +270,26 @@ mod tests {
         }
     }
 
+    #[test]
+    fn sums_with_repeated_scalars_match_the_plain_sum() {
+        let mut rng = seeded(1);
+        let pool: Vec<_> =
+            (-20..=20).map(|k| (G1Affine::generator() * signed(k)).to_affine()).collect();
+        for (count, distinct) in [(0, 1), (5, 2), (40, 1), (300, 3), (300, 300), (3000, 40)] {
+            let mut values: Vec<_> = (0..distinct).map(|_| Scalar::random(&mut rng)).collect();
+            values.push(Scalar::ZERO);
+            let mut pick = |len: usize| rng.next_u64() as usize % len;
+            let term = |_| (pool[pick(pool.len())], values[pick(values.len())]);
+            let (points, scalars): (Vec<_>, Vec<_>) = (0..count).map(term).unzip();
+            let weights: Vec<_> = scalars.iter().map(|&scalar| Weight::from(scalar)).collect();
+            assert_eq!(
+                msm_repeating_vartime(&points, &scalars),
+                msm_vartime(&points, &weights),
+                "{count}"
+            );
+        }
+    }
+
     /// Few points in many buckets, so that step 4 meets signs and buckets that step 3 left whole.
     #[test]
     fn sparse_buckets_are_weighed_in_halves() {

@@ -68,6 +68,11 @@ pub(crate) fn nested(depth: usize) -> Result<usize, Error> {
 pub(crate) fn plan(schema: &Schema, select: &Select) -> Result<Plan, Error> {
     let plan = output::plan(Tally::new(schema, select, &select.aggregates)?, select)?;
     at_most(plan.degree(), limits::DEGREE as usize, "for a query's degree")?;
+    if plan.may_hide_groups() {
+        let gates = plan.most_groups().saturating_mul(plan.group_circuit().gates().len());
+        let what = "operations on sums over all the groups that the table could have";
+        at_most(gates, limits::HIDDEN_GROUP_GATES, what)?;
+    }
     Ok(plan)
 }
 

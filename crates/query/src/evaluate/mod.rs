@@ -22,7 +22,7 @@ use crate::{
     Answer, Error, Kind, Query, Table, Value,
     circuit::ONE,
     compile::Tally,
-    label_number,
+    label_number, limits,
     plan::{Output, Plan, Quantity, Rank},
 };
 
@@ -86,8 +86,8 @@ impl Solution {
 }
 
 impl Query {
-    /// A true answer. It refuses a table of another schema, and one with more groups than the
-    /// [`limits`](crate::limits) allow. **Ties go by the groups' keys, hidden or not**, so a server
+    /// A true answer. It refuses a table of another schema, and an answer past the
+    /// [`limits`]. **Ties go by the groups' keys, hidden or not**, so a server
     /// calls [`evaluate_with`](Self::evaluate_with).
     pub fn evaluate(&self, table: &Table) -> Result<Answer, Error> {
         Ok(self.plan().solve(table, Ties::ByKey)?.answer())
@@ -110,8 +110,8 @@ impl Query {
 }
 
 impl Tally {
-    /// Step 1.
-    pub fn groups_of(&self, table: &Table) -> Result<Vec<Group>, Error> {
+    /// Step 1. It stops once it has found more than `most_groups`.
+    pub fn groups_of(&self, table: &Table, most_groups: usize) -> Result<Vec<Group>, Error> {
         let Self { rows, filter, keys, terms, ranks, .. } = self;
         if *table.schema() != rows.schema {
             return Err(Error::OtherSchema);
@@ -128,6 +128,7 @@ impl Tally {
             circuit: &circuit,
             filter: filter.map(|filter| moved[filter]),
             keys,
+            most_groups,
             terms: &terms.iter().map(|term| moved[term.wire]).collect::<Vec<_>>(),
             collect: &pools.iter().map(|&(column, wire)| (column, moved[wire])).collect::<Vec<_>>(),
         };
@@ -157,10 +158,15 @@ impl Tally {
 
 impl Plan {
     fn solve(&self, table: &Table, ties: Ties<'_>) -> Result<Solution, Error> {
-        let mut groups = self.tally.groups_of(table)?;
-        self.check_size(groups.len())?;
+        let hides = self.may_hide_groups();
+        let mut groups =
+            self.tally.groups_of(table, if hides { usize::MAX } else { limits::GROUPS })?;
+        if !hides {
+            self.check_size(groups.len())?;
+        }
         groups.par_iter_mut().with_min_len(64).for_each(|group| self.finish(group, Some(table)));
-        Ok(self.cut(groups, ties))
+        let solution = self.cut(groups, ties);
+        self.check_size(solution.shown.len()).map(|()| solution)
     }
 
     /// The answer of a query with no keys and no order statistics.

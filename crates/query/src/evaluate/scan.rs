@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use rayon::prelude::*;
 
 use super::lane::Lane;
-use crate::{Circuit, Error, Gate, Input, Table, Wire, error::at_most, limits};
+use crate::{Circuit, Error, Gate, Input, Table, Wire, error::at_most};
 
 /// Rows in one thread's job.
 const JOB: usize = 1 << 16;
@@ -24,6 +24,7 @@ pub(crate) struct Scan<'a> {
     pub circuit: &'a Circuit<Input>,
     pub filter: Option<Wire>,
     pub keys: &'a [usize],
+    pub most_groups: usize,
     pub terms: &'a [Wire],
     /// Columns whose cells are collected, each on the rows where a wire is 1.
     pub collect: &'a [(usize, Wire)],
@@ -66,7 +67,7 @@ impl Scan<'_> {
                 totals.sums.iter_mut().zip(found.sums).for_each(|(sum, more)| *sum += more);
                 totals.cells.iter_mut().zip(found.cells).for_each(|(all, more)| all.extend(more));
             }
-            at_most(all.len(), limits::GROUPS, "groups")?;
+            at_most(all.len(), self.most_groups, "groups in an answer")?;
             Ok(all)
         })
     }

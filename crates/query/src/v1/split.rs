@@ -1,8 +1,7 @@
 //! The parts of a query that were proved, and those that the verifier worked out.
 
 use crate::{
-    Aggregate, Comparison, Direction, Error, Expression, Formula, Function, Select, Statistic,
-    Value, compile::nested,
+    Aggregate, Comparison, Direction, Error, Formula, Function, Select, Value, compile::nested,
 };
 
 pub(super) const TOO_NEW: Error =
@@ -76,30 +75,8 @@ impl Splitter<'_> {
                 let claim = self.claim(left, *comparison, right)?;
                 Ok(self.claimed(claim))
             }
-            Formula::IsNull(inner) => self.is_null(inner),
-            Formula::Not(test) if let Formula::IsNull(inner) = &**test => {
-                Ok(Formula::Not(self.is_null(inner)?.into()))
-            }
             _ => self.computed(output, 0),
         }
-    }
-
-    fn is_null(&mut self, inner: &Formula) -> Result<Formula, Error> {
-        if let Formula::Key(_) = inner {
-            return Ok(Formula::IsNull(self.computed(inner, 0)?.into()));
-        }
-        if let Formula::Aggregate(index) = *inner
-            && let Aggregate { function, filter } = self.aggregate(index)?.clone()
-            && let Function::Quantile(column, _) | Function::Median(column) = function
-        {
-            // An order statistic is NULL just where it has no cells.
-            let function = Function::Of(Statistic::Count, Expression::Column(column));
-            let count = Side::Aggregate(Aggregate { function, filter }.into());
-            return Ok(self.claimed(Claim(count, Comparison::Equal, Side::Sum(vec![]))));
-        }
-        // `x = x` is true unless it is NULL.
-        let claim = self.claim(inner, Comparison::Equal, inner)?;
-        Ok(Formula::IsNull(self.claimed(claim).into()))
     }
 
     /// A formula whose aggregates are public.

@@ -101,6 +101,7 @@ fn sides(shape: &mut Shape, rows: &mut TableRows<'_>, groups: &Groups<'_>) -> (S
     (of_rows, Side { on: shape.live(groups.frame), key: vec![], terms: sums })
 }
 
+const HAS_ROWS: &str = "a group has rows";
 const TALLY: &str = "each group has the sums of its rows";
 
 /// Step 1, for groups with keys. If they are those of the `answer`, it prints every key.
@@ -113,7 +114,14 @@ fn require_tally(
     let plan = rows.plan;
     let (mut of_rows, mut of_groups) = sides(shape, rows, groups);
     // Sums of 0 are true of a key that no row has, so this stops an invented group.
-    shape.require_nonzero("a group has rows", of_groups.terms[0]);
+    if answer.is_some() {
+        shape.require_nonzero(HAS_ROWS, of_groups.terms[0]);
+    } else {
+        // Hidden keys are shown to be distinct only if they are real. So counts must not cancel:
+        // invented keys could otherwise rise in a circle round the field, twice, with opposite counts.
+        let others = shape.int_shift(&groups.sums[0], -1);
+        shape.require_natural(HAS_ROWS, &others, others.bounds.hi.bits());
+    }
 
     if let Some(answer) = answer.filter(|_| plan.ranks().is_empty())
         && let Some((forms, exponents)) = key_digits(plan, answer)
@@ -173,4 +181,91 @@ fn require_weighted(shape: &mut Shape, left: &Side, right: &Side) {
     });
     let right = shape.negated(right);
     shape.require_sum(TALLY, [left, right]);
+}
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_core::BigInt;
+    use hs_query::{label_number, plan::Fate};
+
+    use super::{HAS_ROWS, TALLY};
+    use crate::tests::{
+        forge::{NONE, lie},
+        sql::{CROWD, GROUPS, Story, label, number},
+    };
+
+    const HIDING: &str = "SELECT name, sum(pay) FROM t GROUP BY 1 HAVING count(*) > 2";
+
+    #[test]
+    fn a_group_cannot_be_left_out_or_given_other_sums() {
+        // Matched by digits, matched by advice, and among hidden groups.
+        for sql in [
+            "SELECT pay, sum(pay) FROM t GROUP BY 1",
+            "SELECT name, sum(pay) FROM t GROUP BY 1",
+            HIDING,
+        ] {
+            let mut story = Story::of(sql);
+            assert_eq!(story.broken(&[]), NONE);
+            let first = story.knowledge.shown[0];
+            story.knowledge.groups[first].1.sums[1] = 7.into();
+            story.rows[0][1] = number(7);
+            assert_eq!(story.broken(&[]), [TALLY], "{sql}");
+
+            story.rows.remove(0);
+            story.knowledge.groups.remove(first);
+            story.knowledge.shown.remove(0);
+            story.knowledge.shown.iter_mut().for_each(|it| *it -= usize::from(*it > first));
+            assert_eq!(story.broken(&[]), [TALLY], "{sql}");
+        }
+        let mut whole = Story::of("SELECT sum(pay) FROM t");
+        (whole.knowledge.groups[0].1.sums[0], whole.rows[0][0]) = (7.into(), number(7));
+        assert_eq!(whole.broken(&[]), [TALLY]);
+    }
+
+    #[test]
+    fn a_group_cannot_be_invented() {
+        let mut story = Story::of("SELECT name, sum(pay) FROM t GROUP BY 1");
+        let mut empty = story.group("Ed").clone();
+        empty.sums.fill(0.into());
+        story.knowledge.groups.push((vec![Some(label_number("Zoe"))], empty));
+        story.knowledge.shown.push(5);
+        story.rows.push(vec![label("Zoe"), number(0)]);
+        assert_eq!(story.broken(&[]), [HAS_ROWS]);
+    }
+
+    #[test]
+    fn invented_groups_cannot_cancel_each_other() {
+        // So many rises of 2^248 pass the field's order.
+        const CIRCLE: usize = 116;
+        let mut story =
+            Story::on(&CROWD, "SELECT name, count(*) FROM t GROUP BY 1 ORDER BY 2 DESC LIMIT 1");
+        let (mut group, real) = (story.group("Ann").clone(), story.knowledge.groups.len());
+        story.knowledge.groups.iter_mut().for_each(|group| group.1.fate = Fate::After);
+        let key = |step: usize| label_number("Zoe") + (BigInt::from(step) << 248);
+        for (sign, step) in
+            [1, -1].into_iter().flat_map(|sign| (0..CIRCLE).map(move |step| (sign, step)))
+        {
+            group.sums = vec![BigInt::from(if step == 0 { 100 * sign } else { sign })];
+            group.fate = if (sign, step) == (1, 0) { Fate::Shown } else { Fate::After };
+            story.knowledge.groups.push((vec![Some(key(step))], group.clone()));
+        }
+        (story.knowledge.shown, story.rows) = (vec![real], vec![vec![label("Zoe"), number(100)]]);
+
+        let (last, smaller) = (story.hints(GROUPS)[6], story.hints(GROUPS)[7]);
+        let closed = [real, real + CIRCLE].map(|row| lie(smaller, key(CIRCLE - 1)).on_row(row));
+        let lies = [&closed[..], &[lie(last, 0), lie(last, 1).on_row(real - 1)]].concat();
+        assert_eq!(story.broken(&lies), [HAS_ROWS]);
+    }
+
+    #[test]
+    fn a_group_cannot_be_split_so_that_having_drops_it() {
+        let mut story = Story::of(HIDING);
+        let (place, ann) = (story.place("Ann"), story.group("Ann"));
+        ann.sums = vec![1.into(), 10.into()];
+        ann.fate = Fate::Dropped;
+        let mut rest = story.knowledge.groups[place].clone();
+        rest.1.sums = vec![2.into(), 50.into()];
+        story.knowledge.groups.insert(place, rest);
+        assert_eq!(story.showing(&["Di"], &[]).broken(&[]), ["a row names a smaller key"]);
+    }
 }

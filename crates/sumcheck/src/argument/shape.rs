@@ -106,7 +106,7 @@ pub(crate) struct Node {
 #[derive(Clone, Debug)]
 pub(crate) enum Rows {
     /// Those of the table with this number.
-    Table(usize, Schema, Strands),
+    Table(usize, Strands),
     /// Exactly as many as its size.
     Public,
     /// One for each group. How many there are is secret, and `live` is advice.
@@ -135,7 +135,7 @@ pub(crate) struct Shape {
     pub nodes: Vec<Node>,
     /// Columns that must be zero on every row, each with the name of what it checks.
     pub zeros: Vec<(&'static str, Wire)>,
-    /// Columns whose entries must add up to zero together.
+    /// Columns whose entries must add up to zero together, likewise.
     pub sums: Vec<(&'static str, Vec<Wire>)>,
     /// The advice, in an order in which it can be worked out.
     pub hints: Vec<(Range<Wire>, Hint)>,
@@ -182,7 +182,7 @@ impl Shape {
 
     /// Adds the frame of the table with this number.
     pub fn table(&mut self, number: usize, schema: &Schema) -> FrameId {
-        self.frame(Rows::Table(number, schema.clone(), Strands::of(schema)), schema.rows())
+        self.frame(Rows::Table(number, Strands::of(schema)), schema.rows())
     }
 
     pub fn push(&mut self, frame: FrameId, gate: Gate) -> Wire {
@@ -388,5 +388,71 @@ impl Shape {
     /// How a frame's columns are cut into blocks, under a key of this layout.
     pub fn layout(&self, key: Layout, frame: FrameId) -> Layout {
         key.fitted(self.frames[frame].size)
+    }
+}
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_query::{Column, Kind, Table, plan::Group};
+
+    use super::*;
+    use crate::{
+        argument::{gadgets::matching::Side, knowledge::Knowledge},
+        tests::forge::{NONE, broken, broken_by, claim, input, lie},
+    };
+
+    #[test]
+    fn a_product_of_high_degree_is_pinned_to_advice() {
+        let power = |claimed: i64| {
+            move |shape: &mut Shape, frame| {
+                let x = input(shape, frame, 2, 3);
+                let fifth = (0..4).fold(x.clone(), |it, _| shape.int_mul(&it, &x));
+                claim(shape, &fifth, claimed);
+            }
+        };
+        assert_eq!(broken_by(&[], power(32)), NONE);
+        assert_eq!(broken_by(&[lie(1, 17)], power(34)), ["a copy equals its column"]);
+    }
+
+    #[test]
+    fn a_row_of_hidden_groups_counts_once_or_not_at_all() {
+        let mut knowledge = Knowledge::default();
+        knowledge.groups.push((vec![], Group::default()));
+        let counted = |claimed: u64, lies: &[_]| {
+            let mut shape = Shape::new();
+            let frame = shape.frame(Rows::Groups, 300);
+            let count = shape.constant(TOP, -Scalar::from(claimed));
+            shape.require_sum("the count", [shape.live(frame), count]);
+            broken(shape.finish(), &knowledge, lies)
+        };
+        assert_eq!(counted(1, &[]), NONE);
+        assert_eq!(counted(2, &[]), ["the count"]);
+        assert_eq!(counted(2, &[lie(0, 2)]), ["a row is real or not"]);
+    }
+
+    #[test]
+    fn one_argument_reads_several_tables_of_different_lengths() {
+        let table = |keys: Vec<i64>, amounts: Vec<i64>| {
+            let column =
+                |name, cells: Vec<i64>| (Column::new(name, Kind::Number(0), 0..=99), cells.into());
+            Table::new(vec![column("key", keys), column("amount", amounts)]).unwrap()
+        };
+        let sales = table((0..40).map(|row| row % 3).collect(), vec![2; 40]);
+        for (totals, expected) in
+            [(vec![28, 26, 26], vec![]), (vec![26, 28, 26], vec!["the totals"])]
+        {
+            let (totals, mut shape) = (table(vec![0, 1, 2], totals), Shape::new());
+            let [left, right] = [(0, &sales), (1, &totals)].map(|(number, table)| {
+                let frame = shape.table(number, table.schema());
+                let [key, amount] =
+                    [0, 1].map(|it| shape.push(frame, Gate::Signed(Input::Value(it))));
+                Side { on: shape.live(frame), key: vec![key], terms: vec![amount] }
+            });
+            shape.require_match("the totals", &left, &right);
+            assert_eq!(
+                broken(shape.finish(), &Knowledge::of_tables(vec![&sales, &totals]), &[]),
+                expected
+            );
+        }
     }
 }

@@ -304,7 +304,7 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
                 advice.extend(blocks.map(|(&block, of_block)| (block, weight * of_block)));
             }
 
-            let Rows::Table(table, _, strands) = &shape.frames[placed.frame].rows else { continue };
+            let Rows::Table(table, strands) = &shape.frames[placed.frame].rows else { continue };
             let mut weights = BTreeMap::<usize, Scalar>::new();
             for (wire, weight) in own {
                 let form = match shape.nodes[*wire].gate {

@@ -171,7 +171,7 @@ impl<'a> Witness<'a> {
         let frame = &self.shape.frames[node.frame];
         match (&node.gate, &frame.rows) {
             (Gate::Signed(input), Rows::Table(table, ..)) => self.signed(*table, input),
-            (&Gate::KeyDigit { column, position, place }, Rows::Table(table, _, strands)) => {
+            (&Gate::KeyDigit { column, position, place }, Rows::Table(table, strands)) => {
                 let (cells, digits): (_, Digits) =
                     (self.knowledge.tables[*table].cells(column), strands.digits(column));
                 let weights = challenges.digit_weights(place);

@@ -34,7 +34,7 @@ const TILE: usize = 32;
 #[derive(Clone, Copy)]
 pub(crate) struct Sum<'a> {
     pub circuit: &'a Circuit,
-    /// A circuit of lower degree that serves as well away from the padding.
+    /// If column 0 is 1 on every row: a circuit of lower degree that serves as well away from the padding.
     pub interior: Option<&'a Circuit>,
     pub columns: &'a [Column<'a>],
     /// A round's polynomial is wanted at 1 up to this.
@@ -172,6 +172,8 @@ struct Reader<'a, L> {
     challenges: Vec<L>,
     /// `eq(i, the challenges)`, unless entries are kept.
     weights: Vec<Multiplier>,
+    /// The batches in which column 0 is known to be 1, and that batch.
+    solid: (usize, L),
     /// For each column of powers, its batches in the first tile, and the factor of each tile.
     powers: Vec<Option<[Vec<L>; 2]>>,
 }
@@ -186,12 +188,16 @@ impl<'a, L: ScalarLanes> Reader<'a, L> {
             _ => None,
         };
         let columns = rounds.sum.columns;
-        Self { columns, kept, challenges, weights, powers: columns.iter().map(powers).collect() }
+        let solid = rounds.sum.interior.map_or(0, |_| (rounds.rows >> rounds.point.len()) / LANES);
+        let (solid, powers) =
+            ((solid, L::splat(Scalar::ONE)), columns.iter().map(powers).collect());
+        Self { columns, kept, challenges, weights, solid, powers }
     }
 
     /// One column's entries in one batch.
     fn read(&self, column: usize, batch: usize, scratch: &mut Vec<i64>) -> L {
         match (self.kept, &self.columns[column]) {
+            _ if column == 0 && batch < self.solid.0 => self.solid.1,
             (_, Column::Powers(_)) => {
                 let [first, factors] = self.powers[column].as_ref().expect("they were made");
                 first[batch % TILE].mul(&factors[batch / TILE])
@@ -259,7 +265,7 @@ mod tests {
     /// Has gates that stay short, gates that overflow, and coefficients of every kind.
     fn mixed_circuit(coefficient: Scalar) -> Circuit {
         let mut circuit = Circuit::default();
-        let [bit, small, wide, long] = [0, 1, 2, 3].map(|c| circuit.push(Gate::Input(c)));
+        let [bit, small, wide, long] = [1, 2, 3, 4].map(|c| circuit.push(Gate::Input(c)));
         let (one, three) = (Scalar::ONE, Scalar::from(3));
         let nothing = circuit.push(Gate::Linear(vec![]));
         let short = circuit.push(Gate::Linear(vec![(one, bit), (-three, small), (one, nothing)]));
@@ -270,7 +276,7 @@ mod tests {
         let top = circuit.push(Gate::Linear(vec![(coefficient, sum), (-one, fourth)]));
         // More degrees leave `sum` and `top` points to reach by differences.
         let factor = circuit.push(Gate::Product(sum, long));
-        let [live, powers] = [4, 5].map(|c| circuit.push(Gate::Input(c)));
+        let [live, powers] = [0, 5].map(|c| circuit.push(Gate::Input(c)));
         [factor, live, live, powers]
             .into_iter()
             .fold(top, |it, by| circuit.push(Gate::Product(it, by)));
@@ -289,13 +295,13 @@ mod tests {
             let long: Vec<_> = (0..rows).map(|_| Scalar::random(&mut rng)).collect();
             let mut columns = Vec::from([&bits, &small, &wide].map(|c| Column::of_integers(c)));
             columns.push(Column::of_scalars(&long));
-            columns.push(Column::short(rows, 1, |_, out| out.fill(1)));
+            columns.insert(0, Column::short(rows, 1, |_, out| out.fill(1)));
             columns.push(Column::Powers(Scalar::random(&mut rng)));
             let circuit = mixed_circuit(Scalar::random(&mut rng));
 
             // One round more than the rows need is all padding.
             let rounds = variables_for(rows) + rows % 2;
-            let interior = circuit.simplified(circuit.gates().len() - 1, Some(4));
+            let interior = circuit.simplified(circuit.gates().len() - 1, Some(0));
             let sum = Sum {
                 circuit: &circuit,
                 interior: Some(&interior),

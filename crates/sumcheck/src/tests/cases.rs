@@ -7,7 +7,7 @@ use hs_core::{
     rng::{Seed, seeded},
 };
 use hs_query::{
-    Answer, Query, Select, SignedTable, Table, TableProof, TableScheme, implement::Claimed,
+    Answer, Query, Select, SignedTable, Table, TableProof, TableScheme, Value, implement::Claimed,
 };
 
 use super::cheat::{Case, Cheat, Cheater};
@@ -29,6 +29,7 @@ fn keys(rows: usize) -> Keys<Sumcheck> {
 }
 
 pub static SMALL: LazyLock<Keys<Sumcheck>> = LazyLock::new(|| keys(64));
+pub static MEDIUM: LazyLock<Keys<Sumcheck>> = LazyLock::new(|| keys(256));
 pub static LARGE: LazyLock<Keys<Sumcheck>> = LazyLock::new(|| keys(3 * BLOCK));
 
 pub struct ProgramCase {
@@ -103,10 +104,10 @@ impl QueryCase {
     }
 
     /// The same case with another claimed answer.
-    pub fn claiming(&self, change: impl FnOnce(&mut Answer)) -> Self {
-        let mut case = self.clone();
-        change(&mut case.answer);
-        case
+    pub fn claiming(&self, change: impl FnOnce(&mut Vec<Vec<Value>>)) -> Self {
+        let mut rows = self.query.rows(&self.answer).unwrap();
+        change(&mut rows);
+        Self { answer: Answer::new(&rows), ..self.clone() }
     }
 }
 
@@ -116,7 +117,7 @@ impl Case for QueryCase {
         let seed = Seed::derive("test", &[&[self.fresh]]);
         let (instance, coins, prover) = table::start(key, &self.signed, claimed, &seed).unwrap();
         let mut cheater = Cheater::new(prover, cheat);
-        let claim = instance.prove(&mut cheater, key.material(), &self.signed, &coins).unwrap();
+        let claim = instance.prove(&mut cheater, key, &self.signed, &coins).unwrap();
         (cheater, claim)
     }
 

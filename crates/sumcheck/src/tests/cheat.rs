@@ -5,7 +5,7 @@ use hs_curve::{G1Affine, G1Projective, PairingCheck, Scalar};
 
 use crate::{
     proof::{Ending, Prover, Replayed},
-    secrets::{Party, Secret, Shape},
+    secrets::{Lengths, Party, Secret},
     transcript::Transcript,
     witness::Witness,
 };
@@ -46,7 +46,7 @@ impl<'a> Cheater<'a> {
 
     /// `a·b − c` of each constraint.
     pub fn errors(&self) -> Vec<Scalar> {
-        self.prover.constraints.iter().map(|[a, b, c]| a.value * b.value - c.value).collect()
+        self.prover.constraints.iter().map(|residue| residue[0]).collect()
     }
 
     /// The numbers of the constraints that do not hold.
@@ -71,11 +71,11 @@ impl Party for Cheater<'_> {
         self.prover.hide(Some(value))
     }
 
-    fn constrain(&mut self, a: Secret, b: Secret, c: Secret) {
-        self.prover.constrain(a, b, c);
+    fn constrain_sum(&mut self, products: &[[Secret; 2]], c: Secret) {
+        self.prover.constrain_sum(products, c);
     }
 
-    fn commit(&mut self, rest: Shape) -> Result<(), Error> {
+    fn commit(&mut self, rest: Lengths) -> Result<(), Error> {
         self.prover.commit(rest)
     }
 
@@ -114,7 +114,7 @@ pub trait Case {
                 ("challenge", replayed.challenge_is_fair),
                 ("constraints", replayed.constraints_hold),
                 ("pads", replayed.pads_open),
-                ("certificate", replayed.lhs.check_certificate(&replayed.certified).is_ok()),
+                ("certificate", replayed.check_certificates().is_ok()),
                 ("signature", signature.holds()),
                 ("opening", opening.holds()),
             ];

@@ -13,7 +13,6 @@ use crate::{
     certificate::{Certificate, Subject},
     dataset::SignedBlock,
     multilinear::{dot, powers},
-    secrets::Party,
     transcript::{Context, Transcript},
     witness::{SCALAR_BYTES, Witness, decode_scalar, encode_scalars, scalar_at},
 };
@@ -236,16 +235,24 @@ fn the_first_challenge_depends_on_the_whole_statement() {
     let certificate = case.signed.certificate();
     let rekeyed = Certificate { seal: certificate.seal, ..other.signed.certificate().clone() };
     let (subject, zeros) = (Subject::Dataset([0; 32]), [0; 32]);
-    let base = Context { key: zeros.into(), subject, certificate, circuit: zeros, result: zeros };
+    let context = |key: [u8; 32], signings| Context {
+        key: key.into(),
+        signings,
+        circuit: zeros,
+        result: zeros,
+    };
+    let base = || context(zeros, vec![(subject, certificate)]);
     let contexts = [
-        base,
-        Context { key: [1; 32].into(), ..base },
-        Context { subject: Subject::Dataset([1; 32]), ..base },
-        Context { certificate: &rekeyed, ..base },
-        Context { circuit: [1; 32], ..base },
-        Context { result: [1; 32], ..base },
+        base(),
+        context([1; 32], vec![(subject, certificate)]),
+        context(zeros, vec![(Subject::Dataset([1; 32]), certificate)]),
+        context(zeros, vec![(subject, &rekeyed)]),
+        context(zeros, vec![(subject, certificate), (subject, &rekeyed)]),
+        Context { circuit: [1; 32], ..base() },
+        Context { result: [1; 32], ..base() },
     ];
-    let challenges = contexts.map(|context| Transcript::new(&context).challenge().to_bytes_be());
+    let challenges =
+        contexts.each_ref().map(|context| Transcript::new(context).challenge().to_bytes_be());
     assert_eq!(HashSet::from(challenges).len(), contexts.len());
 
     // The statement's own result and program reach the context.
@@ -258,22 +265,4 @@ fn the_first_challenge_depends_on_the_whole_statement() {
     for case in [false_variance(), reordered] {
         assert!(case.failures(&witness).contains(&"challenge"));
     }
-}
-
-#[test]
-fn a_number_outside_its_bits_has_no_bits() {
-    let case = ProgramCase::variance(&VALUES);
-    let violated = |value: Scalar, cheat: Cheat<'static>| {
-        let transcript = case.argue(Cheat::none()).0.prover.transcript;
-        let coins = transcript.seed("test", &[]);
-        let prover = crate::proof::Prover::new(SMALL.evaluation.material(), transcript, &coins);
-        let mut cheater = Cheater::new(prover, cheat);
-        cheater.require_natural(cheater.constant(value), 4).unwrap();
-        cheater.violated()
-    };
-    assert_eq!(violated(15.into(), Cheat::none()), [0; 0]);
-    assert_eq!(violated(16.into(), Cheat::none()), [4]);
-    // −1 as the one "bit" −1 has the right sum.
-    let negative = Cheat::hiding(|index, _| -Scalar::from(u64::from(index == 0)));
-    assert_eq!(violated(-Scalar::ONE, negative), [0]);
 }

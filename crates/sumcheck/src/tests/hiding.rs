@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use hs_core::{Program, wire::ByteArray};
 use hs_curve::{G1Affine, G1Projective, Scalar, signed, traits::*};
-use hs_query::SignedTable;
+use hs_query::{Function, Select, SignedTable, Strands};
 
 use super::{
     cases::{BLOCK, LARGE, ProgramCase, QueryCase, SMALL},
     cheat::{Case, Cheat},
-    queries::{average_reaches, by_team, grouped, table, unpaid},
+    queries::{average_reaches, grouped, table, unpaid},
 };
 use crate::{
     keys::CHUNK,
@@ -21,7 +21,7 @@ use crate::{
 
 const GRADES: [i64; 8] = [61, 75, 75, 80, 88, 90, 93, 100];
 
-fn shape(witness: &Witness) -> [usize; 4] {
+pub fn shape(witness: &Witness) -> [usize; 4] {
     [&witness.points, &witness.scalars, &witness.responses, &witness.quotients].map(|l| l.0.len())
 }
 
@@ -42,19 +42,17 @@ fn assert_distinct_and_not_zero(scalars: impl IntoIterator<Item = Scalar>) {
     assert!(seen.len() > 2);
 }
 
-/// The simulator. `case` has a real result, and signed data that has nothing to do with it.
-/// `sums` are any hidden sums that fit the result.
+/// The simulator for programs. `case` has a real result, and signed data that has nothing to do
+/// with it.
 ///
 /// It runs the prover, which leaves the last constraint false. After the last round it hides one
 /// other value, chosen to meet that constraint. With the trapdoor it then opens the commitment to
 /// what it hid.
-fn simulate(case: &impl Case, sums: &[u64]) -> Witness {
+fn simulate(case: &impl Case) -> Witness {
     let run = |target: usize, shift: Scalar| {
-        case.argue(Cheat::hiding(move |index, value| match sums.get(index) {
-            Some(&sum) => sum.into(),
-            None if index == target => value + shift,
-            None => value,
-        }))
+        case.argue(Cheat::hiding(
+            move |index, value| if index == target { value + shift } else { value },
+        ))
     };
     let error = |target, shift| run(target, shift).0.errors().pop().unwrap();
     let (plain, _) = run(0, Scalar::ZERO);
@@ -76,8 +74,8 @@ fn simulate(case: &impl Case, sums: &[u64]) -> Witness {
 }
 
 #[track_caller]
-fn assert_simulated(real: &impl Case, blank: &impl Case, sums: &[u64]) {
-    let simulated = simulate(blank, sums);
+fn assert_simulated(real: &impl Case, blank: &impl Case) {
+    let simulated = simulate(blank);
     assert_eq!(blank.failures(&simulated), [""; 0]);
     assert_eq!(shape(&simulated), shape(&real.witness()));
 }
@@ -87,16 +85,8 @@ fn the_trapdoor_and_the_result_make_a_proof_without_the_data() {
     for program in [Program::variance(8).unwrap(), Program::weighted_sum(&[1; 8]).unwrap()] {
         let real = ProgramCase::new(&SMALL, &GRADES, program.clone());
         let blank = ProgramCase::new(&SMALL, &[0; 8], program);
-        assert_simulated(&real, &ProgramCase { result: real.result.clone(), ..blank }, &[]);
+        assert_simulated(&real, &ProgramCase { result: real.result.clone(), ..blank });
     }
-
-    let real = by_team(&table(9));
-    assert_simulated(&real, &by_team(&unpaid(9)).claiming(|a| *a = real.answer.clone()), &[]);
-
-    // Nine rows paid exactly the threshold fit the claim.
-    let real = average_reaches(&table(9), 1000);
-    let blank = average_reaches(&unpaid(9), 1000).claiming(|a| *a = real.answer.clone());
-    assert_simulated(&real, &blank, &[9000]);
 }
 
 #[test]
@@ -147,6 +137,14 @@ fn under_the_same_challenges_other_coins_change_every_element_but_the_signers() 
 }
 
 #[test]
+fn blocks_of_advice_that_are_alike_have_commitments_that_are_not() {
+    // Nearly all digits of these rows' distances from their groups' medians are 0.
+    let select = Select { aggregates: vec![Function::Median(1).into()], ..grouped(0) };
+    let witness = QueryCase::new(&SMALL, &unpaid(9), &select).witness();
+    assert_eq!(HashSet::<&[u8]>::from_iter(elements(&witness)).len(), elements(&witness).len());
+}
+
+#[test]
 fn every_block_of_every_strand_has_its_own_blind() {
     let case = ProgramCase::new(&LARGE, &vec![0; 2 * BLOCK + 1], Program::variance(1).unwrap());
     let blocks = case.signed.signatures().iter().flatten();
@@ -154,7 +152,7 @@ fn every_block_of_every_strand_has_its_own_blind() {
 
     let case = QueryCase::new(&LARGE, &unpaid(BLOCK + 1), &grouped(0));
     let (strands, layout) =
-        (&case.query.shape().strands, Layout { variables: 14, rows: BLOCK + 1 });
+        (&Strands::of(case.query.schema()), Layout { variables: 14, rows: BLOCK + 1 });
     let strand = |s| case.signed.state().strand(strands, layout, s).unwrap().blinds;
     assert_distinct_and_not_zero((0..strands.count()).flat_map(strand));
 }

@@ -2,11 +2,14 @@
 
 mod cases;
 mod cheat;
+pub(crate) mod forge;
 mod forgeries;
 mod hiding;
 mod hostile;
 pub(crate) mod keys;
 mod queries;
+mod simulator;
+pub(crate) mod sql;
 
 hs_harness::conformance!(conformance, crate::Sumcheck::default());
 hs_harness::table_conformance!(table_conformance, crate::Sumcheck::default());

@@ -1,11 +1,10 @@
 //! Provers that cheat about a query.
 
-use hs_core::{Error, Rejection, program::Builder, rng::seeded};
+use hs_core::{program::Builder, rng::seeded};
 use hs_curve::{Scalar, traits::*};
 use hs_query::{
-    Answer, BigRational, Cells, Column, Comparison, Expression, Formula, Function, Group, Input,
-    Kind, Predicate, PrivateClaim, Select, SignedTable, Statistic, Strands, Table, TableScheme,
-    TableVerifier, Value,
+    BigRational, Cells, Column, Comparison, Expression, Formula, Function, Input, Kind, Predicate,
+    Select, SignedTable, Statistic, Strands, Table, TableScheme, TableVerifier, Value,
 };
 
 use super::{
@@ -66,13 +65,10 @@ pub fn by_team(table: &Table) -> QueryCase {
 
 /// `SELECT avg(pay) >= least`
 pub fn average_reaches(table: &Table, least: i64) -> QueryCase {
-    let left = Formula::Aggregate(Box::new(of_pay(Statistic::Avg).into()));
-    let claim = PrivateClaim {
-        left,
-        comparison: Comparison::AtLeast,
-        right: Formula::Constant(number(least)),
-    };
-    QueryCase::new(&SMALL, table, &Select { claims: vec![claim], ..Select::default() })
+    let least = Formula::Constant(number(least)).into();
+    let outputs = vec![Formula::Compare(Formula::Aggregate(0).into(), Comparison::AtLeast, least)];
+    let aggregates = vec![of_pay(Statistic::Avg).into()];
+    QueryCase::new(&SMALL, table, &Select { aggregates, outputs, ..Select::default() })
 }
 
 /// A table of the same schema in which nobody is paid.
@@ -91,7 +87,7 @@ fn each_signed_strand_is_the_commitment_to_its_rows() {
     }
     assert_eq!(inputs.len(), strands.count());
     for input in inputs {
-        let [(strand, 1)] = input.form(strands)[..] else { panic!("{input:?}") };
+        let [(strand, 1)] = input.form(strands).unwrap()[..] else { panic!("{input:?}") };
         let mut rows = [0; 37];
         input.read(&table, 0, &mut rows);
         let held =
@@ -120,56 +116,13 @@ fn queries_and_programs_are_proved_on_either_side_of_a_blocks_end() {
 }
 
 #[test]
-fn a_group_cannot_be_dropped_invented_renamed_or_misstated() {
+fn a_key_of_several_digits_cannot_be_renamed() {
     let case = by_team(&table(37));
-    assert_eq!((case.answer.groups.len(), case.outcome()), (4, vec![]));
-    let changes: [fn(&mut Vec<Group>); 7] = [
-        |groups| drop(groups.remove(0)),
-        |groups| drop(groups.remove(3)),
-        |groups| groups.clear(),
-        |groups| groups.push(Group { key: vec![Some(99)], ..groups[0].clone() }),
-        // Its digits 2 and 1 are those of 18 in the other order.
-        |groups| groups[3].key = vec![Some(33)],
-        |groups| groups[0].key = vec![Some(0)],
-        // The total over all groups stays right.
-        |groups| {
-            groups[1].sums[1] += 1;
-            groups[2].sums[1] -= 1;
-        },
-    ];
-    for change in changes {
-        assert_eq!(case.claiming(|answer| change(&mut answer.groups)).outcome(), ["constraints"]);
+    assert_eq!(case.outcome(), [""; 0]);
+    // The digits 2 and 1 of 33 are those of 18 in the other order, and NULL is not 0.
+    for (row, key) in [(3, 33), (0, 0)] {
+        assert_eq!(case.claiming(|rows| rows[row][0] = number(key)).outcome(), ["constraints"]);
     }
-}
-
-#[test]
-fn an_answer_that_the_sum_check_would_pass_is_refused_for_its_shape() {
-    let (case, witness) = (by_team(&table(37)), by_team(&table(37)).witness());
-    let rejection = |change: fn(&mut Answer)| match case.claiming(change).replay(&witness, |_| ()) {
-        Err(Error::Rejected(rejection)) => rejection,
-        other => panic!("{other:?}"),
-    };
-    let split = |answer: &mut Answer| {
-        answer.groups[3].sums[0] -= 1;
-        let sums = vec![1.into(), 0.into(), 0.into()];
-        answer.groups.push(Group { sums, ..answer.groups[3].clone() });
-    };
-    let beyond_its_digits = |answer: &mut Answer| answer.groups[3].key = vec![Some(18 + 256)];
-    let empty = |answer: &mut Answer| {
-        answer.groups.push(Group {
-            key: vec![Some(99)],
-            sums: vec![0.into(); 3],
-            ..Group::default()
-        });
-    };
-    let more_than_rows = |answer: &mut Answer| {
-        let group = |key| Group { key: vec![Some(key)], ..answer.groups[0].clone() };
-        answer.groups = (0..38).map(group).collect();
-    };
-    assert_eq!(rejection(more_than_rows), Rejection::ResultCount);
-    assert_eq!(rejection(split), Rejection::ResultOutOfRange);
-    assert_eq!(rejection(beyond_its_digits), Rejection::ResultOutOfRange);
-    assert_eq!(rejection(empty), Rejection::Equation);
 }
 
 #[test]
@@ -177,7 +130,7 @@ fn a_row_cannot_be_moved_across_the_filter() {
     let honest = by_team(&table(37));
     // Row 1 has the pay 237, just short of the filter.
     let moved = table_with(37, |row| if row == 1 { 300 } else { pay(row) });
-    let mut case = honest.claiming(|answer| *answer = honest.query.evaluate(&moved).unwrap());
+    let mut case = QueryCase { answer: honest.query.evaluate(&moved).unwrap(), ..honest };
     assert_eq!(case.outcome(), ["constraints"]);
 
     let (key, certificate) = (case.signed.key_fingerprint(), case.signed.certificate().clone());
@@ -201,41 +154,15 @@ fn a_proof_is_for_its_own_constant_even_where_the_answer_is_the_same() {
 }
 
 #[test]
-fn a_median_or_its_absence_cannot_be_misstated() {
-    let select = Select { aggregates: vec![Function::Median(PAY).into()], ..grouped(300) };
-    let case = QueryCase::new(&SMALL, &table(37), &select);
-    assert_eq!(case.outcome(), [""; 0]);
-    let changes: [fn(Option<i64>) -> Option<i64>; 3] =
-        [|m| m.map(|m| m + 1), |m| m.map(|m| m - 1), |_| None];
-    for change in changes {
-        let lie = case.claiming(|a| a.groups[1].ranks.iter_mut().for_each(|m| *m = change(*m)));
-        assert_eq!(lie.outcome(), ["constraints"]);
-    }
-}
-
-#[test]
 fn only_the_true_outcome_of_a_claim_is_proved() {
     let table = table(37);
     let floor = table.cells(PAY).values().iter().sum::<i64>() / 37;
     for (least, truth) in [(floor, true), (floor + 1, false)] {
-        let case = average_reaches(&table, least);
-        assert_eq!(
-            (&case.answer.groups[0].facts[..], case.outcome()),
-            (&[Some(truth)][..], vec![])
-        );
-        let opposite = case.claiming(|a| a.groups[0].facts[0] = Some(!truth));
-        assert_eq!(opposite.outcome(), ["constraints"]);
-        // The schema shows that there are rows, so no proof of NULL is even read.
-        let null = case.claiming(|a| a.groups[0].facts[0] = None).replay(&case.witness(), |_| ());
-        assert!(matches!(null, Err(Error::Rejected(Rejection::Equation))));
+        let claiming =
+            |truth| average_reaches(&table, least).claiming(|rows| rows[0][0] = Value::Bool(truth));
+        assert_eq!(claiming(truth).outcome(), [""; 0]);
+        assert_eq!(claiming(!truth).outcome(), ["constraints"]);
     }
-
-    // A hidden sum that makes the claim true meets every condition, and fails the sum-check.
-    let case = average_reaches(&table, floor + 1).claiming(|a| a.groups[0].facts[0] = Some(true));
-    let raise = |index, sum| if index == 0 { sum + Scalar::from(37) } else { sum };
-    let (cheater, claim) = case.argue(Cheat::hiding(raise));
-    assert_eq!(cheater.violated(), [cheater.errors().len() - 1]);
-    assert_eq!(case.failures(&cheater.prover.finish(claim).unwrap()), ["constraints"]);
 }
 
 #[test]

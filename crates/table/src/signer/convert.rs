@@ -58,10 +58,10 @@ fn convert(table: &Table, ranges: &[Range], typed: bool) -> Result<hs_query::Tab
 
     let column = |(index, read): (usize, &Column)| {
         let (range, name) = (declared.get(&index), quoted(&read.name));
-        let scale = match range {
-            Some(range) => read.scale.max(range.places(read)?),
-            None if typed => written_scale(read),
-            None => read.scale,
+        let scale = match range.map(|range| range.places(read)).transpose()? {
+            Some(places) if places >= read.scale => places,
+            _ if typed => written_scale(read),
+            _ => read.scale,
         };
         let too_fine = || {
             Error::Range(format!(

@@ -101,3 +101,81 @@ fn place_of_row(shape: &mut Shape, place: &Place, row: usize, frame: FrameId) ->
         .map(|it| it.each_ref().map(|number| shape.carried(frame, number, spread)))
         .collect()
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_query::plan::Fate::{After, Before, Dropped};
+
+    use super::TOP;
+    use crate::tests::{
+        forge::{NONE, lie},
+        sql::{ANSWER, Story, number},
+    };
+
+    const FATE: [&str; 1] = ["a group has a fate just if HAVING keeps it"];
+    const SKIPS: [&str; 1] = ["OFFSET skips as many groups as it says"];
+    const SHOWN: [&str; 1] = ["the answer has the groups that are shown"];
+
+    /// `HAVING` drops Cy, and leaves Di, Bo, Ann and Ed in that order.
+    fn story(cut: &str) -> Story {
+        Story::of(&format!(
+            "SELECT name, sum(pay) FROM t GROUP BY 1 HAVING count(*) > 1 ORDER BY 2 DESC {cut}"
+        ))
+    }
+
+    #[test]
+    fn having_can_neither_lose_a_group_nor_gain_one() {
+        assert_eq!(story("").showing(&["Di", "Bo", "Ann", "Ed"], &[]).broken(&[]), NONE);
+        assert_eq!(story("").showing(&["Di", "Ann", "Ed"], &[("Bo", Dropped)]).broken(&[]), FATE);
+        assert_eq!(story("").showing(&["Di", "Ann", "Ed"], &[]).broken(&[]), SHOWN);
+        assert_eq!(story("").showing(&["Di", "Bo", "Ann", "Cy", "Ed"], &[]).broken(&[]), FATE);
+
+        let mut whole = Story::of("SELECT sum(pay) FROM t HAVING count(*) > 1");
+        whole.rows.clear();
+        assert_eq!(whole.broken(&[]), FATE);
+    }
+
+    #[test]
+    fn a_row_of_the_answer_has_the_sums_of_its_group() {
+        let mut story = story("LIMIT 9");
+        story.rows[3][1] = number(4);
+        assert_eq!(story.broken(&[lie(story.hints(ANSWER)[1], 4).on_row(3)]), SHOWN);
+    }
+
+    #[test]
+    fn a_group_cannot_be_shown_in_two_rows() {
+        let mut story = Story::of("SELECT sum(pay) FROM t GROUP BY name HAVING sum(pay) = 120");
+        story.rows = vec![vec![number(50)], vec![number(70)]];
+        story.knowledge.shown = vec![story.place("Bo"); 2];
+        let hints = story.hints(ANSWER);
+        let halves = [lie(hints[1], 1), lie(hints[2], 50).on_row(0), lie(hints[2], 70).on_row(1)];
+        assert_eq!(story.broken(&halves), SHOWN);
+    }
+
+    #[test]
+    fn limit_shows_the_first_groups_and_as_many_as_it_can() {
+        assert_eq!(story("LIMIT 2").showing(&["Di", "Bo"], &[]).broken(&[]), NONE);
+        assert_eq!(story("LIMIT 2").showing(&["Di"], &[("Bo", After)]).broken(&[]), FATE);
+        let passed_over = story("LIMIT 2").showing(&["Di", "Ann"], &[("Bo", After)]);
+        assert_eq!(passed_over.broken(&[]), ["no group that LIMIT cuts comes earlier"]);
+        // The place descends, so it is minus the sum.
+        let threshold = lie(*passed_over.hints(TOP).last().unwrap(), -121);
+        assert_eq!(
+            passed_over.broken(&[threshold]),
+            ["a threshold is the place of a row of the answer"]
+        );
+    }
+
+    #[test]
+    fn offset_skips_the_first_groups_and_as_many_as_it_says() {
+        let page = || story("LIMIT 2 OFFSET 1");
+        assert_eq!(page().showing(&["Bo", "Ann"], &[]).broken(&[]), NONE);
+        assert_eq!(page().showing(&["Di", "Bo"], &[("Ann", After)]).broken(&[]), SKIPS);
+        assert_eq!(page().showing(&["Ann", "Ed"], &[("Bo", Before)]).broken(&[]), SKIPS);
+        let last_skipped = page().showing(&["Di", "Bo"], &[("Ann", After), ("Ed", Before)]);
+        assert_eq!(last_skipped.broken(&[]), ["no group that OFFSET skips comes later"]);
+
+        assert_eq!([story("OFFSET 4").broken(&[]), story("OFFSET 7").broken(&[])], [NONE; 2]);
+        assert_eq!(story("OFFSET 3").showing(&[], &[("Ed", Before)]).broken(&[]), SKIPS);
+    }
+}

@@ -8,7 +8,8 @@ use hs_curve::{Scalar, traits::*};
 use super::{Int, matching::Side, order::previous};
 use crate::argument::shape::{Shape, TOP};
 
-/// The server lists the rows by ascending `key`.
+/// The server lists the rows by ascending `key`. **The caller answers for its bounds**, without
+/// which a chain could go round the field.
 pub(crate) fn require_distinct(shape: &mut Shape, key: &[Int]) {
     let frame = key[0].frame;
     let first = shape.bit(frame, |_, rows| rows.map(|row| row == 0).collect());
@@ -30,4 +31,36 @@ pub(crate) fn require_distinct(shape: &mut Shape, key: &[Int]) {
     let rises: Vec<_> =
         key.iter().zip(&smaller).map(|(own, other)| shape.int_sub(own, other)).collect();
     shape.require_rising("a row names a smaller key", naming.on, &rises, true);
+}
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::{
+        argument::{knowledge::Knowledge, shape::Rows},
+        tests::forge::{Lie, NONE, broken, inputs, lie},
+    };
+
+    /// The hints are the two parts of the key, `first`, `last`, one more, and the smaller key.
+    fn keys(high: &'static [u64], low: &'static [u64], lies: &[Lie]) -> Vec<&'static str> {
+        let mut shape = Shape::new();
+        let frame = shape.frame(Rows::Public, high.len());
+        let key = [high, low].map(|part| inputs(&mut shape, frame, part));
+        require_distinct(&mut shape, &key);
+        broken(shape.finish(), &Knowledge::default(), lies)
+    }
+
+    #[test]
+    fn no_key_stands_twice() {
+        assert_eq!(keys(&[0, 0, 1, 255], &[0, 255, 0, 0], &[]), NONE);
+        let twice = |lies: &[Lie]| keys(&[1, 1, 1], &[2, 5, 5], lies);
+        assert_eq!(twice(&[]), ["a row names a smaller key"]);
+        assert_eq!(twice(&[lie(6, 2).on_row(2)]), ["each key but the last is named once"]);
+        assert_eq!(
+            twice(&[lie(2, 1).on_row(2), lie(3, 1).on_row(1)]),
+            ["at most one key is first"]
+        );
+        let two_chains = [lie(2, 1).on_row(2), lie(3, 1).on_row(1), lie(4, 2)];
+        assert_eq!(twice(&two_chains), ["a bit is 0 or 1"]);
+    }
 }

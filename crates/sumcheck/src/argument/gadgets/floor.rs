@@ -47,3 +47,37 @@ impl Shape {
         self.require_natural("a floor is not too low", &room, bits);
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::tests::forge::{NONE, broken_by, claim, input, lie};
+
+    #[test]
+    fn only_the_floor_of_a_quotient_is_proved() {
+        let fifths = |top: i64, claimed: i64| {
+            move |shape: &mut Shape, frame| {
+                let (top, bottom) = (input(shape, frame, top, 99), input(shape, frame, 5, 15));
+                let floor = shape.floor(&top, &bottom, &Bounds::new(0, 99));
+                claim(shape, &floor, claimed);
+            }
+        };
+        assert_eq!([broken_by(&[], fifths(15, 3)), broken_by(&[], fifths(19, 3))], [NONE; 2]);
+        assert_eq!(broken_by(&[lie(2, 4), lie(3, 0)], fifths(19, 4)), ["a floor is not too high"]);
+        assert_eq!(broken_by(&[lie(2, 2)], fifths(15, 2)), ["a floor is not too low"]);
+    }
+
+    #[test]
+    fn only_the_floor_of_a_root_is_proved() {
+        let root = |square: i64, claimed: i64| {
+            move |shape: &mut Shape, frame| {
+                let square = input(shape, frame, square, 99);
+                let floor = shape.floor_root(&square, &Bounds::new(0, 9));
+                claim(shape, &floor, claimed);
+            }
+        };
+        assert_eq!([broken_by(&[], root(16, 4)), broken_by(&[], root(24, 4))], [NONE; 2]);
+        assert_eq!(broken_by(&[lie(1, 5), lie(2, 0)], root(24, 5)), ["a floor is not too high"]);
+        assert_eq!(broken_by(&[lie(1, 3)], root(16, 3)), ["a floor is not too low"]);
+    }
+}

@@ -264,3 +264,61 @@ impl Shape {
         }
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_curve::modulus;
+
+    use super::*;
+    use crate::{
+        argument::{knowledge::Knowledge, shape::TOP},
+        tests::forge::{CLAIM, Lie, NONE, broken, broken_by, claim, input, lie},
+    };
+
+    fn two_to(exponent: u32) -> BigInt {
+        BigInt::from(1) << exponent
+    }
+
+    #[test]
+    fn a_product_past_the_field_is_proved_over_the_integers() {
+        let (a, b): (BigInt, BigInt) = (two_to(199) + 12_345, 77 - two_to(120));
+        let product = |claimed: BigInt, lies: &[Lie]| {
+            broken_by(lies, |shape, frame| {
+                let (a, b) = (
+                    input(shape, frame, a.clone(), two_to(200)),
+                    input(shape, frame, b.clone(), two_to(120)),
+                );
+                let product = shape.int_mul(&a, &b);
+                claim(shape, &product, claimed.clone());
+            })
+        };
+        assert_eq!(product(&a * &b, &[]), NONE);
+        assert_eq!(product(&a * &b + modulus(), &[]), [CLAIM]);
+        // The limbs count from the least value.
+        let other = lie(2, &a + 1 + two_to(200));
+        assert_eq!(product((&a + 1) * &b, &[other]), ["short limbs spell their integer"]);
+    }
+
+    #[test]
+    fn the_fields_order_is_not_zero() {
+        let mut shape = Shape::new();
+        let order = shape.natural(TOP, 256, |_, _| vec![modulus()]);
+        claim(&mut shape, &order, 0);
+        assert_eq!(broken(shape.finish(), &Knowledge::default(), &[]), [CLAIM]);
+    }
+
+    #[test]
+    fn long_sums_and_products_of_either_sign_are_exact() {
+        for (x, y) in
+            [(two_to(249) - 1, 1 - two_to(249)), (-two_to(249), -two_to(249)), (0.into(), 1.into())]
+        {
+            let mut shape = Shape::new();
+            let [a, b] = [&x, &y].map(|it| input(&mut shape, TOP, it.clone(), two_to(249)));
+            let sum =
+                shape.int_sum(TOP, &[(two_to(300) + 1, &a), ((-3).into(), &b), (1.into(), &a)]);
+            let product = shape.int_mul(&sum, &b);
+            claim(&mut shape, &product, ((two_to(300) + 2) * &x - 3 * &y) * &y);
+            assert_eq!(broken(shape.finish(), &Knowledge::default(), &[]), NONE);
+        }
+    }
+}

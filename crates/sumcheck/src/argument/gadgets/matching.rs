@@ -47,3 +47,45 @@ impl Shape {
         self.product(weight, terms)
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::{
+        argument::{knowledge::Knowledge, shape::Rows},
+        tests::forge::{Lie, NONE, broken, inputs, lie},
+    };
+
+    const WEIGHT: &str = "a row's weight is that of its key";
+
+    /// Matches the keys 0, 2 and 0, whose terms are 1, 2 and 3, with these.
+    fn against(keys: &'static [u64], sums: &'static [u64], lies: &[Lie]) -> Vec<&'static str> {
+        let (mut shape, mut knowledge) = (Shape::new(), Knowledge::default());
+        knowledge.groups.resize(keys.len(), Default::default());
+        let frames = [shape.frame(Rows::Groups, 300), shape.frame(Rows::Public, 3)];
+        let [right, left] = [(frames[0], keys, sums), (frames[1], &[0, 2, 0], &[1, 2, 3])].map(
+            |(frame, keys, terms)| {
+                let [key, terms] =
+                    [keys, terms].map(|it| vec![inputs(&mut shape, frame, it).limbs[0].0]);
+                Side { on: shape.live(frame), key, terms }
+            },
+        );
+        shape.require_match("the match", &left, &right);
+        broken(shape.finish(), &knowledge, lies)
+    }
+
+    #[test]
+    fn sums_must_agree_key_by_key() {
+        assert_eq!(against(&[2, 0], &[2, 4], &[]), NONE);
+        assert_eq!(against(&[2, 0], &[3, 3], &[]), ["the match"]);
+        assert_eq!(against(&[0], &[4], &[]), ["the match"]);
+        assert_eq!(against(&[2, 0], &[3, 3], &[lie(5, 0), lie(6, 0)]), [WEIGHT]);
+    }
+
+    #[test]
+    fn a_row_that_is_not_real_has_no_weight() {
+        let unreal = lie(0, 0).on_row(2);
+        assert_eq!(against(&[2, 0, 0], &[2, 4, 0], std::slice::from_ref(&unreal)), NONE);
+        assert_eq!(against(&[2, 0, 0], &[2, 4, 0], &[unreal, lie(6, 1).on_row(2)]), [WEIGHT]);
+    }
+}

@@ -3,7 +3,6 @@
 //! A row's place is a list of fractions with positive denominators. Two places are compared by the
 //! first fraction in which they differ, and two fractions by multiplying across.
 
-use hs_curve::{Scalar, traits::*};
 use hs_query::Bounds;
 
 use super::{Int, matching::Side};
@@ -71,11 +70,12 @@ impl Shape {
     }
 }
 
-/// Advice that the server sets to `number` on the row before. **Nothing is required of it.**
+/// Advice that the server sets to `number` on the row before, or on the first row to itself.
+/// **Nothing is required of it.**
 pub(super) fn previous(shape: &mut Shape, number: &Int) -> Int {
     shape.carried(number.frame, number, |shape, wire| {
         let advice = shape.advice(number.frame, 0, 1, move |witness, rows| {
-            let mut earlier = vec![Scalar::ZERO; usize::from(rows.contains(&0))];
+            let mut earlier = witness.values(wire, 0..usize::from(rows.contains(&0)));
             earlier.extend(
                 witness.values(wire, rows.start.saturating_sub(1)..rows.end.saturating_sub(1)),
             );
@@ -110,4 +110,54 @@ pub(crate) fn require_sorted(shape: &mut Shape, frame: FrameId, place: &Place) {
     let (handing, taking) = (side(size - 1, 1, place), side(0, 0, &before));
     shape.require_match("a row has the place of the one before", &handing, &taking);
     shape.require_ordered("the rows are in order", taking.on, &before, place);
+}
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::{
+        argument::{knowledge::Knowledge, shape::Rows},
+        tests::{
+            forge::{Lie, NONE, broken, inputs, lie},
+            sql::Story,
+        },
+    };
+
+    /// Rows whose places are `top/bottom` and then `tie`.
+    fn rows(parts: [&'static [u64]; 3], lies: &[Lie]) -> Vec<&'static str> {
+        let mut shape = Shape::new();
+        let frame = shape.frame(Rows::Public, parts[0].len());
+        let [top, bottom, tie] = parts.map(|part| inputs(&mut shape, frame, part));
+        let place = vec![[top, bottom], [tie, shape.int_constant(frame, &1.into())]];
+        require_sorted(&mut shape, frame, &place);
+        broken(shape.finish(), &Knowledge::default(), lies)
+    }
+
+    #[test]
+    fn rows_ascend_by_the_first_fraction_that_differs() {
+        assert_eq!(rows([&[5, 1, 2, 3], &[20, 2, 4, 6], &[9, 0, 1, 1]], &[]), NONE);
+        assert_eq!(rows([&[1, 2], &[2, 5], &[0, 9]], &[]), ["the rows are in order"]);
+        assert_eq!(rows([&[1, 2], &[2, 4], &[1, 0]], &[]), ["the rows are in order"]);
+        let forgotten = [lie(3, 0).on_row(1)];
+        assert_eq!(
+            rows([&[1, 2], &[2, 5], &[0, 9]], &forgotten),
+            ["a row has the place of the one before"]
+        );
+    }
+
+    #[test]
+    fn a_place_may_have_limbs_that_are_constants() {
+        let sql = "SELECT name FROM t GROUP BY 1 ORDER BY (count(*) + 1e100) * (count(*) + 3e100) - 3e200";
+        assert_eq!(Story::of(sql).broken(&[]), NONE);
+    }
+
+    #[test]
+    fn an_answer_cannot_be_reordered_against_a_key_that_it_does_not_print() {
+        let mut story =
+            Story::of("SELECT name FROM t GROUP BY name HAVING count(*) > 1 ORDER BY avg(pay)");
+        assert_eq!(story.broken(&[]), NONE);
+        story.rows.swap(1, 2);
+        story.knowledge.shown.swap(1, 2);
+        assert_eq!(story.broken(&[]), ["the rows are in order"]);
+    }
 }

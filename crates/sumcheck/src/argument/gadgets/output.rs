@@ -33,3 +33,31 @@ pub(crate) fn require_outputs(shape: &mut Shape, groups: &mut Groups<'_>, rows: 
         shape.require_equal("an output is as it is printed", &left, &right);
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_query::BigRational;
+
+    use super::*;
+    use crate::tests::{
+        forge::NONE,
+        sql::{Story, number},
+    };
+
+    #[test]
+    fn an_output_is_neither_misstated_nor_called_null() {
+        let printing = |sql: &str, value: Value| {
+            let mut story = Story::of(sql);
+            story.rows[0][0] = value;
+            story.broken(&[])
+        };
+        let thirds = |top: i32| Value::Number(BigRational::new(top.into(), 3.into()));
+        let average = "SELECT avg(pay) FROM t WHERE name = 'Di'";
+        assert_eq!(printing(average, thirds(121)), NONE);
+        assert_eq!(printing(average, thirds(122)), ["an output is as it is printed"]);
+        assert_eq!(printing(average, Value::Null), ["an output is NULL just if it is printed so"]);
+        // With no rows, 0·q = 0·p for any fraction.
+        let of_nothing = "SELECT avg(pay) FROM t WHERE name = 'Zoe'";
+        assert_eq!(printing(of_nothing, number(7)), ["an output is NULL just if it is printed so"]);
+    }
+}

@@ -88,3 +88,26 @@ impl Shape {
         self.require_equal(name, number, &digits);
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::tests::forge::{CLAIM, NONE, broken_by, claim, lie};
+
+    #[test]
+    fn a_natural_number_has_just_its_bits() {
+        let natural = |bits: u64, value: i64| {
+            move |shape: &mut Shape, frame| {
+                let number =
+                    shape.natural(frame, bits, move |_, rows| vec![value.into(); rows.len()]);
+                claim(shape, &number, value);
+            }
+        };
+        assert_eq!(broken_by(&[], natural(8, 0b1110_0100)), NONE);
+        assert_eq!(broken_by(&[], natural(7, 127)), NONE);
+        assert_eq!(broken_by(&[], natural(8, 256)), [CLAIM]);
+        assert_eq!(broken_by(&[lie(0, 256)], natural(8, 256)), ["a digit is 0 to 3"]);
+        assert_eq!(broken_by(&[lie(0, -1)], natural(8, -1)), ["a digit is 0 to 3"]);
+        assert_eq!(broken_by(&[lie(0, 128)], natural(7, 128)), ["a bit is 0 or 1"]);
+    }
+}

@@ -168,3 +168,59 @@ pub(crate) fn require_rank(
     groups.ranks.push(shape.int(cell, bounds(plan, rank)));
     counts
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::tests::{
+        forge::{NONE, lie},
+        sql::{Story, TABLE, number},
+    };
+
+    const LESS: [&str; 1] = ["few enough cells are less"];
+    const GREATER: [&str; 1] = ["enough cells are not greater"];
+    const TALLY: [&str; 1] = ["each group has the sums of its rows"];
+
+    /// Says that the middle of Ann's 10, 20 and 30 is `cell`, with these counts.
+    fn middle(grouped: bool, cell: i64, below: usize, at_most: usize) -> Story {
+        let clause = if grouped { "GROUP BY name" } else { "" };
+        let mut story = Story::of(&format!(
+            "SELECT quantile_disc(pay, 0.5) FROM t WHERE name = 'Ann' {clause}"
+        ));
+        story.knowledge.groups[0].1.ranks[0] = Some(Ranked { cell, below, at_most });
+        story.rows[0][0] = number(cell);
+        story
+    }
+
+    #[test]
+    fn only_the_cell_of_that_rank_is_proved() {
+        for grouped in [false, true] {
+            assert_eq!(middle(grouped, 20, 1, 2).broken(&[]), NONE);
+            assert_eq!(middle(grouped, 21, 2, 2).broken(&[]), LESS);
+            assert_eq!(middle(grouped, 30, 2, 3).broken(&[]), LESS);
+            assert_eq!(middle(grouped, 19, 1, 1).broken(&[]), GREATER);
+            assert_eq!(middle(grouped, 19, 1, 2).broken(&[]), TALLY);
+        }
+    }
+
+    #[test]
+    fn a_row_is_compared_with_its_groups_cell_and_no_other() {
+        // The first two hints test the name. Then come `m`, its sign, its digits and `equal`.
+        let story = middle(true, 19, 1, 2);
+        let hints = story.hints(TABLE);
+        assert_eq!(story.broken(&[lie(hints[2], 20)]), TALLY);
+        assert_eq!(
+            story.broken(&[lie(hints[5], 1).on_row(1)]),
+            ["a cell that is called equal is equal"]
+        );
+    }
+
+    #[test]
+    fn a_hidden_digit_is_one_digit() {
+        // With the low digits 4 and 15 at once, the rows are compared with 0x14, and `m` is 0x23.
+        let mut story = middle(false, 0x14, 1, 2);
+        story.rows[0][0] = number(0x23);
+        let lies = [lie(story.hints(TOP)[1 + 15], 1)];
+        assert_eq!(story.broken(&lies), ["a hidden digit has one value"]);
+    }
+}

@@ -30,3 +30,28 @@ impl Shape {
         highest
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use super::*;
+    use crate::tests::forge::{CLAIM, NONE, broken_by, claim, input, lie};
+
+    fn sign(value: i64, claimed: i64) -> impl Fn(&mut Shape, usize) {
+        move |shape, frame| {
+            let number = input(shape, frame, value, 255);
+            let bit = shape.not_negative(&number);
+            claim(shape, &shape.int_of_bit(bit), claimed);
+        }
+    }
+
+    #[test]
+    fn only_the_true_sign_is_proved() {
+        for (value, natural) in [(-255, 0), (-1, 0), (0, 1), (255, 1)] {
+            assert_eq!(broken_by(&[], sign(value, natural)), NONE);
+        }
+        assert_eq!(broken_by(&[], sign(-1, 1)), [CLAIM]);
+        assert_eq!(broken_by(&[lie(1, 1)], sign(-1, 1)), ["a sign and digits spell their integer"]);
+        assert_eq!(broken_by(&[lie(1, 1), lie(2, -1)], sign(-1, 1)), ["a digit is 0 to 3"]);
+        assert_eq!(broken_by(&[lie(1, 0), lie(2, 256)], sign(0, 0)), ["a digit is 0 to 3"]);
+    }
+}

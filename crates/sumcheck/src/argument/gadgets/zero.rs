@@ -69,3 +69,41 @@ impl Shape {
         self.require_zero(name, difference);
     }
 }
+
+#[cfg(all(test, feature = "prover"))]
+mod tests {
+    use hs_curve::modulus;
+
+    use super::*;
+    use crate::{
+        argument::{knowledge::Knowledge, shape::TOP},
+        tests::forge::{NONE, broken, broken_by, claim, input, lie},
+    };
+
+    fn test(value: i64, claimed: i64) -> impl Fn(&mut Shape, usize) {
+        move |shape, frame| {
+            let number = input(shape, frame, value, 9);
+            let bit = shape.is_zero(&number);
+            claim(shape, &shape.int_of_bit(bit), claimed);
+        }
+    }
+
+    #[test]
+    fn only_zero_is_called_zero() {
+        assert_eq!([broken_by(&[], test(0, 1)), broken_by(&[], test(-5, 0))], [NONE; 2]);
+        assert_eq!(broken_by(&[lie(1, 1), lie(2, 0)], test(5, 1)), ["what is called zero is zero"]);
+        assert_eq!(broken_by(&[lie(1, 0)], test(0, 0)), ["what is not called zero has an inverse"]);
+    }
+
+    #[test]
+    fn a_multiple_of_the_fields_order_is_not_called_zero() {
+        for (value, outcome) in [(modulus(), 0), (BigInt::ZERO, 1)] {
+            let mut shape = Shape::new();
+            let number = shape.natural(TOP, 256, move |_, _| vec![value.clone()]);
+            let bit = shape.is_zero(&number);
+            let bit = shape.int_of_bit(bit);
+            claim(&mut shape, &bit, outcome);
+            assert_eq!(broken(shape.finish(), &Knowledge::default(), &[]), NONE);
+        }
+    }
+}

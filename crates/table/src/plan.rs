@@ -57,7 +57,7 @@ impl Work {
 
 /// What turns the outcome into the answer.
 pub enum Ending {
-    Figure(Finish),
+    Figure(Box<Finish>),
     Rows(Box<Statement>),
     V1(v1::Ending),
 }
@@ -147,11 +147,11 @@ impl Plan {
             && let Some((select, finish)) = call.as_query(table, schema)?
             && let Ok(query) = Query::compile(schema, &select)
         {
-            return Ok(Plan { work: Work::Query(query), ending: Ending::Figure(finish) });
+            return Ok(Plan { work: Work::Query(query), ending: Ending::Figure(finish.into()) });
         }
         let outputs = if table.schema.is_some() { limits::SUMS } else { key.outputs };
         let (programs, finish) = call.lowered(table, outputs)?;
-        Ok(Plan { work: Work::Programs(programs), ending: Ending::Figure(finish) })
+        Ok(Plan { work: Work::Programs(programs), ending: Ending::Figure(finish.into()) })
     }
 
     fn of_query(

@@ -1,6 +1,6 @@
 //! The server's arithmetic in each stage.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, hash_map::Entry};
 
 use hs_core::{Error, rng::Stream};
 use hs_curve::{G1Projective, Scalar, Weight, msm_repeating_vartime, msm_vartime, traits::*};
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     shape::{Gate, Wire},
-    stages::{Placed, Secrets, Stages},
+    stages::{Evaluations, Placed, Secrets, Stages},
     witness::{Challenges, Held, Witness},
 };
 use crate::{
@@ -117,9 +117,9 @@ impl Secrets for Server<'_> {
         let (mut bases, mut blocks, mut blinds) = (HashMap::new(), Vec::new(), Vec::new());
         for &(wire, layout) in columns {
             let frame = self.stages.shape.frame_of(wire);
-            if !bases.contains_key(&frame) {
+            if let Entry::Vacant(entry) = bases.entry(frame) {
                 let count = self.witness.rows(frame).min(layout.block_len());
-                bases.insert(frame, self.key.bases(layout.variables, count)?);
+                entry.insert(self.key.bases(layout.variables, count)?);
             }
             let own: Vec<_> =
                 (0..layout.blocks()).map(|_| Scalar::random(&mut self.coins)).collect();
@@ -153,7 +153,7 @@ impl Secrets for Server<'_> {
     fn sum_check(
         &self,
         rounds: &mut dyn FnMut(&mut dyn Rounds) -> Result<(), Error>,
-    ) -> Result<BTreeMap<Wire, Scalar>, Error> {
+    ) -> Result<Evaluations, Error> {
         let Stages { shape, needed, placed, degree, .. } = self.stages;
         let prepared: Vec<_> = placed.iter().map(|placed| self.prepare(placed)).collect();
         let sums = placed.iter().zip(&prepared).map(|(placed, it)| {

@@ -29,6 +29,9 @@ use crate::{
     sumcheck::{self, Rounds},
 };
 
+/// Each committed column's value at the sum-check's point.
+pub(crate) type Evaluations = BTreeMap<Wire, Scalar>;
+
 /// A frame that is in the sum-check.
 #[derive(Clone)]
 pub(crate) struct Placed {
@@ -61,7 +64,7 @@ pub(crate) trait Secrets {
     fn sum_check(
         &self,
         rounds: &mut dyn FnMut(&mut dyn Rounds) -> Result<(), Error>,
-    ) -> Result<BTreeMap<Wire, Scalar>, Error>;
+    ) -> Result<Evaluations, Error>;
     fn strand(&self, table: usize, strand: usize) -> Result<SignedStrand, Error>;
     /// The weighted sum of these columns, with their blocks weighed by `point`. Its blind is that of the advice.
     fn open(&self, columns: &[(Wire, Scalar)], point: &[Scalar]) -> Opened;
@@ -225,9 +228,7 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
     }
 
     /// Step 3. Returns the last claim, its point, and for the server each column's value there.
-    fn sum_check(
-        &mut self,
-    ) -> Result<(Secret, Vec<Scalar>, Option<BTreeMap<Wire, Scalar>>), Error> {
+    fn sum_check(&mut self) -> Result<(Secret, Vec<Scalar>, Option<Evaluations>), Error> {
         // The other frames must make up for the totals of the direct ones.
         let direct = self.stages.shape.frames.iter().filter(|frame| frame.is_direct);
         let totals = direct.flat_map(|frame| self.walk.values(frame.total));
@@ -248,11 +249,7 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
     }
 
     /// Step 4.
-    fn run_at(
-        &mut self,
-        point: &[Scalar],
-        values: Option<BTreeMap<Wire, Scalar>>,
-    ) -> Result<(), Error> {
+    fn run_at(&mut self, point: &[Scalar], values: Option<Evaluations>) -> Result<(), Error> {
         let stages = self.stages;
         let mut tables = BTreeMap::new();
         for &wire in &stages.needed {

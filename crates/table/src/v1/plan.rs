@@ -20,7 +20,7 @@ const SHOWS_SUMS: &str = "every group, with the sums and order statistics behind
 
 /// What turns the outcome into the answer.
 pub enum Ending {
-    Figure(Finish, Arc<Query>),
+    Figure(Box<Finish>, Arc<Query>),
     Rows(Box<Statement>),
 }
 
@@ -49,7 +49,7 @@ pub fn function_plan(call: &Call, table: &Manifest) -> Result<Option<Plan>> {
     select.aggregates.push(hs_query::Function::CountRows.into());
     Ok(Query::compile(schema, &select).ok().map(Arc::new).map(|query| Plan {
         work: Work::V1Query(query.clone()),
-        ending: plan::Ending::V1(Ending::Figure(finish, query)),
+        ending: plan::Ending::V1(Ending::Figure(finish.into(), query)),
     }))
 }
 

@@ -2,7 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Error, value::DAY};
+use crate::{
+    Error,
+    value::{DAY, MICROSECONDS},
+};
 
 /// 0001-01-01 and 9999-12-31, which tables use for "always" and "never", in days since 1970.
 const FIRST_DAY: i64 = -719_162;
@@ -24,6 +27,8 @@ pub enum Kind {
     Date,
     /// Seconds since 1970-01-01 00:00:00, in no time zone.
     Timestamp,
+    /// Microseconds since then.
+    FineTimestamp,
 }
 
 impl Kind {
@@ -33,7 +38,17 @@ impl Kind {
             Self::Number(_) => "numbers",
             Self::Category(_) | Self::Text => "labels",
             Self::Boolean => "truth values",
-            Self::Date | Self::Timestamp => "dates",
+            Self::Date | Self::Timestamp | Self::FineTimestamp => "dates",
+        }
+    }
+
+    /// For dates and times, the microseconds that 1 stands for.
+    pub fn tick(&self) -> Option<i64> {
+        match self {
+            Self::Date => Some(DAY * MICROSECONDS),
+            Self::Timestamp => Some(MICROSECONDS),
+            Self::FineTimestamp => Some(1),
+            _ => None,
         }
     }
 }
@@ -53,6 +68,10 @@ pub struct Column {
     pub steps: bool,
     /// Whether a cell may be missing.
     pub nullable: bool,
+    /// Whether it is a key: no two rows have one cell. A join on a key is faster.
+    pub unique: bool,
+    /// Whether the [fields](crate::Field) of its dates are signed, so that reading one is free.
+    pub calendar: bool,
 }
 
 impl Column {
@@ -60,7 +79,8 @@ impl Column {
     /// public, so never take it from the exact extremes: see [`Self::covering`].
     pub fn new(name: impl Into<String>, kind: Kind, range: RangeInclusive<i64>) -> Self {
         let (min, max) = range.into_inner();
-        Self { name: name.into(), steps: kind != Kind::Text, kind, min, max, nullable: false }
+        let (steps, calendar) = (kind != Kind::Text, kind.tick().is_some());
+        Self { name: name.into(), kind, min, max, steps, nullable: false, unique: false, calendar }
     }
 
     /// The column of this type that holds these cells. Numbers take 32 bits if they all fit, and
@@ -76,6 +96,9 @@ impl Column {
             Kind::Boolean => 0..=1,
             Kind::Date => FIRST_DAY..=LAST_DAY,
             Kind::Timestamp => FIRST_DAY * DAY..=(LAST_DAY + 1) * DAY - 1,
+            Kind::FineTimestamp => {
+                FIRST_DAY * DAY * MICROSECONDS..=(LAST_DAY + 1) * DAY * MICROSECONDS - 1
+            }
         };
         Self { nullable: cells.missing().is_some(), ..Self::new(name, kind, range) }
     }

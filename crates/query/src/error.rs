@@ -39,6 +39,15 @@ pub enum Error {
         row: usize,
     },
 
+    /// A column that is described as a key has one cell twice.
+    #[error("column {} is no key: rows {} and {} are equal in it", name(column), rows[0] + 1, rows[1] + 1)]
+    NotUnique {
+        /// The column's name.
+        column: String,
+        /// The first two such rows, from 0.
+        rows: [usize; 2],
+    },
+
     /// The query reads a column past the last.
     #[error("the table has no column number {0}")]
     NoColumn(usize),

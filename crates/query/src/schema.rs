@@ -1,7 +1,10 @@
 //! What a signed table says about itself, and a query is typed against. All of it is public.
 //! [`Strands`](crate::Strands) says how a scheme lays the same columns out.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    ops::Not,
+    sync::{Arc, OnceLock},
+};
 
 use hs_core::wire::bounded;
 use serde::{Deserialize, Serialize};
@@ -40,6 +43,10 @@ struct StoredColumn {
     max: i64,
     steps: bool,
     nullable: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    unique: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    calendar: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,11 +58,12 @@ enum StoredKind {
     Boolean,
     Date,
     Timestamp,
+    FineTimestamp,
 }
 
 impl StoredColumn {
     fn of(column: &Column) -> Self {
-        let Column { min, max, steps, nullable, .. } = *column;
+        let Column { min, max, steps, nullable, unique, calendar, .. } = *column;
         let kind = match &column.kind {
             Kind::Number(scale) => StoredKind::Number(*scale),
             Kind::Category(labels) => StoredKind::Category(labels.iter().collect()),
@@ -63,12 +71,13 @@ impl StoredColumn {
             Kind::Boolean => StoredKind::Boolean,
             Kind::Date => StoredKind::Date,
             Kind::Timestamp => StoredKind::Timestamp,
+            Kind::FineTimestamp => StoredKind::FineTimestamp,
         };
-        Self { name: column.name.clone(), kind, min, max, steps, nullable }
+        Self { name: column.name.clone(), kind, min, max, steps, nullable, unique, calendar }
     }
 
     fn column(&self) -> Column {
-        let Self { min, max, steps, nullable, .. } = *self;
+        let Self { min, max, steps, nullable, unique, calendar, .. } = *self;
         let kind = match &self.kind {
             StoredKind::Number(scale) => Kind::Number(*scale),
             StoredKind::Category(labels) => Kind::Category(labels.to_vec()),
@@ -76,14 +85,21 @@ impl StoredColumn {
             StoredKind::Boolean => Kind::Boolean,
             StoredKind::Date => Kind::Date,
             StoredKind::Timestamp => Kind::Timestamp,
+            StoredKind::FineTimestamp => Kind::FineTimestamp,
         };
-        Column { name: self.name.clone(), kind, min, max, steps, nullable }
+        Column { name: self.name.clone(), kind, min, max, steps, nullable, unique, calendar }
     }
 
     fn check(&self) -> Result<(), Error> {
         let within = |bits: u32| -(1 << bits) <= self.min && self.max < 1 << bits;
+        let has_dates = matches!(
+            self.kind,
+            StoredKind::Date | StoredKind::Timestamp | StoredKind::FineTimestamp
+        );
         let reason = match &self.kind {
             _ if self.min > self.max => "its range is empty",
+            _ if self.unique && self.nullable => "it is a key, and allows missing cells",
+            _ if self.calendar && !has_dates => "it has a calendar, and holds no dates",
             StoredKind::Number(scale) => {
                 return at_most(*scale as usize, limits::SCALE as usize, "decimal places");
             }
@@ -104,6 +120,7 @@ impl StoredColumn {
             StoredKind::Boolean if (self.min, self.max) != (0, 1) => "its range is not 0 to 1",
             StoredKind::Date if !within(24) => "its range is over 45,000 years from 1970",
             StoredKind::Timestamp if !within(40) => "its range is over 34,000 years from 1970",
+            StoredKind::FineTimestamp if !within(60) => "its range is over 36,000 years from 1970",
             _ => return Ok(()),
         };
         Err(Error::BadColumn { column: self.name.clone(), reason })

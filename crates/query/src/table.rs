@@ -83,6 +83,17 @@ impl Cells {
         };
         match (0..rows).find(|&row| !admitted(self.get(row))) {
             Some(row) => Err(Error::OutOfRange { column: column.name.clone(), row }),
+            None if column.unique => self.check_unique(column),
+            None => Ok(()),
+        }
+    }
+
+    fn check_unique(&self, column: &Column) -> Result<(), Error> {
+        let mut cells: Vec<_> = self.values.iter().zip(0..).collect();
+        cells.sort_unstable();
+        let repeats = cells.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+        match repeats.map(|pair| [pair[0].1, pair[1].1]).min_by_key(|rows| rows[1]) {
+            Some(rows) => Err(Error::NotUnique { column: column.name.clone(), rows }),
             None => Ok(()),
         }
     }

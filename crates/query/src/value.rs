@@ -27,6 +27,7 @@ impl Kind {
             Self::Boolean => Value::Bool(cell != 0),
             Self::Date => Value::Date(cell),
             Self::Timestamp => Value::Timestamp(cell.saturating_mul(MICROSECONDS)),
+            Self::FineTimestamp => Value::Timestamp(cell),
         })
     }
 }

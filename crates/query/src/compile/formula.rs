@@ -139,6 +139,7 @@ impl Tally {
             (Kind::Boolean, _) => (Type::Truth, One::one()),
             (Kind::Date, _) => (Type::Date, whole(DAY * MICROSECONDS)),
             (Kind::Timestamp, _) => (Type::Timestamp, whole(MICROSECONDS)),
+            (Kind::FineTimestamp, _) => (Type::Timestamp, One::one()),
         };
         (kind, Quotient::new(unit, self.groups.input(quantity, bounds), ONE, &[guard]))
     }

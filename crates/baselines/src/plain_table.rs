@@ -42,10 +42,10 @@ impl TableScheme for Plain {
     fn prove_table(
         &self,
         _key: &EvaluationKey<Self>,
-        signed: &SignedTable<Self>,
+        signed: &[&SignedTable<Self>],
         _proving: &Proving<'_>,
-    ) -> Result<Table, Error> {
-        Ok(signed.table().clone())
+    ) -> Result<Vec<Table>, Error> {
+        Ok(signed.iter().map(|it| it.table().clone()).collect())
     }
 }
 
@@ -58,14 +58,16 @@ impl TableVerifier for Plain {
         statement: &TableStatement<'_, Self>,
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        let table = proof.witness();
-        check(statement.key, statement.table, proof.certificate(), table)?;
+        let tables = Vec::from_iter(proof.witnesses());
+        Rejection::Shape.unless(tables.len() == statement.tables.len())?;
+        for ((id, certificate), table) in
+            statement.tables.iter().zip(proof.certificates()).zip(&tables)
+        {
+            check(statement.key, id, certificate, table)?;
+        }
         Rejection::Equation.unless(match statement.claimed {
-            // The claimed answer is within the limits, so it is not one that passes them.
-            Claimed::Query(query, answer) => {
-                query.solve(table, &query.rows(answer)?).is_ok_and(|own| own.answer() == *answer)
-            }
-            Claimed::Program(program, result) => table.run(program)? == result,
+            Claimed::Query(query, answer) => query.is_true(&tables, answer),
+            Claimed::Program(program, result) => tables[0].run(program)? == result,
         })
     }
 

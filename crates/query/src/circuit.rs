@@ -67,6 +67,12 @@ impl Bounds {
         Self { lo: self.lo.clone().min(BigInt::ZERO), hi: self.hi.clone().max(BigInt::ZERO) }
     }
 
+    /// The least that hold these and the `other`.
+    #[must_use]
+    pub fn or(&self, other: &Self) -> Self {
+        Self { lo: (&self.lo).min(&other.lo).clone(), hi: (&self.hi).max(&other.hi).clone() }
+    }
+
     /// Whether `value` is within them.
     pub fn contains(&self, value: &BigInt) -> bool {
         self.lo <= *value && *value <= self.hi
@@ -102,6 +108,31 @@ impl<I> Circuit<I> {
     /// The values that a wire can have on real data.
     pub fn bounds(&self, wire: Wire) -> &Bounds {
         &self.bounds[wire]
+    }
+
+    /// The value of every wire. `given` works out an input, and is shown the wires so far.
+    pub(crate) fn run<T: Signed + Clone + From<BigInt>>(
+        &self,
+        given: impl Fn(&I, &[T]) -> T,
+    ) -> Vec<T> {
+        let mut wires: Vec<T> = Vec::with_capacity(self.gates.len());
+        for gate in &self.gates {
+            let value = |wire: &Wire| wires[*wire].clone();
+            wires.push(match gate {
+                Gate::Input(input) => given(input, &wires),
+                Gate::Linear(terms) => {
+                    let parts = terms.iter().map(|(c, wire)| T::from(c.clone()) * value(wire));
+                    parts.fold(T::zero(), |sum, part| sum + part)
+                }
+                Gate::Product(left, right) => value(left) * value(right),
+            });
+        }
+        wires
+    }
+
+    /// The input that a wire is, if it is one.
+    pub fn input(&self, wire: Wire) -> Option<&I> {
+        if let Gate::Input(input) = &self.gates[wire] { Some(input) } else { None }
     }
 
     /// Marks the gates on which `roots` depend, and those themselves.
@@ -206,6 +237,10 @@ impl<I: Clone + Eq + Hash> Builder<I> {
         self.fault.clone().map_or(Ok(()), Err)
     }
 
+    pub fn bounds(&self, wire: Wire) -> &Bounds {
+        self.circuit.bounds(wire)
+    }
+
     pub fn input(&mut self, input: I, bounds: Bounds) -> Wire {
         self.push(Gate::Input(input), 1, bounds)
     }
@@ -301,6 +336,16 @@ impl<I: Clone + Eq + Hash> Builder<I> {
     pub fn natural(&mut self, wire: Wire) -> Wire {
         let bounds = &mut self.circuit.bounds[wire];
         bounds.lo = bounds.lo.clone().max(BigInt::ZERO);
+        wire
+    }
+
+    /// Records that a wire is within these bounds too.
+    pub fn narrow(&mut self, wire: Wire, known: &Bounds) -> Wire {
+        // After a fault, any wire may be `ZERO`.
+        if wire > ZERO {
+            let Bounds { lo, hi } = &mut self.circuit.bounds[wire];
+            (*lo, *hi) = (lo.clone().max(known.lo.clone()), hi.clone().min(known.hi.clone()));
+        }
         wire
     }
 

@@ -79,6 +79,14 @@ pub enum Error {
     )]
     HiddenOrder(String),
 
+    /// A function of text is applied to hidden text.
+    #[error(
+        "the labels of {} are hidden, so a proof cannot read their letters; use =, <> or IN, or \
+         sign the column with --public-category",
+        name(.0)
+    )]
+    HiddenText(String),
+
     /// An output adds to a square root, and is not rounded.
     #[error(
         "a standard deviation or a correlation with something added cannot be proved exactly \
@@ -92,6 +100,33 @@ pub enum Error {
          no more; put each in round(…, 6), or select the parts"
     )]
     SeveralRoots,
+
+    /// A quotient of columns stands where a number must have a fixed scale.
+    #[error(
+        "a quotient of columns, an average or a root cannot be summed, ranked, grouped or joined \
+         on exactly; put it in round(…, 6)"
+    )]
+    Inexact,
+
+    /// A join would need room for every pair of rows, and there are too many.
+    #[error(
+        "a join or a subquery reads two sides together that have over {} pairs of rows, and no \
+         signed columns make them equal; join on columns with =, or sign a key with --unique",
+        crate::limits::PAIRS
+    )]
+    TooManyPairs,
+
+    /// A join that pairs rows has more pairs than a proof has room for.
+    #[error(
+        "the join on {columns} repeats keys on both sides, and has over {capacity} rows before any \
+         filter; join on more columns, or group one side by the key in a subquery first"
+    )]
+    JoinTooLarge {
+        /// The names of its columns, in words.
+        columns: String,
+        /// The room.
+        capacity: usize,
+    },
 
     /// A formula does not fit the types of its parts, or names a part that the query lacks.
     #[error("{0}")]
@@ -126,8 +161,12 @@ impl Error {
 /// A part of a [`Select`](crate::Select). Indices are from 0, and print from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Part {
-    /// Its `filter`.
+    /// One of several statements.
+    Statement(usize),
+    /// Its `filter`, with its tables and their joins.
     Filter,
+    /// One of its keys.
+    Key(usize),
     /// One of its `aggregates`.
     Aggregate(usize),
     /// One of its `outputs`.
@@ -141,6 +180,8 @@ pub enum Part {
 impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Statement(index) => write!(f, "statement {}", index + 1),
+            Self::Key(index) => write!(f, "key {}", index + 1),
             Self::Filter => f.write_str("the filter"),
             Self::Aggregate(index) => write!(f, "aggregate {}", index + 1),
             Self::Output(index) => write!(f, "output {}", index + 1),
@@ -155,6 +196,8 @@ impl fmt::Display for Part {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant means")]
 pub enum Obstacle {
+    #[error("it has a join or a subquery, or lists rows")]
+    Frames,
     #[error("it has groups")]
     Groups,
     #[error("it has a filter")]
@@ -173,7 +216,7 @@ pub enum Obstacle {
     TooLarge,
 }
 
-fn name(column: &str) -> String {
+pub(crate) fn name(column: &str) -> String {
     safe(&quoted(column))
 }
 
@@ -183,4 +226,10 @@ pub(crate) fn at_most(found: usize, allowed: usize, what: &'static str) -> Resul
         return Err(Error::OverLimit { what, allowed: allowed as u64 });
     }
     Ok(())
+}
+
+/// The depth of a part of something at `depth`.
+pub(crate) fn nested(depth: usize) -> Result<usize, Error> {
+    at_most(depth + 1, crate::limits::NESTING, "levels of nesting")?;
+    Ok(depth + 1)
 }

@@ -8,6 +8,7 @@ use hs_core::{
 
 use crate::{
     Answer, Query, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
+    plan::Solution,
     scheme::{prove, proving},
 };
 
@@ -45,11 +46,13 @@ pub enum Claimed<'a> {
 pub struct Proving<'a> {
     /// What to prove.
     pub claimed: Claimed<'a>,
-    /// Hashed from fresh random bytes, the signing, the question, the result and the cells. Fresh
+    /// For a query, the frames behind its answer. A forgery has none.
+    pub solution: Option<&'a Solution<'a>>,
+    /// Hashed from fresh random bytes, the signings, the question, the result and the cells. Fresh
     /// bytes may be weak, so a hiding scheme mixes in a secret of the signed table too.
     pub seed: Seed,
-    /// The [`digest`](Table::digest) of the table at hand.
-    pub cells: [u8; 32],
+    /// The [`digest`](Table::digest) of each table at hand.
+    pub cells: Vec<[u8; 32]>,
     /// Whether the run is [`attempt_forgery`]'s, which wants a proof even of an altered table.
     pub is_forgery: bool,
 }
@@ -60,8 +63,8 @@ pub struct Proving<'a> {
 pub struct TableStatement<'a, S: TableVerifier> {
     /// The verifier's key.
     pub key: &'a VerifyingKey<S>,
-    /// The table that the verifier asks about.
-    pub table: &'a TableId,
+    /// The tables that the verifier asks about. The proof has a certificate for each.
+    pub tables: &'a [TableId],
     /// The question, and the result.
     pub claimed: Claimed<'a>,
 }
@@ -71,7 +74,7 @@ pub struct TableStatement<'a, S: TableVerifier> {
 pub fn attempt_forgery<S: TableScheme, R: CryptoRng + ?Sized>(
     scheme: &S,
     key: &EvaluationKey<S>,
-    signed: &SignedTable<S>,
+    signed: &[&SignedTable<S>],
     claimed: Claimed<'_>,
     rng: &mut R,
 ) -> Result<TableProof<S>, Error> {

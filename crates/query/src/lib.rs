@@ -1,8 +1,8 @@
-//! Aggregate queries on signed tables, with no SQL and no curve.
+//! Queries on signed tables, with no SQL and no curve.
 //!
 //! A [`Table`] is typed columns under a public [`Schema`]. A [`Select`] compiles to a [`Query`]
 //! whose size ignores the number of rows. A [`TableScheme`] signs the table once, and proves the
-//! [`Answer`] to any query.
+//! [`Answer`] to any query. A query on several tables starts from a [`relation::Request`].
 //!
 //! ```
 //! use hs_query::{Cells, Column, Expression, Function, Kind, Query, Select, Statistic, Table};
@@ -29,6 +29,7 @@
 #![forbid(unsafe_code)]
 
 mod answer;
+mod calendar;
 mod circuit;
 mod column;
 mod compile;
@@ -38,10 +39,10 @@ pub mod implement;
 mod labels;
 pub mod limits;
 mod lower;
-mod mentions;
 mod number;
 pub mod plan;
 mod query;
+pub mod relation;
 mod schema;
 mod scheme;
 mod select;
@@ -49,11 +50,13 @@ mod signed;
 mod statistic;
 mod strand;
 mod table;
+mod unfold;
 pub mod v1;
 mod value;
 mod verifier;
 
 pub use answer::Answer;
+pub use calendar::Field;
 pub use circuit::{Bounds, Circuit, Gate, Wire};
 pub use column::{Column, Kind};
 pub use error::{Error, Obstacle, Part};

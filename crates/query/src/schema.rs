@@ -184,12 +184,4 @@ impl Schema {
             Column { name, .. } => Err(Error::NoSteps(name.clone())),
         }
     }
-
-    /// A column that can be grouped, and tested for equality.
-    pub fn keyed(&self, index: usize) -> Result<&Column, Error> {
-        match self.column(index)? {
-            column if column.kind == Kind::Text => Ok(column),
-            _ => self.stepped(index),
-        }
-    }
 }

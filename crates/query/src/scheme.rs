@@ -10,6 +10,7 @@ use hs_core::{
 
 use crate::{
     Answer, Query, SignedTable, Table, TableId, TableProof, TableVerifier,
+    evaluate::Ties,
     implement::{Admitted, Claimed, Proving, TableSigning},
     verifier::{admit, admit_program, admit_query, same_key},
 };
@@ -65,11 +66,27 @@ pub trait TableScheme: Scheme + TableVerifier {
         query: &Query,
         rng: &mut R,
     ) -> Result<(Answer, TableProof<Self>), Error> {
-        admit_query(key.info(), signed.id(), query)?;
-        let refuse = |error: crate::Error| Error::InvalidProgram(error.to_string());
-        let answer = query.evaluate_with(signed.table(), rng).map_err(refuse)?;
-        let proof =
-            prove(self, key, signed, &proving(signed, Claimed::Query(query, &answer), rng))?;
+        self.eval_tables(key, &[signed], query, rng)
+    }
+
+    /// The same for several tables that one key signed, in the order of the query's schemas.
+    fn eval_tables<R: CryptoRng + ?Sized>(
+        &self,
+        key: &EvaluationKey<Self>,
+        signed: &[&SignedTable<Self>],
+        query: &Query,
+        rng: &mut R,
+    ) -> Result<(Answer, TableProof<Self>), Error> {
+        admit_query(key.info(), signed.iter().map(|it| it.id().schema()), query)?;
+        let tables: Vec<_> = signed.iter().map(|it| it.table()).collect();
+        let solution = query.plan().solve(&tables, Ties::Random(&mut || rng.next_u64()));
+        let solution = solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
+        let answer = solution.answer();
+        let proving = Proving {
+            solution: Some(&solution),
+            ..proving(signed, Claimed::Query(query, &answer), rng)
+        };
+        let proof = prove(self, key, signed, &proving)?;
         Ok((answer, proof))
     }
 
@@ -84,8 +101,12 @@ pub trait TableScheme: Scheme + TableVerifier {
     ) -> Result<(Vec<BigInt>, TableProof<Self>), Error> {
         admit_program(key.info(), signed.id().schema(), program)?;
         let result = signed.table().run(program)?;
-        let proof =
-            prove(self, key, signed, &proving(signed, Claimed::Program(program, &result), rng))?;
+        let proof = prove(
+            self,
+            key,
+            &[signed],
+            &proving(&[signed], Claimed::Program(program, &result), rng),
+        )?;
         Ok((result, proof))
     }
 
@@ -104,18 +125,18 @@ pub trait TableScheme: Scheme + TableVerifier {
         _: Admitted,
     ) -> Result<(), Error>;
 
-    /// *Hook.* Derives the witness. It need not notice that the claimed result is false.
+    /// *Hook.* Derives one witness for all tables, or one for each. It need not notice that the claimed result is false.
     fn prove_table(
         &self,
         key: &EvaluationKey<Self>,
-        signed: &SignedTable<Self>,
+        signed: &[&SignedTable<Self>],
         proving: &Proving<'_>,
-    ) -> Result<Self::TableWitness, Error>;
+    ) -> Result<Vec<Self::TableWitness>, Error>;
 }
 
 /// One run of the prover, on a result that is true.
 pub(crate) fn proving<'a, S: TableScheme, R: CryptoRng + ?Sized>(
-    signed: &SignedTable<S>,
+    signed: &[&SignedTable<S>],
     claimed: Claimed<'a>,
     rng: &mut R,
 ) -> Proving<'a> {
@@ -125,21 +146,26 @@ pub(crate) fn proving<'a, S: TableScheme, R: CryptoRng + ?Sized>(
             (program.digest(), digest(&Vec::from_iter(result.iter().cloned().map(Integer))))
         }
     };
-    let (signing, cells) = (signed.fingerprint(), signed.table().digest());
-    let parts: [&[u8]; 5] = [&fresh(rng), signing.as_bytes(), question.as_bytes(), &result, &cells];
-    Proving { claimed, seed: Seed::derive("hs 1 table proving", &parts), cells, is_forgery: false }
+    let signings: Vec<_> = signed.iter().map(|it| *it.fingerprint().as_bytes()).collect();
+    let cells: Vec<_> = signed.iter().map(|it| it.table().digest()).collect();
+    let parts: [&[u8]; 5] =
+        [&fresh(rng), signings.as_flattened(), question.as_bytes(), &result, cells.as_flattened()];
+    let seed = Seed::derive("hs 1 table proving", &parts);
+    Proving { claimed, solution: None, seed, cells, is_forgery: false }
 }
 
 pub(crate) fn prove<S: TableScheme>(
     scheme: &S,
     key: &EvaluationKey<S>,
-    signed: &SignedTable<S>,
+    signed: &[&SignedTable<S>],
     proving: &Proving<'_>,
 ) -> Result<TableProof<S>, Error> {
-    same_key(key.fingerprint(), signed.key_fingerprint())?;
-    let question = admit(key.info(), signed.id(), proving.claimed)?;
-    let witness = scheme.prove_table(key, signed, proving)?;
-    Ok(TableProof::from_parts(key.fingerprint(), question, signed.certificate().clone(), witness))
+    signed.iter().try_for_each(|it| same_key(key.fingerprint(), it.key_fingerprint()))?;
+    let tables: Vec<_> = signed.iter().map(|it| it.id().clone()).collect();
+    let question = admit(key.info(), &tables, proving.claimed)?;
+    let witnesses = scheme.prove_table(key, signed, proving)?;
+    let certificates = signed.iter().map(|it| it.certificate().clone()).collect();
+    TableProof::of_tables(key.fingerprint(), question, certificates, witnesses)
 }
 
 fn fresh<R: CryptoRng + ?Sized>(rng: &mut R) -> [u8; 32] {

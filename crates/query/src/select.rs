@@ -1,4 +1,4 @@
-//! A query as its asker states it. Columns are indices into the [`Schema`](crate::Schema).
+//! A query on one table, as Rust values. Columns are indices into the [`Schema`](crate::Schema).
 
 use std::cmp::Ordering;
 
@@ -30,22 +30,6 @@ pub struct Select {
 }
 
 impl Select {
-    /// The column of which `formula` is a cell, if it is one.
-    pub fn column_behind(&self, formula: &Formula) -> Option<usize> {
-        match *formula {
-            Formula::Key(key) => self.group_by.get(key).copied(),
-            Formula::Aggregate(index) => match self.aggregates.get(index)?.function {
-                Function::Quantile(column, _) | Function::Median(column) => Some(column),
-                _ => None,
-            },
-            Formula::Output(index) => match self.outputs.get(index)? {
-                Formula::Output(_) => None,
-                output => self.column_behind(output),
-            },
-            _ => None,
-        }
-    }
-
     /// Its outputs, written out if it has none.
     pub(crate) fn shown(&self) -> Vec<Formula> {
         if !self.outputs.is_empty() {
@@ -103,6 +87,19 @@ impl Comparison {
             Self::AtMost => ordering.is_le(),
             Self::Greater => ordering.is_gt(),
             Self::AtLeast => ordering.is_ge(),
+        }
+    }
+
+    /// The comparison that holds just if this one does not.
+    #[must_use]
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Equal => Self::NotEqual,
+            Self::NotEqual => Self::Equal,
+            Self::Less => Self::AtLeast,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::AtLeast => Self::Less,
         }
     }
 
@@ -257,6 +254,9 @@ pub enum Formula {
     Any(Vec<Formula>),
 }
 
-fn fraction<S: Serializer>(number: &BigRational, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn fraction<S: Serializer>(
+    number: &BigRational,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     (Integer(number.numer().clone()), Integer(number.denom().clone())).serialize(serializer)
 }

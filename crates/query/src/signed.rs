@@ -6,13 +6,14 @@ use std::{
 };
 
 use hs_core::{
-    Encoding, Error, Fingerprint,
+    Encoding, Error, Fingerprint, Rejection,
     envelope::{Header, digest},
     rng::hash,
-    wire::Bytes,
+    wire::{Bytes, bounded},
 };
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Schema, Table, TableScheme, TableVerifier};
+use crate::{Schema, Table, TableScheme, TableVerifier, limits};
 
 /// The kinds of envelope that this crate defines.
 pub mod kind {
@@ -143,13 +144,15 @@ impl<S: TableScheme> fmt::Debug for SignedTable<S> {
     }
 }
 
-/// Evidence for the result of a query or a program on a signed table. The result and the
-/// table's identity travel beside it.
+/// Evidence for the result of a query or a program on signed tables. The result and the tables'
+/// identities travel beside it.
 pub struct TableProof<S: TableVerifier> {
     key: Fingerprint,
     question: Fingerprint,
-    certificate: S::TableCertificate,
-    witness: S::TableWitness,
+    /// One for each table.
+    certificates: Vec<S::TableCertificate>,
+    /// At least one.
+    witnesses: Vec<S::TableWitness>,
 }
 
 impl<S: TableVerifier> TableProof<S> {
@@ -160,7 +163,18 @@ impl<S: TableVerifier> TableProof<S> {
         certificate: S::TableCertificate,
         witness: S::TableWitness,
     ) -> Self {
-        Self { key, question, certificate, witness }
+        Self { key, question, certificates: vec![certificate], witnesses: vec![witness] }
+    }
+
+    /// The same for several tables. It refuses an empty list.
+    pub fn of_tables(
+        key: Fingerprint,
+        question: Fingerprint,
+        certificates: Vec<S::TableCertificate>,
+        witnesses: Vec<S::TableWitness>,
+    ) -> Result<Self, Error> {
+        Rejection::Shape.unless(!certificates.is_empty() && !witnesses.is_empty())?;
+        Ok(Self { key, question, certificates, witnesses })
     }
 
     /// The fingerprint of the key that it claims.
@@ -173,39 +187,86 @@ impl<S: TableVerifier> TableProof<S> {
         self.question
     }
 
-    /// The [`fingerprint`](SignedTable::fingerprint) of the signing that it is about.
+    /// The [`fingerprint`](SignedTable::fingerprint) of the signing of its first table.
     pub fn fingerprint(&self) -> Fingerprint {
-        signing_fingerprint::<S>(self.key, &self.certificate)
+        signing_fingerprint::<S>(self.key, self.certificate())
     }
 
-    /// The table's certificate.
+    /// That of each table.
+    pub fn fingerprints(&self) -> Vec<Fingerprint> {
+        self.certificates.iter().map(|it| signing_fingerprint::<S>(self.key, it)).collect()
+    }
+
+    /// The certificate of its first table.
     pub fn certificate(&self) -> &S::TableCertificate {
-        &self.certificate
+        &self.certificates[0]
     }
 
-    /// The part that evaluation derived.
+    /// That of each table.
+    pub fn certificates(&self) -> &[S::TableCertificate] {
+        &self.certificates
+    }
+
+    /// The first of its [`witnesses`](Self::witnesses).
     pub fn witness(&self) -> &S::TableWitness {
-        &self.witness
+        &self.witnesses[0]
+    }
+
+    /// The parts that evaluation derived: one for all tables, or one for each.
+    pub fn witnesses(&self) -> &[S::TableWitness] {
+        &self.witnesses
+    }
+
+    /// What [`authenticate_table`](TableVerifier::authenticate_table) checks of one of its tables.
+    ///
+    /// # Panics
+    ///
+    /// It has no certificate with this index.
+    #[must_use]
+    pub fn about(&self, table: usize) -> Self {
+        let witness = self.witnesses.get(table).unwrap_or(self.witness());
+        Self::from_parts(self.key, self.question, self.certificates[table].clone(), witness.clone())
     }
 }
 
+/// The first certificate and witness, and any others.
+#[derive(Serialize, Deserialize)]
+#[serde(bound(deserialize = "C: DeserializeOwned, W: DeserializeOwned"))]
+struct Stored<C, W>(
+    Fingerprint,
+    C,
+    W,
+    #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+    #[serde(deserialize_with = "bounded::<_, _, { limits::TABLES }>")]
+    Vec<(C, Option<W>)>,
+);
+
 impl<S: TableVerifier> Encoding for TableProof<S> {
     fn write_to(&self, writer: impl Write) -> Result<(), Error> {
-        let body = (self.question, &self.certificate, &self.witness);
+        let others = self.certificates.iter().enumerate().skip(1);
+        let others = others.map(|(table, certificate)| (certificate, self.witnesses.get(table)));
+        let body = Stored(self.question, self.certificate(), self.witness(), others.collect());
         Header::new(S::SCHEME, kind::TABLE_PROOF, self.key).write(writer, &body)
     }
 
     fn read_from(mut reader: impl Read) -> Result<Self, Error> {
         let header = Header::read(&mut reader)?;
         header.expect(S::SCHEME, kind::TABLE_PROOF)?;
-        let (question, certificate, witness) = header.read_body(reader)?;
-        Ok(Self { key: header.key, question, certificate, witness })
+        let Stored(question, certificate, witness, others) = header.read_body(reader)?;
+        let mut proof = Self::from_parts(header.key, question, certificate, witness);
+        for (certificate, witness) in others {
+            Rejection::Shape
+                .unless(witness.is_none() || proof.witnesses.len() == proof.certificates.len())?;
+            proof.certificates.push(certificate);
+            proof.witnesses.extend(witness);
+        }
+        Ok(proof)
     }
 }
 
 impl<S: TableVerifier> Clone for TableProof<S> {
     fn clone(&self) -> Self {
-        Self::from_parts(self.key, self.question, self.certificate.clone(), self.witness.clone())
+        Self { certificates: self.certificates.clone(), witnesses: self.witnesses.clone(), ..*self }
     }
 }
 

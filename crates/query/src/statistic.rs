@@ -33,12 +33,12 @@ pub(crate) trait Moments {
     fn count(&self) -> Wire;
     /// What a variable's wire is multiplied by to give the variable.
     fn unit(&self, of: Variable) -> BigRational;
-    fn sum(&mut self, of: Variable) -> Wire;
+    fn sum(&mut self, of: Variable) -> Result<Wire, Self::Error>;
     fn sum_of_products(&mut self, a: Variable, b: Variable) -> Result<Wire, Self::Error>;
 
     /// `n·Σab − Σa·Σb`, which is `n²` times the covariance, in the product of their units.
     fn comoment(&mut self, a: Variable, b: Variable) -> Result<Wire, Self::Error> {
-        let (n, sum_a, sum_b) = (self.count(), self.sum(a), self.sum(b));
+        let (n, sum_a, sum_b) = (self.count(), self.sum(a)?, self.sum(b)?);
         let sum_ab = self.sum_of_products(a, b)?;
         let gates = self.gates();
         let (left, right) = (gates.mul(n, sum_ab), gates.mul(sum_a, sum_b));
@@ -64,8 +64,8 @@ pub(crate) trait Moments {
         let (n, unit) = (self.count(), self.unit(X));
         Ok(match statistic {
             Count => Quotient::new(One::one(), n, ONE, &[]),
-            Sum => Quotient::new(unit, self.sum(X), ONE, &[n]),
-            Avg => Quotient::new(unit, self.sum(X), n, &[n]),
+            Sum => Quotient::new(unit, self.sum(X)?, ONE, &[n]),
+            Avg => Quotient::new(unit, self.sum(X)?, n, &[n]),
             VarSamp | VarPop | StddevSamp | StddevPop => {
                 let (xx, sample) = (self.moment(X)?, matches!(statistic, VarSamp | StddevSamp));
                 let variance = self.covariance(xx, unit.pow(2), sample);
@@ -94,7 +94,7 @@ pub(crate) trait Moments {
             PairStatistic::RegrIntercept => {
                 // (Σy − slope·Σx) / n
                 let xx = self.moment(X)?;
-                let (sum_y, sum_x, gates) = (self.sum(Y), self.sum(X), self.gates());
+                let (sum_y, sum_x, gates) = (self.sum(Y)?, self.sum(X)?, self.gates());
                 let (left, right) = (gates.mul(sum_y, xx), gates.mul(xy, sum_x));
                 let (top, bottom) = (gates.sub(left, right), gates.mul(n, xx));
                 Quotient::new(unit_y, top, bottom, &[xx])
@@ -193,8 +193,8 @@ impl Moments for Given {
         One::one()
     }
 
-    fn sum(&mut self, of: Variable) -> Wire {
-        self.input(of as usize)
+    fn sum(&mut self, of: Variable) -> Result<Wire, Infallible> {
+        Ok(self.input(of as usize))
     }
 
     fn sum_of_products(&mut self, a: Variable, b: Variable) -> Result<Wire, Infallible> {

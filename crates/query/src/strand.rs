@@ -1,7 +1,7 @@
 //! Strands: the vectors, with one number for each row, that stand for a table in a proof.
 //!
 //! Strand 0 is `live`, which is 1 on every row. Each column then has in turn its `value`, its
-//! `present` if a cell may be missing, and for each digit 15 steps. A column's strands are all 0 on
+//! `present` if a cell may be missing, for each digit 15 steps, and the fields of its calendar. A column's strands are all 0 on
 //! a missing cell, and every strand is 0 past the last row. The `value` of hidden text is the
 //! [number of its label](crate::label_number).
 
@@ -9,7 +9,7 @@ use std::ops::{Range, Sub};
 
 use serde::Serialize;
 
-use crate::{Column, Schema, Table, column::hex_digits};
+use crate::{Column, Field, Schema, Table, column::hex_digits};
 
 /// What a missing cell has in place of a digit from 0 to 15.
 pub const MISSING: usize = 16;
@@ -59,6 +59,7 @@ struct ColumnStrands {
     present: usize,
     first_step: usize,
     digits: Digits,
+    first_field: usize,
 }
 
 impl Strands {
@@ -69,8 +70,9 @@ impl Strands {
             let (value, digits) = (count, Digits::of(column));
             let present = if column.nullable { value + 1 } else { LIVE };
             let first_step = value + 1 + usize::from(column.nullable);
-            columns.push(ColumnStrands { value, present, first_step, digits });
-            count = first_step + 15 * digits.count as usize;
+            let first_field = first_step + 15 * digits.count as usize;
+            columns.push(ColumnStrands { value, present, first_step, digits, first_field });
+            count = first_field + Field::signed(column).len();
         }
         Self { columns, count }
     }
@@ -88,6 +90,11 @@ impl Strands {
     /// The strand that is 1 where a column has a cell: [`LIVE`], unless one may be missing.
     pub fn present(&self, column: usize) -> usize {
         self.columns[column].present
+    }
+
+    /// The strand of one of a column's [signed](Field::signed) fields.
+    pub fn field(&self, column: usize, field: Field) -> usize {
+        self.columns[column].first_field + field as usize
     }
 
     /// The digits of a column.
@@ -119,7 +126,7 @@ impl Strands {
     }
 }
 
-/// An input of a row circuit. All but `Value` are 0 or 1 on a row.
+/// What is signed of a row. All but `Value` and `Field` are 0 or 1 on a row.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Input {
@@ -140,6 +147,8 @@ pub enum Input {
     },
     /// 1 where this column of hidden text has one of these labels.
     Among(usize, Vec<String>),
+    /// A field of this column's date, or 0 where it is missing.
+    Field(usize, Field),
 }
 
 impl Input {
@@ -150,6 +159,7 @@ impl Input {
             Self::Among(..) => return None,
             Self::Live => vec![(LIVE, 1)],
             Self::Value(column) => vec![(strands.value(column), 1)],
+            Self::Field(column, field) => vec![(strands.field(column, field), 1)],
             Self::Present(column) => vec![(strands.present(column), 1)],
             Self::Digit { column, position, set } => {
                 let weights = std::array::from_fn(|digit| i64::from(set >> digit & 1));
@@ -171,6 +181,14 @@ impl Input {
             Self::Value(column) => return out.copy_from_slice(&table.cells(column).values()[rows]),
             Self::Present(column) => {
                 out.fill(1);
+                (column, 0)
+            }
+            Self::Field(column, field) => {
+                let tick = table.schema().columns()[column].kind.tick().expect("it has dates");
+                for (out, &value) in out.iter_mut().zip(&table.cells(column).values()[rows.clone()])
+                {
+                    *out = field.of(value * tick);
+                }
                 (column, 0)
             }
             Self::Among(column, ref labels) => {

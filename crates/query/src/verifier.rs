@@ -29,8 +29,22 @@ pub trait TableVerifier: Verifiable {
         answer: &Answer,
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        let table = &TableId::new(name, query.schema());
-        verify(self, &TableStatement { key, table, claimed: Claimed::Query(query, answer) }, proof)
+        self.verify_tables(key, &[name], query, answer, proof)
+    }
+
+    /// The same for several tables, whose `names` are in the order of the query's schemas.
+    fn verify_tables(
+        &self,
+        key: &VerifyingKey<Self>,
+        names: &[&[u8]],
+        query: &Query,
+        answer: &Answer,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        Rejection::Dataset.unless(names.len() == query.schemas().len())?;
+        let tables = names.iter().zip(query.schemas()).map(|(name, it)| TableId::new(name, it));
+        let tables = &tables.collect::<Vec<_>>();
+        verify(self, &TableStatement { key, tables, claimed: Claimed::Query(query, answer) }, proof)
     }
 
     /// As [`verify_query`](Self::verify_query), for a proof of format version 1.
@@ -43,6 +57,7 @@ pub trait TableVerifier: Verifiable {
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
         same_key(key.fingerprint(), proof.key_fingerprint())?;
+        Rejection::Shape.unless(proof.certificates().len() == 1 && proof.witnesses().len() == 1)?;
         check_width(key.info(), query.bits())?;
         let groups = query.groups(answer)?;
         Rejection::Equation.unless(proof.question() == query.digest())?;
@@ -59,8 +74,8 @@ pub trait TableVerifier: Verifiable {
         result: &[BigInt],
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        let claimed = Claimed::Program(program, result);
-        verify(self, &TableStatement { key, table, claimed }, proof)
+        let (tables, claimed) = (std::slice::from_ref(table), Claimed::Program(program, result));
+        verify(self, &TableStatement { key, tables, claimed }, proof)
     }
 
     /// Checks that the signer vouched for `table`. **It does not verify any result.** Call it
@@ -75,7 +90,7 @@ pub trait TableVerifier: Verifiable {
         self.check_table_certificate(key, table, proof, Admitted(()))
     }
 
-    /// *Hook.* Checks the whole proof, its certificate included. [`TableProof::question`] is the
+    /// *Hook.* Checks the whole proof, its certificates and its number of witnesses included. [`TableProof::question`] is the
     /// prover's word, and binds nothing.
     fn check_table_proof(
         &self,
@@ -108,7 +123,8 @@ fn verify<S: TableVerifier>(
     proof: &TableProof<S>,
 ) -> Result<(), Error> {
     same_key(statement.key.fingerprint(), proof.key_fingerprint())?;
-    let question = admit(statement.key.info(), statement.table, statement.claimed)?;
+    Rejection::Shape.unless(proof.certificates().len() == statement.tables.len())?;
+    let question = admit(statement.key.info(), statement.tables, statement.claimed)?;
     Rejection::Equation.unless(proof.question() == question)?;
     scheme.check_table_proof(statement, proof)
 }
@@ -116,16 +132,17 @@ fn verify<S: TableVerifier>(
 /// Makes the checks that [`Claimed`] promises, and returns the question's digest.
 pub(crate) fn admit(
     key: &KeyInfo,
-    table: &TableId,
+    tables: &[TableId],
     claimed: Claimed<'_>,
 ) -> Result<Fingerprint, Error> {
     match claimed {
         Claimed::Query(query, answer) => {
-            admit_query(key, table, query)?;
-            query.rows(answer)?;
+            admit_query(key, tables.iter().map(TableId::schema), query)?;
+            query.results(answer)?;
             Ok(query.digest())
         }
         Claimed::Program(program, result) => {
+            let [table] = tables else { return Err(Rejection::Dataset.into()) };
             let intervals = admit_program(key, table.schema(), program)?;
             Rejection::ResultCount.unless(result.len() == intervals.len())?;
             let in_range = intervals.iter().zip(result).all(|(interval, y)| interval.contains(y));
@@ -135,8 +152,12 @@ pub(crate) fn admit(
     }
 }
 
-pub(crate) fn admit_query(key: &KeyInfo, table: &TableId, query: &Query) -> Result<(), Error> {
-    if query.schema() != table.schema() {
+pub(crate) fn admit_query<'a>(
+    key: &KeyInfo,
+    schemas: impl Iterator<Item = &'a Schema>,
+    query: &'a Query,
+) -> Result<(), Error> {
+    if !schemas.eq(query.schemas()) {
         return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
     }
     check_width(key, query.plan().bits())

@@ -1,4 +1,4 @@
-//! Constants: decimal numbers, labels, dates, and a date moved by an interval.
+//! Constants: decimal numbers, labels and dates.
 
 use hs_query::{BigRational, Value};
 use jiff::{
@@ -6,9 +6,7 @@ use jiff::{
     civil::{Date, DateTime},
 };
 use num_bigint::BigInt;
-use sqlparser::ast::{
-    self, DataType, DateTimeField, Expr, Interval, Spanned, TimezoneInfo, TypedString,
-};
+use sqlparser::ast::{self, Expr, Spanned};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, error::over_limit, limits};
@@ -20,13 +18,14 @@ const NOT_A_TIME: &str = "is not a time of the form 2024-12-31 23:59:00, with no
 pub(crate) fn literal(source: &Expr, literal: &ast::Value) -> Result<Value, Error> {
     match literal {
         ast::Value::Null => Ok(Value::Null),
+        ast::Value::Boolean(truth) => Ok(Value::Bool(*truth)),
         ast::Value::Number(text, false) => number(source, text).map(Value::Number),
         ast::Value::SingleQuotedString(text) => Ok(Value::Label(text.nfc().collect())),
         _ => Err(Error::not_served("this kind of constant", source)),
     }
 }
 
-fn number(source: &Expr, text: &str) -> Result<BigRational, Error> {
+pub(crate) fn number(source: &Expr, text: &str) -> Result<BigRational, Error> {
     let text = text.replace('_', "");
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -40,19 +39,6 @@ fn number(source: &Expr, text: &str) -> Result<BigRational, Error> {
     let digits = format!("{whole}{fraction}").parse::<BigInt>();
     let digits = digits.map_err(|_| Error::misused(source, "is not a decimal number"))?;
     Ok(BigRational::from(BigInt::from(10)).pow(exponent - fraction.len() as i32) * digits)
-}
-
-/// `DATE '…'` or `TIMESTAMP '…'`.
-pub(crate) fn typed(source: &Expr, typed: &TypedString) -> Result<Value, Error> {
-    let TypedString { data_type, value, uses_odbc_syntax: _ } = typed;
-    match (data_type, &value.value) {
-        (DataType::Date, ast::Value::SingleQuotedString(text)) => moment(source, text, false),
-        (
-            DataType::Timestamp(None, TimezoneInfo::None | TimezoneInfo::WithoutTimeZone),
-            ast::Value::SingleQuotedString(text),
-        ) => moment(source, text, true),
-        _ => Err(Error::not_served("a typed constant other than DATE or TIMESTAMP", source)),
-    }
 }
 
 /// The date in `text`, which may have a time only `with_time`.
@@ -75,43 +61,15 @@ pub(crate) fn moment(source: &Expr, text: &str, with_time: bool) -> Result<Value
     Ok(Value::Timestamp(time.duration_since(EPOCH).as_micros() as i64))
 }
 
-/// `start` plus `sign` times `INTERVAL 'n' YEAR`, `MONTH` or `DAY`.
-pub(crate) fn moved(
-    source: &Expr,
-    start: &Value,
-    sign: i64,
-    by: &Interval,
-) -> Result<Value, Error> {
-    let refuse =
-        || Error::not_served("an interval other than INTERVAL 'n' YEAR, MONTH or DAY", source);
-    let Interval {
-        value,
-        leading_field: Some(unit),
-        leading_precision: None,
-        last_field: None,
-        fractional_seconds_precision: None,
-    } = by
-    else {
-        return Err(refuse());
-    };
-    let Expr::Value(count) = &**value else { return Err(refuse()) };
-    let (ast::Value::SingleQuotedString(count) | ast::Value::Number(count, _)) = &count.value
-    else {
-        return Err(refuse());
-    };
-    let count = sign * i64::from(count.parse::<i32>().map_err(|_| refuse())?);
-    let span = match unit {
-        DateTimeField::Year | DateTimeField::Years => Span::new().try_years(count),
-        DateTimeField::Month | DateTimeField::Months => Span::new().try_months(count),
-        DateTimeField::Day | DateTimeField::Days => Span::new().try_days(count),
-        _ => return Err(refuse()),
-    };
+/// The time so many `months` and then `microseconds` after `start`, if the calendar has it.
+pub(crate) fn moved(start: &Value, months: i64, microseconds: i64) -> Option<Value> {
     let start = match *start {
         Value::Date(days) => SignedDuration::from_hours(24 * days),
         Value::Timestamp(time) => SignedDuration::from_micros(time),
-        _ => return Err(Error::misused(source, "moves something that is not a constant date")),
+        _ => return None,
     };
-    let end = span.and_then(|span| EPOCH.checked_add(start)?.checked_add(span));
-    let end = end.map_err(|_| Error::misused(source, "is outside the calendar"))?;
-    Ok(Value::Timestamp(end.duration_since(EPOCH).as_micros() as i64))
+    let later =
+        EPOCH.checked_add(start).ok()?.checked_add(Span::new().try_months(months).ok()?).ok()?;
+    let end = later.checked_add(SignedDuration::from_micros(microseconds)).ok()?;
+    Some(Value::Timestamp(end.duration_since(EPOCH).as_micros() as i64))
 }

@@ -41,6 +41,17 @@ pub enum Cause {
         fault: &'static str,
     },
 
+    /// A part compares or mixes values of two types.
+    #[error("{} has {one} beside {other}", quoted(part))]
+    Mixed {
+        /// Its text.
+        part: String,
+        /// One type, in a plural noun.
+        one: &'static str,
+        /// The other.
+        other: &'static str,
+    },
+
     /// `FROM` names none of the sources.
     #[error("there is no table {}, {}", quoted(name), only(tables))]
     NoTable {
@@ -49,6 +60,10 @@ pub enum Cause {
         /// The names of the sources.
         tables: Vec<String>,
     },
+
+    /// `FROM` names a dataset whose schema is not at hand.
+    #[error("it reads the dataset {}, which the proof is not about", quoted(.0))]
+    Absent(String),
 
     /// A keyword stands where a name without `AS` could.
     #[error("{0} is a keyword: to use it as a name, write AS \"{0}\"")]
@@ -97,8 +112,8 @@ impl Error {
         Self { cause: cause.into(), place: (line > 0).then_some((line, column)) }
     }
 
-    pub(crate) fn clause(what: &'static str) -> Self {
-        Self { cause: Cause::NotServed { what, part: None }, place: None }
+    pub(crate) fn clause(what: &'static str, of: &impl Spanned) -> Self {
+        Self::at(of.span().start, Cause::NotServed { what, part: None })
     }
 
     pub(crate) fn not_served(what: &'static str, part: &(impl Spanned + fmt::Display)) -> Self {

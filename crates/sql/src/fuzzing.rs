@@ -33,11 +33,11 @@ pub fn statement(data: &[u8]) -> bool {
             return false;
         }
     };
-    let answer = statement.query().evaluate(&table).unwrap();
+    // A date may be outside the calendar.
+    let Ok(answer) = statement.query().evaluate(&table) else { return false };
     let rows = statement.rows(&answer).unwrap();
     assert!(rows.iter().all(|row| row.len() == statement.header().len()));
-    let values = statement.query().rows(&answer).unwrap();
-    assert_eq!(statement.query().solve(&table, &values).unwrap().answer(), answer);
+    assert!(statement.query().is_true(&[&table], &answer));
     true
 }
 

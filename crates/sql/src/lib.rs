@@ -24,34 +24,32 @@
 //! ```
 #![forbid(unsafe_code)]
 
-mod aggregate;
+mod bind;
 mod cell;
 mod constant;
 mod error;
+mod functions;
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
-mod groups;
 pub mod limits;
-mod node;
 mod parse;
-mod plan;
-mod rows;
 mod statement;
+mod term;
 mod tokens;
 pub mod v1;
 
 pub use cell::Cell;
 pub use error::{Cause, Error};
-pub use statement::{Source, Statement};
+pub use statement::{Heading, Source, Statement};
 
 /// The text of a query on one line, without comments. It is the same query, so a line end inside
 /// quotes stays.
 ///
-/// This refuses what is wrong with `sql` before any table is known: its syntax, its size, or a
-/// whole clause that is not served. [`Statement::bind`] may still refuse an expression.
+/// This refuses what is wrong with `sql` before any table is known: its syntax or its size.
+/// [`Statement::bind`] may still refuse what it asks for.
 pub fn one_line(sql: &str) -> Result<String, Error> {
-    let tokens = tokens::Tokens::of(sql)?;
-    parse::parse(&tokens)?;
-    Ok(tokens.line)
+    let statements = tokens::Tokens::of(sql)?;
+    statements.iter().try_for_each(|tokens| parse::parse(tokens).map(drop))?;
+    Ok(tokens::Tokens::joined(&statements))
 }

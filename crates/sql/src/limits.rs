@@ -8,5 +8,3 @@ pub const NESTING: usize = 24;
 pub const CHAIN: usize = 1000;
 /// Digits of a constant, with the zeros that its exponent stands for.
 pub const DIGITS: usize = 500;
-/// Bytes of outputs, `HAVING` and `ORDER BY`, with each subject of `IN` written out.
-pub const WRITTEN_OUT: usize = 1 << 20;

@@ -1,14 +1,13 @@
-//! From tokens to the clauses of one `SELECT`.
+//! From tokens to a syntax tree, and the clauses of it that are served.
 //!
 //! Every structure of the parser is taken apart field by field, with no `..`, so that a clause
 //! that a later version adds stops the build and is never ignored.
 
-use hs_query::Direction;
 use sqlparser::{
     ast::{
-        self, Expr, GroupByExpr, Ident, LimitClause, OrderBy, OrderByExpr, OrderByKind,
-        OrderByOptions, OrderBySort, SelectFlavor, SelectItem, SetExpr, TableAlias, TableFactor,
-        TableWithJoins,
+        self, Cte, Distinct, DuplicateTreatment, Expr, FunctionArg, FunctionArgExpr,
+        FunctionArgumentList, FunctionArguments, GroupByExpr, LimitClause, OrderBy, SelectItem,
+        SetExpr, TableWithJoins, With,
     },
     dialect::DuckDbDialect,
     parser::{Parser, ParserError},
@@ -20,27 +19,7 @@ use crate::{
     tokens::{Tokens, too_deep},
 };
 
-/// The clauses that are served.
-#[derive(Debug)]
-pub(crate) struct Clauses {
-    pub outputs: Vec<(Expr, Option<Ident>)>,
-    pub table: Ident,
-    pub alias: Option<Ident>,
-    pub filter: Option<Expr>,
-    pub group_by: Vec<Expr>,
-    pub having: Option<Expr>,
-    pub order_by: Vec<(Expr, Direction)>,
-    pub limit: Option<Expr>,
-    pub offset: Option<Expr>,
-}
-
-pub(crate) fn parse(tokens: &Tokens) -> Result<Clauses, Error> {
-    let clauses = parse_with_any_alias(tokens)?;
-    clauses.check_aliases(tokens)?;
-    Ok(clauses)
-}
-
-pub(crate) fn parse_with_any_alias(tokens: &Tokens) -> Result<Clauses, Error> {
+pub(crate) fn parse(tokens: &Tokens) -> Result<Box<ast::Query>, Error> {
     // The parser spends a level on each operator of a higher precedence too.
     let parser = Parser::new(&DuckDbDialect).with_recursion_limit(2 * limits::NESTING + 8);
     let mut parser = parser.with_tokens_with_locations(tokens.list.clone());
@@ -55,36 +34,24 @@ pub(crate) fn parse_with_any_alias(tokens: &Tokens) -> Result<Clauses, Error> {
         let reason = format!("{} cannot stand here", hs_text::quoted(&next.to_string()));
         return Err(Error::at(next.span.start, Cause::Syntax(reason)));
     }
-    clauses(*query)
-}
-
-impl Clauses {
-    /// Refuses a keyword that the parser took for a name without `AS`. DuckDB gives it another
-    /// meaning, or none.
-    fn check_aliases(&self, tokens: &Tokens) -> Result<(), Error> {
-        let aliases = self.outputs.iter().map(|output| &output.1).chain([&self.alias]).flatten();
-        for Ident { value, span, .. } in aliases.filter(|alias| alias.quote_style.is_none()) {
-            if !tokens.follows_as(span.start) && is_keyword(value) {
-                return Err(Error::at(span.start, Cause::Keyword(value.clone())));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Whether DuckDB's `duckdb_keywords()` lists the word.
-fn is_keyword(word: &str) -> bool {
-    include_str!("keywords.txt").split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+    Ok(query)
 }
 
 /// Refuses the first of these clauses that is present.
-pub(crate) fn absent<const N: usize>(
-    clauses: [(bool, &'static str); N],
-) -> Result<(), &'static str> {
+fn absent<const N: usize>(clauses: [(bool, &'static str); N]) -> Result<(), &'static str> {
     clauses.into_iter().find(|clause| clause.0).map_or(Ok(()), |clause| Err(clause.1))
 }
 
-fn clauses(query: ast::Query) -> Result<Clauses, Error> {
+/// A query, with what stands around its `SELECT`s.
+pub(crate) struct Query<'a> {
+    pub with: &'a [Cte],
+    pub body: &'a SetExpr,
+    pub order_by: Option<&'a OrderBy>,
+    pub limit: Option<&'a Expr>,
+    pub offset: Option<&'a Expr>,
+}
+
+pub(crate) fn query(query: &ast::Query) -> Result<Query<'_>, Error> {
     let ast::Query {
         with,
         body,
@@ -97,9 +64,43 @@ fn clauses(query: ast::Query) -> Result<Clauses, Error> {
         format_clause,
         pipe_operators,
     } = query;
-    let SetExpr::Select(select) = *body else {
-        return Err(Error::clause("anything but a single SELECT"));
+    let refuse = |what| Error::clause(what, query);
+    absent([
+        (fetch.is_some(), "FETCH (write LIMIT)"),
+        (!locks.is_empty() || for_clause.is_some(), "FOR"),
+        (settings.is_some(), "SETTINGS"),
+        (format_clause.is_some(), "FORMAT"),
+        (!pipe_operators.is_empty(), "a pipe"),
+    ])
+    .map_err(refuse)?;
+    let with = match with {
+        None => &[][..],
+        Some(With { with_token: _, recursive: false, cte_tables }) => cte_tables,
+        Some(_) => return Err(refuse("WITH RECURSIVE")),
     };
+    let (limit, offset) = match limit_clause {
+        None => (None, None),
+        Some(LimitClause::LimitOffset { limit, offset, limit_by }) if limit_by.is_empty() => {
+            (limit.as_ref(), offset.as_ref().map(|ast::Offset { value, rows: _ }| value))
+        }
+        Some(_) => return Err(refuse("this form of LIMIT")),
+    };
+    Ok(Query { with, body, order_by: order_by.as_ref(), limit, offset })
+}
+
+/// The clauses of one `SELECT`.
+pub(crate) struct Select<'a> {
+    pub is_distinct: bool,
+    /// With none, it is `*`.
+    pub outputs: &'a [SelectItem],
+    pub from: &'a [TableWithJoins],
+    pub filter: Option<&'a Expr>,
+    /// There are none for `GROUP BY ALL`.
+    pub group_by: Option<&'a [Expr]>,
+    pub having: Option<&'a Expr>,
+}
+
+pub(crate) fn select(select: &ast::Select) -> Result<Select<'_>, Error> {
     let ast::Select {
         select_token: _,
         optimizer_hints,
@@ -125,16 +126,11 @@ fn clauses(query: ast::Query) -> Result<Clauses, Error> {
         window_before_qualify: _,
         value_table_mode,
         flavor,
-    } = *select;
+    } = select;
+    let refuse = |what| Error::clause(what, select);
     absent([
-        (with.is_some(), "WITH"),
-        (fetch.is_some(), "FETCH"),
-        (!locks.is_empty() || for_clause.is_some(), "FOR"),
-        (settings.is_some(), "SETTINGS"),
-        (format_clause.is_some(), "FORMAT"),
-        (!pipe_operators.is_empty(), "a pipe"),
         (!optimizer_hints.is_empty(), "a hint"),
-        (!matches!(distinct, None | Some(ast::Distinct::All)), "DISTINCT"),
+        (matches!(distinct, Some(Distinct::On(_))), "DISTINCT ON"),
         (select_modifiers.is_some() || value_table_mode.is_some(), "a modifier of SELECT"),
         (top.is_some(), "TOP"),
         (exclude.is_some(), "EXCLUDE"),
@@ -147,97 +143,73 @@ fn clauses(query: ast::Query) -> Result<Clauses, Error> {
         (!sort_by.is_empty(), "SORT BY"),
         (!named_window.is_empty(), "WINDOW"),
         (qualify.is_some(), "QUALIFY"),
-        (flavor != SelectFlavor::Standard, "FROM before SELECT"),
-        (projection.is_empty(), "a query without an output"),
+        (
+            projection.is_empty() && *flavor != ast::SelectFlavor::FromFirstNoSelect,
+            "a query without an output",
+        ),
     ])
-    .map_err(Error::clause)?;
-
-    let (table, alias) = table(from)?;
+    .map_err(refuse)?;
     let group_by = match group_by {
-        GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => keys,
-        GroupByExpr::Expressions(..) => return Err(Error::clause("a modifier of GROUP BY")),
-        GroupByExpr::All(_) => return Err(Error::clause("GROUP BY ALL")),
+        GroupByExpr::Expressions(keys, modifiers) if modifiers.is_empty() => Some(&keys[..]),
+        GroupByExpr::All(modifiers) if modifiers.is_empty() => None,
+        _ => return Err(refuse("a modifier of GROUP BY")),
     };
-    let (limit, offset) = match limit_clause {
-        None => (None, None),
-        Some(LimitClause::LimitOffset { limit, offset, limit_by }) if limit_by.is_empty() => {
-            (limit, offset.map(|ast::Offset { value, rows: _ }| value))
-        }
-        Some(_) => return Err(Error::clause("this form of LIMIT")),
-    };
-    let outputs = projection.into_iter().map(output).collect::<Result<_, _>>()?;
-    let order_by = order_by.map_or(Ok(vec![]), order)?;
-    let filter = selection;
-    Ok(Clauses { outputs, table, alias, filter, group_by, having, order_by, limit, offset })
+    let is_distinct = *distinct == Some(Distinct::Distinct);
+    Ok(Select {
+        is_distinct,
+        outputs: projection,
+        from,
+        filter: selection.as_ref(),
+        group_by,
+        having: having.as_ref(),
+    })
 }
 
-fn output(item: SelectItem) -> Result<(Expr, Option<Ident>), Error> {
-    match item {
-        SelectItem::UnnamedExpr(expr) => Ok((expr, None)),
-        SelectItem::ExprWithAlias { expr, alias } => Ok((expr, Some(alias))),
-        _ => Err(Error::not_served("an output that is not one aggregate or key", &item)),
-    }
+/// A plain call.
+pub(crate) struct Call<'a> {
+    /// In lower case.
+    pub name: String,
+    /// With `None` for `*`.
+    pub arguments: Vec<Option<&'a Expr>>,
+    pub is_distinct: bool,
+    pub filter: Option<&'a Expr>,
 }
 
-fn table(mut from: Vec<TableWithJoins>) -> Result<(Ident, Option<Ident>), Error> {
-    let Some(TableWithJoins { relation, joins }) = from.pop() else {
-        return Err(Error::clause("a query without FROM t"));
-    };
-    if let Some(join) = joins.first() {
-        return Err(Error::not_served("a join", &join.relation));
-    }
-    if !from.is_empty() {
-        return Err(Error::not_served("a join", &relation));
-    }
-    if let TableFactor::Table {
+pub(crate) fn call<'a>(source: &Expr, call: &'a ast::Function) -> Result<Call<'a>, Error> {
+    let ast::Function {
         name,
-        alias,
-        args: None,
-        with_hints,
-        version: None,
-        with_ordinality: false,
-        partitions,
-        json_path: None,
-        sample: None,
-        index_directives,
-        inheritance: None,
-    } = &relation
-        && with_hints.is_empty()
-        && partitions.is_empty()
-        && index_directives.is_empty()
-        && let [ast::ObjectNamePart::Identifier(name)] = &name.0[..]
-    {
-        match alias {
-            None => return Ok((name.clone(), None)),
-            Some(TableAlias { explicit: _, name: alias, columns, at: None })
-                if columns.is_empty() =>
-            {
-                return Ok((name.clone(), Some(alias.clone())));
-            }
-            Some(_) => {}
-        }
-    }
-    Err(Error::not_served("anything in FROM but the table's name", &relation))
-}
-
-fn order(order_by: OrderBy) -> Result<Vec<(Expr, Direction)>, Error> {
-    let OrderBy { kind: OrderByKind::Expressions(keys), interpolate: None } = order_by else {
-        return Err(Error::not_served("this form of ORDER BY", &order_by));
+        uses_odbc_syntax,
+        parameters,
+        args,
+        within_group,
+        filter,
+        null_treatment,
+        over,
+    } = call;
+    let refuse = |what| Error::not_served(what, source);
+    absent([
+        (over.is_some(), "a window (write a subquery with GROUP BY, and join it)"),
+        (!within_group.is_empty(), "WITHIN GROUP (write quantile_cont(x, 0.5) or quantile_disc)"),
+        (null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
+        (*uses_odbc_syntax || !matches!(parameters, FunctionArguments::None), "this form of call"),
+    ])
+    .map_err(refuse)?;
+    let FunctionArguments::List(FunctionArgumentList { duplicate_treatment, args, clauses }) = args
+    else {
+        return Err(refuse(
+            "a call with no list of arguments, such as the current time (write a constant),",
+        ));
     };
-    let key = |key| match key {
-        OrderByExpr {
-            expr,
-            options:
-                OrderByOptions {
-                    sort: sort @ (None | Some(OrderBySort::Asc | OrderBySort::Desc)),
-                    nulls_first,
-                },
-            with_fill: None,
-        } => {
-            let descending = matches!(sort, Some(OrderBySort::Desc));
-            Ok((expr, Direction { descending, nulls_first: nulls_first.unwrap_or(false) }))
-        }
-        _ => Err(Error::not_served("this form of ORDER BY", &key)),
+    absent([(!clauses.is_empty(), "a clause among an aggregate's arguments")]).map_err(refuse)?;
+    let argument = |argument: &'a FunctionArg| match argument {
+        FunctionArg::Unnamed(FunctionArgExpr::Expr(expr)) => Ok(Some(expr)),
+        FunctionArg::Unnamed(FunctionArgExpr::Wildcard) => Ok(None),
+        _ => Err(refuse("a named argument")),
     };
-    keys.into_iter().map(key).collect()
+    Ok(Call {
+        name: name.to_string().to_lowercase(),
+        arguments: args.iter().map(argument).collect::<Result<_, _>>()?,
+        is_distinct: *duplicate_treatment == Some(DuplicateTreatment::Distinct),
+        filter: filter.as_deref(),
+    })
 }

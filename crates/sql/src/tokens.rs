@@ -1,5 +1,6 @@
 //! From text to the tokens that mean something, as DuckDB would split it.
 
+use hs_query::limits::{ITEMS, STATEMENTS};
 use sqlparser::{
     dialect::DuckDbDialect,
     keywords::Keyword,
@@ -8,34 +9,82 @@ use sqlparser::{
 
 use crate::{Cause, Error, error::over_limit, limits};
 
+/// One statement.
 #[derive(Debug, Default)]
 pub(crate) struct Tokens {
-    /// Without spacing, comments or a closing semicolon.
+    /// Without spacing, comments or a semicolon.
     pub list: Vec<TokenWithSpan>,
     /// Their text, with one space wherever spacing or comments stood between two.
     pub line: String,
 }
 
 impl Tokens {
-    /// What could make the parser slow or deep is refused here.
-    pub fn of(sql: &str) -> Result<Self, Error> {
+    /// Each statement, and at least one. What could make the parser slow or deep is refused here.
+    pub fn of(sql: &str) -> Result<Vec<Self>, Error> {
         if sql.len() > limits::BYTES {
             return Err(over_limit("bytes", limits::BYTES).into());
         }
-        let mut pieces = split(sql.strip_prefix('\u{feff}').unwrap_or(sql))?;
-        let is_trailing = |token: &Token| matches!(token, Token::Whitespace(_) | Token::SemiColon);
-        while pieces.pop_if(|(token, _)| is_trailing(&token.token)).is_some() {}
-
-        let mut tokens = Self::default();
-        for (token, text) in pieces {
-            if !matches!(token.token, Token::Whitespace(_)) {
-                tokens.push(token, text);
-            } else if !tokens.line.is_empty() && !tokens.line.ends_with(' ') {
-                tokens.line.push(' ');
+        let pieces = split(sql.strip_prefix('\u{feff}').unwrap_or(sql))?;
+        let mut statements = Vec::new();
+        for pieces in pieces.split(|(token, _)| token.token == Token::SemiColon) {
+            let (mut tokens, mut is_spaced) = (Self::default(), false);
+            for (token, text) in pieces {
+                let is_spacing = matches!(token.token, Token::Whitespace(_));
+                if !is_spacing {
+                    tokens.line.extend((is_spaced && !tokens.list.is_empty()).then_some(' '));
+                    tokens.push(token.clone(), text);
+                }
+                is_spaced = is_spacing;
+            }
+            if !tokens.list.is_empty() {
+                tokens.free_names();
+                check(&tokens.list)?;
+                statements.push(tokens);
             }
         }
-        check(&tokens.list)?;
-        Ok(tokens)
+        match statements.len() {
+            0 => Err(Error { cause: Cause::Syntax("it is empty".into()), place: None }),
+            1..=STATEMENTS => Ok(statements),
+            _ => Err(over_limit("statements", STATEMENTS).into()),
+        }
+    }
+
+    /// The text of some statements, on one line.
+    pub fn joined(statements: &[Self]) -> String {
+        Vec::from_iter(statements.iter().map(|tokens| &*tokens.line)).join("; ")
+    }
+
+    /// The parser keeps more words for itself than DuckDB does. Where an operand starts, such a word
+    /// is a name, unless it opens a call, a constant or a clause.
+    fn free_names(&mut self) {
+        use Keyword::*;
+        for index in 1..self.list.len() {
+            let (before, after) =
+                (&self.list[index - 1].token, self.list.get(index + 1).map(|it| &it.token));
+            let starts_operand = match before {
+                Token::Word(word) => {
+                    [SELECT, DISTINCT, BY, WHERE, HAVING, AND, OR, ON, WHEN, THEN, ELSE]
+                        .contains(&word.keyword)
+                }
+                Token::RParen
+                | Token::DoubleColon
+                | Token::Number(..)
+                | Token::SingleQuotedString(_) => false,
+                _ => true,
+            };
+            let opens_more = after.is_some_and(|after| {
+                matches!(after, Token::LParen | Token::Number(..) | Token::SingleQuotedString(_))
+                    || [BY, SETS, WITH, WITHOUT].contains(&keyword(after))
+            });
+            if let Token::Word(word) = &mut self.list[index].token
+                && starts_operand
+                && !opens_more
+                && word.keyword != NoKeyword
+                && !is_listed(&word.value, include_str!("reserved.txt"))
+            {
+                word.keyword = NoKeyword;
+            }
+        }
     }
 
     /// Whether the token that starts at this place comes after `AS`.
@@ -46,6 +95,14 @@ impl Tokens {
 
     fn push(&mut self, token: TokenWithSpan, text: &str) {
         self.line.push_str(text);
+        // DuckDB lets `FILTER (` leave out its `WHERE`.
+        if let [.., call, filter, bracket] = &self.list[..]
+            && (&call.token, keyword(&filter.token), &bracket.token)
+                == (&Token::RParen, Keyword::FILTER, &Token::LParen)
+            && keyword(&token.token) != Keyword::WHERE
+        {
+            self.list.push(TokenWithSpan::new(Token::make_keyword("WHERE"), token.span));
+        }
         // The parser does not know this operator. After `AS` or a table's name, it is a name.
         let after_table = self.list.last().is_some_and(|last| last.token == Token::Period);
         if text.eq_ignore_ascii_case("isnull") && !after_table && !self.follows_as(token.span.start)
@@ -96,6 +153,11 @@ fn keyword(token: &Token) -> Keyword {
     if let Token::Word(word) = token { word.keyword } else { Keyword::NoKeyword }
 }
 
+/// Whether a list of words has this one, in any letter case.
+pub(crate) fn is_listed(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn opens_filter(tokens: &[TokenWithSpan]) -> bool {
     matches!(tokens, [_, bracket, word, ..]
         if bracket.token == Token::LParen && keyword(&word.token) == Keyword::WHERE)
@@ -105,24 +167,30 @@ pub(crate) fn too_deep() -> hs_query::Error {
     over_limit("levels of nesting", limits::NESTING)
 }
 
-/// Refuses all but one `SELECT` whose syntax tree is shallow.
+/// Refuses all but a query whose syntax tree is shallow.
 fn check(tokens: &[TokenWithSpan]) -> Result<(), Error> {
-    if tokens.is_empty() {
-        return Err(Error { cause: Cause::Syntax("it is empty".into()), place: None });
-    }
-
     // For each open bracket: the chain that it interrupted, and the longest one before that.
     let (mut open, mut chain, mut longest) = (Vec::new(), 0, 0);
+    let mut selects = 0;
     for (index, TokenWithSpan { token, span }) in tokens.iter().enumerate() {
         let refuse = |what| Err(Error::at(span.start, Cause::NotServed { what, part: None }));
         match (token, keyword(token)) {
-            (_, Keyword::SELECT) if index == 0 => {}
-            (_, Keyword::WITH) if index == 0 => return refuse("WITH"),
-            _ if index == 0 => return refuse("a statement that does not start with SELECT"),
-            (Token::SemiColon, _) => return refuse("a second statement"),
-            (_, Keyword::SELECT) => return refuse("a subquery"),
-            (_, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT) => {
-                return refuse("a set operation, such as UNION,");
+            (_, word)
+                if index == 0
+                    && *token != Token::LParen
+                    && ![Keyword::SELECT, Keyword::WITH, Keyword::FROM].contains(&word) =>
+            {
+                return refuse("a statement that does not start with SELECT");
+            }
+            // A run of these is as deep as it is long, whatever commas it has.
+            (_, Keyword::UNION | Keyword::INTERSECT | Keyword::EXCEPT | Keyword::MINUS) => {
+                selects += 1;
+                if selects > ITEMS {
+                    return Err(Error::at(
+                        span.start,
+                        over_limit("tables and subqueries in a statement", ITEMS),
+                    ));
+                }
             }
             // The parser would drop a `FILTER` that is followed by anything else.
             (_, Keyword::FILTER)

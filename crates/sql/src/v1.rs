@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use hs_query::v1::{Answer, Datum, Query};
+use hs_query::v1::{Answer, Datum, Query, select_of};
 use sqlparser::tokenizer::Token;
 
 use crate::{
     Cell, Error, Source,
-    parse::{parse, parse_with_any_alias},
-    plan::Plan,
+    bind::{self, Catalogue},
     tokens::Tokens,
 };
 
@@ -41,18 +40,30 @@ impl Statement {
 /// What is verified is always the query `sql`. The proof's word counts only for its spelling, and
 /// only if both texts have one plan, so the verifier's `AS` names may differ from the server's.
 pub fn bind(sql: &str, claimed: &str, sources: &[Source<'_>]) -> Result<Statement, Error> {
-    let tokens = Tokens::of(sql)?;
-    let clauses = parse(&tokens)?;
-    let mut plan = Plan::new(&clauses, sources)?;
-    let has_this_plan = |tokens: &Tokens| {
-        let digest = |clauses| Plan::new(&clauses, sources).map(|plan| plan.digest());
-        // In version 1, a keyword could be an alias without `AS`.
-        parse_with_any_alias(tokens).and_then(digest) == Ok(plan.digest())
+    let (tokens, catalogue) = (Tokens::of(sql)?, Catalogue { sources, absent: &[] });
+    let bound = bind::bind(&tokens, catalogue, true)?;
+    let ([request], &[source]) = (&bound.requests[..], &bound.sources[..]) else {
+        return Err(hs_query::Error::BadFormula(
+            "a proof of format version 1 is about one statement and one table",
+        )
+        .into());
+    };
+    // In version 1, a keyword could be an alias without `AS`.
+    let has_this_plan = |tokens: &Vec<Tokens>| {
+        bind::bind(tokens, catalogue, false).is_ok_and(|it| it.requests == bound.requests)
     };
     let spelling = Tokens::of(claimed).ok().filter(has_this_plan);
-    plan.select.context = context(spelling.as_ref().unwrap_or(&tokens));
-    let query = Query::compile(plan.schema, &plan.select).map_err(|error| plan.placed(error))?;
-    Ok(Statement { text: tokens.line, header: plan.header, query: query.into() })
+    let select = hs_query::Select {
+        context: context(&spelling.as_ref().unwrap_or(&tokens)[0]),
+        ..select_of(request)?
+    };
+    let query =
+        Query::compile(sources[source].schema, &select).map_err(|error| bound.placed(error))?;
+    Ok(Statement {
+        text: Tokens::joined(&tokens),
+        header: bound.headers.concat(),
+        query: query.into(),
+    })
 }
 
 /// Each token after its length, with bare words in lower case.

@@ -20,7 +20,7 @@ use crate::{
 
 /// The shape of the argument that `answer` is that of `query`, as `docs/cddl/sumcheck.cddl` has it.
 pub fn shape(query: &Query, answer: &Answer) -> Result<impl Serialize + use<>, Error> {
-    Ok(argument::export(&argument::shape_of(query.plan(), &query.rows(answer)?)))
+    Ok(argument::export(&argument::shape_of(query.plan(), &query.results(answer)?)))
 }
 
 fn scalars(label: &str, count: usize) -> Vec<Scalar> {

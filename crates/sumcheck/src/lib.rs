@@ -74,3 +74,5 @@ mod v1;
 mod witness;
 
 pub use preset::{Preset, Sumcheck};
+#[cfg(feature = "prover")]
+pub use table::Cost;

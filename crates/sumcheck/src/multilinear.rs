@@ -61,3 +61,33 @@ pub(crate) fn powers(x: Scalar) -> impl Iterator<Item = Scalar> {
 pub(crate) fn multipliers(scalars: &[Scalar]) -> Vec<Multiplier> {
     scalars.iter().map(|&scalar| scalar.into()).collect()
 }
+
+/// The extensions of the columns that have 1 and `i` on each row `i` below `rows`, and 0 after.
+pub(crate) fn counting_at(rows: usize, point: &[Scalar]) -> [Scalar; 2] {
+    // After `k` coordinates, `all` is over every `i < 2^k`, and `some` over `i < rows mod 2^k`.
+    let (mut all, mut some) = ([Scalar::ONE, Scalar::ZERO], [Scalar::ZERO; 2]);
+    for (k, r) in point.iter().enumerate() {
+        let joined = |low: [Scalar; 2], [ones, numbers]: [Scalar; 2]| {
+            let high = [ones, numbers + ones * Scalar::from(1u64 << k)];
+            [0, 1].map(|it| low[it] + (high[it] - low[it]) * r)
+        };
+        some = if rows >> k & 1 == 1 { joined(all, some) } else { joined(some, [Scalar::ZERO; 2]) };
+        all = joined(all, all);
+    }
+    if rows >> point.len() == 0 { some } else { all }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counting_columns_have_the_extensions_of_their_entries() {
+        let point = [3, 5, 7, 11].map(Scalar::from);
+        for rows in 0..=16 {
+            let numbers = Vec::from_iter((0..rows as u64).map(Scalar::from));
+            let plain = [vec![Scalar::ONE; rows], numbers].map(|it| dot(&it, &eq(&point)[..rows]));
+            assert_eq!(counting_at(rows, &point), plain, "{rows} rows");
+        }
+    }
+}

@@ -105,6 +105,8 @@ pub(crate) trait Party {
 #[derive(Default)]
 pub(crate) struct Counter {
     pub lengths: Lengths,
+    /// The secrets that it hid before that.
+    pub early: usize,
 }
 
 impl Party for Counter {
@@ -124,7 +126,7 @@ impl Party for Counter {
     fn constrain_sum(&mut self, _products: &[[Secret; 2]], _c: Secret) {}
 
     fn commit(&mut self, _rest: Lengths) -> Result<(), Error> {
-        self.lengths = Lengths::default();
+        self.early = std::mem::take(&mut self.lengths).secrets;
         Ok(())
     }
 

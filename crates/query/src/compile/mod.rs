@@ -1,124 +1,138 @@
-//! From a [`Select`] to a [`Plan`], which has two circuits over the integers.
+//! From statements to a [`Plan`].
 //!
-//! The *row circuit* gives, on each row, the filter and some *terms*. A group has a sum of each
-//! term. The *group circuit* turns those sums, the group's key and its order statistics into its
-//! outputs.
+//! 1. Each item of a block's `FROM` becomes a *part*: some rows of a frame, with columns on them.
+//! 2. `order` decides how the parts are joined, and `join` links them until one is left.
+//! 3. `aggregate` sums that part into a frame of groups, if the block has a grouping.
+//! 4. `ending` reads the outputs and the order off the last frame.
 //!
-//! 1. The filter becomes a wire of the row circuit that is 0 or 1.
-//! 2. Each aggregate asks for the terms that it needs, and becomes a quotient of two wires of the
-//!    group circuit, or an order statistic. Equal terms are one term.
-//! 3. The outputs, `HAVING` and the keys of `ORDER BY` become wires of the group circuit.
+//! An expression becomes wires of the frame where its columns are, and only its value passes along
+//! a link. So `o.year = 2026` is tested once for each order, on signed digits, and each line of
+//! that order looks up one bit.
 //!
-//! `avg(pay) WHERE age > 30` has the filter `[age > 30]` and the terms `1` and `pay`, whose sums
-//! are its denominator and its numerator.
-//!
-//! The cost follows the gates, and ignores the rows. **A proof is bound to both circuits gate by
+//! The cost follows the gates, and ignores the rows. **A proof is bound to every circuit gate by
 //! gate, so the order in which they are made is part of its format.**
 
-pub(crate) mod aggregate;
-pub(crate) mod filter;
-mod formula;
-mod output;
+mod aggregate;
+mod block;
+mod calendar;
+mod common;
+mod condition;
+mod conjuncts;
+mod ending;
+mod fold;
+mod groups;
+mod join;
+mod labels;
+mod order;
+mod pairs;
+mod part;
 pub(crate) mod quotient;
 pub(crate) mod set;
+mod subquery;
 mod surd;
-mod term;
+mod value;
 
-use self::{
-    filter::RowCircuit,
-    quotient::{Quantity, Quotient},
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
 };
+
+use self::{quotient::Quantity, value::Typed};
 use crate::{
-    Aggregate, Bounds, Error, Part, Schema, Select, Wire,
-    circuit::{Builder, ONE},
-    error::at_most,
+    Error, Part, Schema, Wire,
+    circuit::Builder,
+    error::{at_most, nested},
     limits,
-    plan::{Plan, Rank, Term},
+    plan::{Frame, Plan, Rows},
+    relation::{Block, LabelFunction, Request},
 };
 
-/// Steps 1 and 2: what is summed and ranked in each group.
-#[derive(Clone, Debug)]
-pub(crate) struct Tally {
-    pub rows: RowCircuit,
-    pub groups: Builder<Quantity>,
-    pub filter: Wire,
-    pub keys: Vec<usize>,
-    /// With keys, the sum of term 0.
-    group_size: Option<Wire>,
-    pub terms: Vec<Term>,
-    pub ranks: Vec<Rank>,
-    /// One for each aggregate.
-    pub origins: Vec<Origin>,
+/// An expression is compiled again for each outcome that is asked of it, so this bounds the time.
+const MOST_STEPS: usize = 8 * limits::PARTS;
+const MOST_FRAMES: usize = 1024;
+
+#[derive(Default)]
+struct Compiler {
+    plan: Plan,
+    steps: usize,
+    depth: usize,
+    /// A frame, a wire, and a bit that takes that wire to 0 with it.
+    vanishing: HashSet<(usize, Wire, Wire)>,
+    /// What a link with no key multiplies each number by, if not by 1.
+    masks: HashMap<usize, Wire>,
+    /// The labels of a table's column.
+    labels: HashMap<(usize, usize), Arc<[String]>>,
+    /// Each function of labels that has been applied in a frame, with its operand and its value.
+    mapped: Vec<(usize, LabelFunction, Typed, Typed)>,
+    /// Each subquery of this statement, after the frame and the rows for which it was answered.
+    subqueries: Vec<((usize, Wire), Block, Typed)>,
 }
 
-/// Where an aggregate's value comes from.
-#[derive(Clone, Debug)]
-pub(crate) enum Origin {
-    Sums(Quotient),
-    Rank(usize),
-    Median(usize, usize),
-}
-
-/// The depth of a part of something at `depth`.
-pub(crate) fn nested(depth: usize) -> Result<usize, Error> {
-    at_most(depth + 1, limits::NESTING, "levels of nesting")?;
-    Ok(depth + 1)
-}
-
-pub(crate) fn plan(schema: &Schema, select: &Select) -> Result<Plan, Error> {
-    let plan = output::plan(Tally::new(schema, select, &select.aggregates)?, select)?;
-    at_most(plan.degree(), limits::DEGREE as usize, "for a query's degree")?;
-    if plan.may_hide_groups() {
-        let gates = plan.most_groups().saturating_mul(plan.group_circuit().gates().len());
-        let what = "operations on sums over all the groups that the table could have";
-        at_most(gates, limits::HIDDEN_GROUP_GATES, what)?;
+pub(crate) fn plan(schemas: &[Schema], requests: &[Request]) -> Result<Plan, Error> {
+    at_most(schemas.len(), limits::TABLES, "tables")?;
+    at_most(requests.len(), limits::STATEMENTS, "statements")?;
+    if schemas.is_empty() || requests.is_empty() {
+        return Err(Error::BadFormula("it reads no signed table"));
     }
+    let mut compiler = Compiler::default();
+    compiler.plan.schemas = schemas.to_vec();
+    for schema in schemas {
+        compiler.frame(Rows::Table, schema.rows());
+    }
+    for (index, request) in requests.iter().enumerate() {
+        compiler.subqueries.clear();
+        let ending = compiler.ending(request).map_err(|cause| match requests.len() {
+            1 => cause,
+            _ => Error::In { part: Part::Statement(index), cause: cause.into() },
+        })?;
+        compiler.plan.endings.push(ending);
+    }
+    compiler.check()?;
+    let mut plan = compiler.plan;
+    plan.mark_used()?;
+    plan.check_limits()?;
     Ok(plan)
 }
 
-impl Tally {
-    /// That of these `aggregates`, under the filter and the keys of `select`.
-    pub fn new(schema: &Schema, select: &Select, aggregates: &[Aggregate]) -> Result<Self, Error> {
-        at_most(aggregates.len(), limits::AGGREGATES, "aggregates")?;
-        at_most(select.group_by.len(), limits::KEYS, "columns in a group's key")?;
-        for &column in &select.group_by {
-            schema.keyed(column)?;
-        }
-        let mut tally = Self {
-            rows: RowCircuit::new(schema),
-            groups: Builder::new(Quantity::One, Bounds::new(1, 1)),
-            filter: ONE,
-            keys: select.group_by.clone(),
-            group_size: None,
-            terms: Vec::new(),
-            ranks: Vec::new(),
-            origins: Vec::new(),
-        };
-
-        // Step 1.
-        let filter = tally.rows.passing(select.filter.as_ref());
-        tally.filter = tally.part(Part::Filter, filter)?;
-        if !tally.keys.is_empty() {
-            tally.group_size = Some(tally.total(ONE));
-        }
-
-        // Step 2.
-        for (index, aggregate) in aggregates.iter().enumerate() {
-            let origin = tally.aggregate(aggregate);
-            tally.origins.push(tally.part(Part::Aggregate(index), origin)?);
-        }
-        Ok(tally)
+impl Compiler {
+    fn frame(&mut self, rows: Rows, size: usize) -> usize {
+        self.plan.frames.push(Frame::new(rows, size));
+        self.plan.frames.len() - 1
     }
 
-    /// What one part compiled to, unless the circuits have passed a limit. An error names the part.
-    pub fn part<T>(&self, part: Part, compiled: Result<T, Error>) -> Result<T, Error> {
-        let within_limits = self.rows.gates.check().and(self.groups.check());
-        within_limits.and(compiled).map_err(|cause| Error::In { part, cause: cause.into() })
+    fn gates(&mut self, frame: usize) -> &mut Builder<Quantity> {
+        &mut self.plan.frames[frame].gates
     }
 
-    /// Whether a guard needs testing. A constant does not, nor does the size of a group with a key.
-    pub fn may_be_zero(&self, guard: Wire) -> bool {
-        let constant = self.groups.as_constant(guard);
-        Some(guard) != self.group_size && constant.is_none_or(|it| it == 0.into())
+    fn size(&self, frame: usize) -> usize {
+        self.plan.frames[frame].size
+    }
+
+    /// No wire means anything until this succeeds.
+    fn check(&self) -> Result<(), Error> {
+        self.plan.frames.iter().try_for_each(|frame| frame.gates.check())
+    }
+
+    /// What one part compiled to, unless a circuit has passed a limit. An error names the part.
+    fn within<T>(&self, part: Part, compiled: Result<T, Error>) -> Result<T, Error> {
+        self.check().and(compiled).map_err(|error| match error {
+            Error::In { cause, .. } => Error::In { part, cause },
+            cause => Error::In { part, cause: cause.into() },
+        })
+    }
+
+    fn spend(&mut self, steps: usize) -> Result<(), Error> {
+        self.steps += steps;
+        at_most(self.plan.frames.len(), MOST_FRAMES, "frames")?;
+        at_most(self.steps, MOST_STEPS, "steps to compile a query")
+    }
+
+    /// Runs `work` one level deeper.
+    fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        self.spend(1)?;
+        self.depth = nested(self.depth)?;
+        let result = work(self);
+        self.depth -= 1;
+        result
     }
 }

@@ -1,4 +1,4 @@
-//! Rational expressions in a group's sums, as wires of the group circuit.
+//! The inputs of a frame's circuit, and rational expressions as its wires.
 
 use std::collections::BTreeSet;
 
@@ -8,12 +8,12 @@ use num_traits::{One, Signed, Zero};
 use serde::Serialize;
 
 use crate::{
-    Bounds, Circuit, Error, Gate, Wire,
+    Bounds, Circuit, Error, Input, Wire,
     circuit::{Builder, ONE, ZERO, small},
 };
 
-/// An input of the group circuit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+/// An input of a frame's circuit.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Quantity {
     /// The number 1.
@@ -22,17 +22,42 @@ pub enum Quantity {
     Sum(usize),
     /// 1 if an earlier wire passes the test, and otherwise 0.
     Outcome(Sign, Wire),
-    /// The group's cell in this key, or 0 if it is missing. Hidden text gives its
-    /// [number](crate::label_number).
+    /// This part of the key of a group or a pair.
     Key(usize),
-    /// 1 if the group has a cell in this key.
-    HasKey(usize),
-    /// The cell of this order statistic, or 0 if it has no cells to take.
+    /// The value of this order statistic, or 0 if it has no rows to take.
     Rank(usize),
-    /// An earlier wire that is never negative over one that is always positive, rounded down.
+    /// An earlier wire over one that is always positive, rounded down.
     Floor(Wire, Wire),
     /// The square root of an earlier wire that is never negative, rounded down.
     FloorRoot(Wire),
+    /// What the signer signed of a table's row.
+    Signed(Input),
+    /// The place of the row in its frame, from 0.
+    RowNumber,
+    /// The row's entry in its frame's public list.
+    Listed,
+    /// A wire of the row that this link finds, or 0 where the link is off.
+    Pulled(usize, Wire),
+    /// A wire of each of the many rows that this link sums. It stands in for them while a term is
+    /// written, and no plan reads it.
+    Folded(usize, Wire),
+}
+
+impl From<Input> for Quantity {
+    fn from(input: Input) -> Self {
+        Self::Signed(input)
+    }
+}
+
+impl Quantity {
+    /// The earlier wires of its own circuit that decide it.
+    pub fn operands(&self) -> Vec<Wire> {
+        match *self {
+            Self::Outcome(_, wire) | Self::FloorRoot(wire) => vec![wire],
+            Self::Floor(top, bottom) => vec![top, bottom],
+            _ => vec![],
+        }
+    }
 }
 
 /// A test of an integer.
@@ -56,7 +81,7 @@ impl Sign {
 }
 
 /// The number `unit·top/bottom`, or with `root` the square root of its magnitude, with its sign.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Quotient {
     /// Never 0.
     pub unit: BigRational,
@@ -95,35 +120,12 @@ impl Quotient {
 }
 
 impl Circuit<Quantity> {
-    /// The value of every wire of a group circuit. `given` works out the inputs that are neither
-    /// the number 1 nor an outcome, and is shown the wires so far.
-    pub(crate) fn run<T: Signed + Clone + From<BigInt>>(
-        &self,
-        given: impl Fn(Quantity, &[T]) -> T,
-    ) -> Vec<T> {
-        let mut wires: Vec<T> = Vec::with_capacity(self.gates().len());
-        for gate in self.gates() {
-            let value = |wire: &Wire| wires[*wire].clone();
-            wires.push(match gate {
-                Gate::Input(Quantity::One) => T::one(),
-                Gate::Input(Quantity::Outcome(test, subject)) => {
-                    BigInt::from(test.holds(&wires[*subject])).into()
-                }
-                Gate::Input(quantity) => given(*quantity, &wires),
-                Gate::Linear(terms) => {
-                    let parts = terms.iter().map(|(c, wire)| T::from(c.clone()) * value(wire));
-                    parts.fold(T::zero(), |sum, part| sum + part)
-                }
-                Gate::Product(left, right) => value(left) * value(right),
-            });
-        }
-        wires
-    }
-
-    /// The same, for a circuit that reads only sums.
+    /// The value of every wire of a circuit that reads only sums.
     pub(crate) fn on_sums<T: Signed + Clone + From<BigInt>>(&self, sums: &[T]) -> Vec<T> {
-        self.run(|quantity, _| match quantity {
+        self.run(|quantity, wires: &[T]| match *quantity {
+            Quantity::One => T::one(),
             Quantity::Sum(term) => sums[term].clone(),
+            Quantity::Outcome(test, subject) => BigInt::from(test.holds(&wires[subject])).into(),
             _ => unreachable!("it reads only sums"),
         })
     }

@@ -1,73 +1,177 @@
-//! `ORDER BY`, `OFFSET` and `LIMIT`.
+//! `ORDER BY`, `OFFSET` and `LIMIT`, and the values of the rows that they leave.
 
-use std::{cmp::Ordering, collections::HashMap};
+use std::{cell::OnceCell, cmp::Ordering, collections::HashMap};
 
-use super::{Fate, Group, Solution};
-use crate::{Value, plan::Plan};
+use num_bigint::BigInt;
 
-/// How groups are ordered that `ORDER BY` does not tell apart.
-pub(super) enum Ties<'a> {
-    ByKey,
-    /// Any fixed rule would show something of the groups that are left out.
+use super::{Cut, Fate, Solution, vector::Vector};
+use crate::{
+    Error, Value,
+    circuit::ONE,
+    label_number,
+    plan::{Ending, Output},
+};
+
+/// How rows are ordered that `ORDER BY` does not tell apart.
+pub(crate) enum Ties<'a> {
+    AsFound,
+    /// Any fixed rule would show something of the rows that are left out.
     Random(&'a mut dyn FnMut() -> u64),
-    /// As in these rows of an answer.
-    As(&'a [Vec<Value>]),
+    /// As in these rows of each statement's answer.
+    As(&'a [Vec<Vec<Value>>]),
 }
 
-impl Plan {
-    /// Step 3.
-    pub(super) fn cut(&self, mut groups: Vec<Group>, mut ties: Ties<'_>) -> Solution {
-        let mut kept: Vec<_> =
-            (0..groups.len()).filter(|&g| groups[g].fate != Fate::Dropped).collect();
-        if let Ties::Random(draw) = &mut ties {
-            kept.sort_by_cached_key(|_| draw());
-        }
-        kept.sort_by(|&a, &b| self.asked_order(&groups[a], &groups[b]));
-
+impl Solution<'_> {
+    pub(super) fn cut(&mut self, statement: usize, ties: &mut Ties<'_>) -> Result<Cut, Error> {
+        let ending = &self.plan.endings[statement];
+        self.prepare(ending.frame, &Vec::from_iter(ending.shown_wires().chain([ending.on])))?;
+        let on = self.columns(ending.frame, &[ending.on]).remove(0);
+        let kept: Vec<_> = (0..on.rows()).filter(|&row| !on.is_zero(row)).collect();
         let clamp = |rows: u64| rows.min(kept.len() as u64) as usize;
-        let start = clamp(self.offset);
-        let end = clamp(self.offset.saturating_add(self.limit.unwrap_or(u64::MAX)));
-        if let Ties::As(rows) = ties {
-            let mut first = 0;
-            for tied in kept.chunk_by_mut(|&a, &b| self.asked_order(&groups[a], &groups[b]).is_eq())
-            {
-                let wanted = |place: usize| rows.get((first + place).checked_sub(start)?);
-                steer(tied, &groups, wanted);
+        let (start, end) = (
+            clamp(ending.offset),
+            clamp(ending.offset.saturating_add(ending.limit.unwrap_or(u64::MAX))),
+        );
+        ending.check_size(end - start)?;
+
+        // Each of these is a place in `kept`.
+        let mut places: Vec<_> = (0..kept.len()).collect();
+        if let Ties::Random(draw) = ties {
+            places.sort_by_cached_key(|_| draw());
+        }
+        let keys = self.sort_keys(ending, &kept)?;
+        let order = |a: &usize, b: &usize| {
+            keys.iter()
+                .map(|key| key.order(*a, *b))
+                .find(|it| it.is_ne())
+                .unwrap_or(Ordering::Equal)
+        };
+        places.sort_by(order);
+        let values = |places: &[usize]| {
+            self.values(ending, &Vec::from_iter(places.iter().map(|&it| kept[it])))
+        };
+        if let Ties::As(results) = ties {
+            // Only rows that tie with one that is shown can take its place.
+            let before = |edge: usize, tied: bool| {
+                places.partition_point(|it| {
+                    order(it, &places[edge]).is_lt() || (tied && order(it, &places[edge]).is_eq())
+                })
+            };
+            let near = if start < end { before(start, false)..before(end - 1, true) } else { 0..0 };
+            let outputs: HashMap<_, _> =
+                places[near.clone()].iter().copied().zip(values(&places[near.clone()])?).collect();
+            let mut first = near.start;
+            for tied in places[near].chunk_by_mut(|a, b| order(a, b).is_eq()) {
+                steer(tied, &outputs, |place| {
+                    results.get(statement)?.get((first + place).checked_sub(start)?)
+                });
                 first += tied.len();
             }
         }
 
-        let mut shown = kept[start..end].to_vec();
-        if self.prints_its_order() {
-            shown.sort_by(|&a, &b| self.printed_order(&groups[a].outputs, &groups[b].outputs));
+        let mut shown: Vec<_> = places[start..end]
+            .iter()
+            .map(|&it| kept[it])
+            .zip(values(&places[start..end])?)
+            .collect();
+        if ending.prints_its_order() {
+            shown.sort_by(|a, b| ending.printed_order(&a.1, &b.1));
         }
-        kept[..start].iter().for_each(|&group| groups[group].fate = Fate::Before);
-        shown.iter().for_each(|&group| groups[group].fate = Fate::Shown);
-        Solution { groups, shown }
+        let mut fates = vec![Fate::Dropped; on.rows()];
+        for (places, fate) in [
+            (&places[..start], Fate::Before),
+            (&places[start..end], Fate::Shown),
+            (&places[end..], Fate::After),
+        ] {
+            places.iter().for_each(|&place| fates[kept[place]] = fate);
+        }
+        let (shown, rows) = shown.into_iter().unzip();
+        Ok(Cut { fates, shown, rows })
     }
 
-    fn asked_order(&self, a: &Group, b: &Group) -> Ordering {
-        let pairs = self.order.iter().zip(a.sort_keys.iter().zip(&b.sort_keys));
-        let mut orders = pairs.map(|(key, (a, b))| key.direction.of(a, b));
-        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    fn sort_keys(&self, ending: &Ending, rows: &[usize]) -> Result<Vec<Sorted>, Error> {
+        let mut keys = Vec::new();
+        for (index, key) in ending.order.iter().enumerate() {
+            if key.ascending.is_empty() {
+                let places = ending
+                    .places(index, &self.values(ending, rows)?)
+                    .expect("hidden text is printed");
+                keys.push(Sorted(
+                    Vector::Short(places.into_iter().map(|it| it as i64).collect()),
+                    None,
+                ));
+            }
+            for &[top, bottom] in &key.ascending {
+                let column = |wire| self.columns_at(ending.frame, &[wire], rows).remove(0);
+                keys.push(Sorted(column(top), (bottom != ONE).then(|| column(bottom))));
+            }
+        }
+        Ok(keys)
+    }
+
+    /// The outputs on these rows.
+    fn values(&self, ending: &Ending, rows: &[usize]) -> Result<Vec<Vec<Value>>, Error> {
+        let wires = self.columns_at(
+            ending.frame,
+            &Vec::from_iter(ending.outputs.iter().flat_map(Output::wires)),
+            rows,
+        );
+        let labels = OnceCell::new();
+        let label = |number: &BigInt| labels.get_or_init(|| self.dictionary())[number].to_owned();
+        let row = |row: usize| {
+            let outputs = ending.outputs.iter().zip(wires.as_chunks::<3>().0);
+            outputs
+                .map(|(output, wires)| output.value(wires.each_ref().map(|it| it.get(row)), label))
+                .collect()
+        };
+        (0..rows.len()).map(row).collect()
+    }
+
+    /// Every label that hidden text can have, by its number.
+    fn dictionary(&self) -> HashMap<BigInt, &str> {
+        let mut all: HashMap<_, _> =
+            self.plan.hashed.iter().map(|it| (label_number(it), it.as_str())).collect();
+        for (&(table, column), numbers) in &self.labels {
+            all.extend(
+                numbers
+                    .iter()
+                    .cloned()
+                    .zip(self.tables[table].cells(column).labels().iter().map(String::as_str)),
+            );
+        }
+        all
     }
 }
 
-/// Puts in each place of `tied` a group with the outputs that are `wanted` there, if one is left.
+/// Numerators, and denominators unless they are 1.
+struct Sorted(Vector, Option<Vector>);
+
+impl Sorted {
+    fn order(&self, a: usize, b: usize) -> Ordering {
+        match self {
+            Self(tops, None) => tops.order(a, b),
+            Self(tops, Some(bottoms)) => {
+                (tops.get(a) * bottoms.get(b)).cmp(&(tops.get(b) * bottoms.get(a)))
+            }
+        }
+    }
+}
+
+/// Puts in each place of `tied` a row with the outputs that are `wanted` there, if one is left.
 fn steer<'a>(
     tied: &mut [usize],
-    groups: &[Group],
+    outputs: &HashMap<usize, Vec<Value>>,
     wanted: impl Fn(usize) -> Option<&'a Vec<Value>>,
 ) {
     let mut unplaced = HashMap::<_, Vec<usize>>::new();
-    for &group in &*tied {
-        unplaced.entry(&groups[group].outputs).or_default().push(group);
+    for row in &*tied {
+        unplaced.entry(&outputs[row]).or_default().push(*row);
     }
     let place = |place| unplaced.get_mut(wanted(place)?)?.pop();
     let placed: Vec<_> = (0..tied.len()).map(place).collect();
     let mut others: Vec<_> = unplaced.into_values().flatten().collect();
     others.sort_unstable();
-    for (slot, group) in tied.iter_mut().zip(placed) {
-        *slot = group.or_else(|| others.pop()).expect("there is a group for each place");
+    for (slot, row) in tied.iter_mut().zip(placed) {
+        *slot = row.or_else(|| others.pop()).expect("there is a row for each place");
     }
 }

@@ -1,72 +1,88 @@
-//! Answering a query from the table itself.
+//! Answering a query from the tables themselves.
 //!
-//! 1. One [`Scan`] runs the row circuit on every row. It adds up each group's terms, and collects
-//!    the cells of its order statistics, among which a selection finds each rank.
-//! 2. The group circuit gives each group's outputs, and whether `HAVING` keeps it.
-//! 3. The groups that it keeps are sorted, and cut by `OFFSET` and `LIMIT`.
-//!
-//! The cost is the rows times the gates of the row circuit, and 8 bytes for each collected cell.
+//! Each statement asks for some wires of its last frame. Those ask for their inputs, and so on: the
+//! rows of a frame, its sums over other frames, and what its links find. Each of these is worked out
+//! once and kept. Any other wire is run again whenever it is read, in batches of rows.
 
 mod cut;
-mod lane;
+mod groups;
+mod numbering;
+mod pairs;
 mod scan;
+mod vector;
+
+use std::{collections::HashMap, fmt, sync::Arc};
 
 use hs_core::rng::Rng;
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
 use rayon::prelude::*;
 
-pub(crate) use self::scan::Scan;
-use self::{cut::Ties, scan::Totals};
+pub(crate) use self::cut::Ties;
+pub use self::vector::Vector;
 use crate::{
-    Answer, Error, Kind, Query, Table, Value,
-    circuit::ONE,
-    compile::Tally,
+    Answer, Error, Input, Kind, Query, Table, Value, Wire,
+    error::at_most,
     label_number, limits,
-    plan::{Output, Plan, Quantity, Rank},
+    plan::{Plan, Quantity, Rows},
 };
 
-/// All that a server knows of a query's groups. **It is as secret as the table.**
-#[derive(Clone, Debug)]
+/// All that a server knows of a query's frames. **It is as secret as the tables.**
+#[derive(Clone)]
 #[non_exhaustive]
-pub struct Solution {
-    /// The groups that have rows, or the one group of a query without keys.
-    pub groups: Vec<Group>,
-    /// The group behind each row of the answer.
-    pub shown: Vec<usize>,
+pub struct Solution<'a> {
+    /// The plan.
+    pub plan: &'a Plan,
+    /// Its tables.
+    pub tables: Vec<&'a Table>,
+    /// One for each frame of the plan.
+    pub frames: Vec<Solved>,
+    /// For each link that is used, the row that each row finds, or `u32::MAX`.
+    pub found: Vec<Option<Vec<u32>>>,
+    /// One for each statement.
+    pub cuts: Vec<Cut>,
+    /// The number of each label, for each table and column of hidden text that is read.
+    pub labels: HashMap<(usize, usize), Arc<Vec<BigInt>>>,
 }
 
-/// One group.
+/// What the server knows of one frame.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Group {
-    /// Its cell in each key.
-    pub key: Vec<Option<i64>>,
-    /// Its sum of each term.
-    pub sums: Vec<BigInt>,
-    /// Each of its order statistics, unless that has no cells to take.
-    pub ranks: Vec<Option<Ranked>>,
-    /// What became of it.
-    pub fate: Fate,
-    outputs: Vec<Value>,
-    sort_keys: Vec<Value>,
+pub struct Solved {
+    /// How many rows it has. Groups and pairs ascend by their keys.
+    pub rows: usize,
+    /// Each input that is used and comes from another frame: a key, a sum, a rank or a pulled wire.
+    pub inputs: HashMap<Wire, Vector>,
+    /// More on each input that is an order statistic.
+    pub ranks: HashMap<Wire, Ranked>,
+    is_solved: bool,
 }
 
-/// The value of an order statistic.
-#[derive(Clone, Copy, Debug)]
+/// An order statistic of each group.
+#[derive(Clone, Debug)]
 pub struct Ranked {
-    /// The cell.
-    pub cell: i64,
-    /// How many of the cells that it takes are less.
-    pub below: usize,
-    /// How many are not greater.
-    pub at_most: usize,
+    /// Its value, or 0 if there is none.
+    pub cells: Vector,
+    /// How many of the values that it takes are less, and how many are not greater.
+    pub counts: [Vector; 2],
+    /// On each row of the source, its value in that row's group.
+    pub told: Vector,
 }
 
-/// What becomes of a group.
+/// The rows of one statement.
+#[derive(Clone, Debug, Default)]
+pub struct Cut {
+    /// What became of each row of its frame.
+    pub fates: Vec<Fate>,
+    /// The row of the frame behind each row of the answer.
+    pub shown: Vec<usize>,
+    /// The answer.
+    pub rows: Vec<Vec<Value>>,
+}
+
+/// What becomes of a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fate {
-    /// `HAVING` drops it.
+    /// `WHERE` or `HAVING` drops it.
     #[default]
     Dropped,
     /// `OFFSET` skips it.
@@ -77,135 +93,147 @@ pub enum Fate {
     After,
 }
 
-impl Solution {
-    /// The answer that it gives.
-    pub fn answer(&self) -> Answer {
-        let rows = self.shown.iter().map(|&group| self.groups[group].outputs.clone());
-        Answer::new(&rows.collect::<Vec<_>>())
-    }
-}
-
 impl Query {
-    /// A true answer. It refuses a table of another schema, and an answer past the
-    /// [`limits`]. **Ties go by the groups' keys, hidden or not**, so a server
-    /// calls [`evaluate_with`](Self::evaluate_with).
+    /// [`evaluate_tables`](Self::evaluate_tables), for a query of one table.
     pub fn evaluate(&self, table: &Table) -> Result<Answer, Error> {
-        Ok(self.plan().solve(table, Ties::ByKey)?.answer())
+        self.evaluate_tables(&[table])
+    }
+
+    /// A true answer. It refuses tables of other schemas, and an answer past the [`limits`].
+    /// **Ties go by keys and places that may be hidden**, so a server calls
+    /// [`evaluate_with`](Self::evaluate_with).
+    pub fn evaluate_tables(&self, tables: &[&Table]) -> Result<Answer, Error> {
+        Ok(self.plan().solve(tables, Ties::AsFound)?.answer())
     }
 
     /// A true answer, with the ties that `ORDER BY` leaves open settled at random.
     pub fn evaluate_with<R: Rng + ?Sized>(
         &self,
-        table: &Table,
+        tables: &[&Table],
         rng: &mut R,
     ) -> Result<Answer, Error> {
-        Ok(self.plan().solve(table, Ties::Random(&mut || rng.next_u64()))?.answer())
+        Ok(self.plan().solve(tables, Ties::Random(&mut || rng.next_u64()))?.answer())
     }
 
-    /// The groups of `table`, with ties settled as `rows` has them, as far as that is possible. So
-    /// its [`answer`](Solution::answer) has those rows just if they are true.
-    pub fn solve(&self, table: &Table, rows: &[Vec<Value>]) -> Result<Solution, Error> {
-        self.plan().solve(table, Ties::As(rows))
+    /// Whether `answer` is one of the true answers.
+    pub fn is_true(&self, tables: &[&Table], answer: &Answer) -> bool {
+        let solution =
+            self.results(answer).ok().and_then(|results| self.solve(tables, &results).ok());
+        solution.is_some_and(|solution| solution.answer() == *answer)
     }
-}
 
-impl Tally {
-    /// Step 1. It stops once it has found more than `most_groups`.
-    pub fn groups_of(&self, table: &Table, most_groups: usize) -> Result<Vec<Group>, Error> {
-        let Self { rows, filter, keys, terms, ranks, .. } = self;
-        if *table.schema() != rows.schema {
-            return Err(Error::OtherSchema);
-        }
-        let filter = Some(*filter).filter(|&filter| filter != ONE);
-        // Order statistics of the same cells share one copy of them.
-        let mut pools: Vec<_> = ranks.iter().map(|rank| (rank.column, rank.counted)).collect();
-        pools.sort_unstable();
-        pools.dedup();
-
-        let roots = terms.iter().map(|term| term.wire).chain(pools.iter().map(|pool| pool.1));
-        let (circuit, moved) = rows.gates.circuit.pruned(roots.chain(filter));
-        let scan = Scan {
-            circuit: &circuit,
-            filter: filter.map(|filter| moved[filter]),
-            keys,
-            most_groups,
-            terms: &terms.iter().map(|term| moved[term.wire]).collect::<Vec<_>>(),
-            collect: &pools.iter().map(|&(column, wire)| (column, moved[wire])).collect::<Vec<_>>(),
-        };
-        let mut found = scan.run(table)?;
-        if keys.is_empty() {
-            found.entry(vec![]).or_insert_with(|| scan.nothing());
-        }
-
-        let group = |(key, Totals { sums, mut cells })| {
-            let ranked = |rank: &Rank| {
-                let pool = pools.partition_point(|&pool| pool < (rank.column, rank.counted));
-                let cells: &mut Vec<i64> = &mut cells[pool];
-                let index = (!cells.is_empty()).then(|| rank.position.index(cells.len()))?;
-                let (lower, &mut cell, upper) = cells.select_nth_unstable(index);
-                let equal = |cells: &[i64]| cells.iter().filter(|&&other| other == cell).count();
-                Some(Ranked {
-                    cell,
-                    below: index - equal(lower),
-                    at_most: index + 1 + equal(upper),
-                })
-            };
-            Group { key, sums, ranks: ranks.iter().map(ranked).collect(), ..Group::default() }
-        };
-        Ok(found.into_iter().map(group).collect())
+    /// The frames of `tables`, with ties settled as in these `results`, as far as that is possible.
+    pub fn solve<'a>(
+        &'a self,
+        tables: &[&'a Table],
+        results: &[Vec<Vec<Value>>],
+    ) -> Result<Solution<'a>, Error> {
+        self.plan().solve(tables, Ties::As(results))
     }
 }
 
 impl Plan {
-    fn solve(&self, table: &Table, ties: Ties<'_>) -> Result<Solution, Error> {
-        let hides = self.may_hide_groups();
-        let mut groups =
-            self.tally.groups_of(table, if hides { usize::MAX } else { limits::GROUPS })?;
-        if !hides {
-            self.check_size(groups.len())?;
+    pub(crate) fn solve<'a>(
+        &'a self,
+        tables: &[&'a Table],
+        mut ties: Ties<'_>,
+    ) -> Result<Solution<'a>, Error> {
+        if !tables.iter().map(|table| table.schema()).eq(&self.schemas) {
+            return Err(Error::OtherSchema);
         }
-        groups.par_iter_mut().with_min_len(64).for_each(|group| self.finish(group, Some(table)));
-        let solution = self.cut(groups, ties);
-        self.check_size(solution.shown.len()).map(|()| solution)
-    }
-
-    /// The answer of a query with no keys and no order statistics.
-    pub(crate) fn answer_from_sums(&self, sums: Vec<BigInt>) -> Answer {
-        let mut group = Group { sums, ..Group::default() };
-        self.finish(&mut group, None);
-        self.cut(vec![group], Ties::ByKey).answer()
-    }
-
-    /// What stands for a group's cell in one key: [`Quantity::Key`].
-    pub fn key_number(&self, table: &Table, group: &Group, key: usize) -> BigInt {
-        let column = self.keys()[key];
-        match (&self.schema().columns()[column].kind, group.key[key]) {
-            (Kind::Text, Some(rank)) => label_number(&table.cells(column).labels()[rank as usize]),
-            (_, cell) => cell.unwrap_or(0).into(),
-        }
-    }
-
-    /// Step 2. Only keys need the `table`.
-    fn finish(&self, group: &mut Group, table: Option<&Table>) {
-        let table = || table.expect("a query with keys has its table");
-        let wires = self.group_circuit().run(|quantity, wires: &[BigInt]| match quantity {
-            Quantity::Sum(term) => group.sums[term].clone(),
-            Quantity::Key(key) => self.key_number(table(), group, key),
-            Quantity::HasKey(key) => group.key[key].is_some().into(),
-            Quantity::Rank(rank) => group.ranks[rank].map_or(0, |it| it.cell).into(),
-            Quantity::Floor(top, bottom) => {
-                wires[top].checked_div(&wires[bottom]).unwrap_or_default()
+        let mut solution = Solution::new(self, tables);
+        for (table, frame) in self.frames[..tables.len()].iter().enumerate() {
+            for (_, input) in frame.inputs() {
+                if let Quantity::Signed(Input::Value(column)) = *input
+                    && self.schemas[table].columns()[column].kind == Kind::Text
+                {
+                    let labels = tables[table].cells(column).labels().par_iter();
+                    solution.labels.insert(
+                        (table, column),
+                        Arc::new(labels.map(|it| label_number(it)).collect()),
+                    );
+                }
             }
-            Quantity::FloorRoot(square) => wires[square].abs().sqrt(),
-            Quantity::One | Quantity::Outcome(..) => unreachable!("the circuit works it out"),
-        });
-        if wires[self.having].is_one() {
-            let key = |key: usize| table().value(self.keys()[key], group.key[key]);
-            let value = |output: &Output| self.value(output, &wires, key);
-            let outputs = self.outputs.iter().map(value).collect();
-            let sort_keys = self.order.iter().map(|key| value(&key.value)).collect();
-            (group.outputs, group.sort_keys, group.fate) = (outputs, sort_keys, Fate::After);
         }
-        debug_assert!(wires[self.having].is_one() || wires[self.having].is_zero());
+        // A proof also needs what only its own checks read.
+        for (index, frame) in self.used_frames() {
+            solution.prepare(index, &Vec::from_iter(frame.used_wires()))?;
+        }
+        for statement in 0..self.endings.len() {
+            let cut = solution.cut(statement, &mut ties)?;
+            solution.cuts.push(cut);
+        }
+        let cells = solution.cuts.iter().flat_map(|cut| &cut.rows).map(Vec::len).sum();
+        at_most(cells, limits::CELLS, "cells in an answer").map(|()| solution)
+    }
+
+    /// The answer of a query that has one group, given the sums that it uses.
+    pub(crate) fn answer_from_sums(&self, sums: Vec<BigInt>) -> Result<Answer, Error> {
+        let (mut solution, frame) = (Solution::new(self, &[]), self.endings[0].frame);
+        let wires = self.frames[frame].inputs().filter(|it| matches!(it.1, Quantity::Sum(_)));
+        solution.frames[frame].inputs =
+            wires.zip(sums).map(|(it, sum)| (it.0, Vector::Big(vec![sum]))).collect();
+        solution.frames[frame].is_solved = true;
+        Ok(Answer::new(&solution.cut(0, &mut Ties::AsFound)?.rows))
+    }
+}
+
+impl<'a> Solution<'a> {
+    fn new(plan: &'a Plan, tables: &[&'a Table]) -> Self {
+        let frames = plan
+            .frames
+            .iter()
+            .map(|frame| Solved { rows: frame.size, ..Solved::default() })
+            .collect();
+        let found = vec![None; plan.links.len()];
+        Self { plan, tables: tables.to_vec(), frames, found, cuts: vec![], labels: HashMap::new() }
+    }
+
+    /// The answer that it gives.
+    pub fn answer(&self) -> Answer {
+        Answer::of_results(&Vec::from_iter(self.cuts.iter().map(|cut| &cut.rows)))
+    }
+
+    /// Works out the rows of a frame, and the inputs that decide the `roots`.
+    fn prepare(&mut self, index: usize, roots: &[Wire]) -> Result<(), Error> {
+        let frame = &self.plan.frames[index];
+        if !std::mem::replace(&mut self.frames[index].is_solved, true) {
+            match &frame.rows {
+                Rows::Groups(groups) => self.solve_groups(index, groups)?,
+                Rows::Pairs(pairs) => {
+                    self.solve_pairs(index, pairs)?;
+                    pairs.links.into_iter().try_for_each(|link| self.follow(link))?;
+                }
+                Rows::Table | Rows::Listed(_) => {}
+            }
+        }
+        for wire in frame.cone(roots.iter().copied(), |_| false) {
+            let Some(&Quantity::Pulled(link, wanted)) = frame.circuit().input(wire) else {
+                continue;
+            };
+            if !self.frames[index].inputs.contains_key(&wire) {
+                let to = self.plan.links[link].to;
+                self.prepare(to, &[wanted])?;
+                self.follow(link)?;
+                let rows = self.found[link].iter().flatten().map(|&row| row as usize);
+                let pulled = self.columns(to, &[wanted]).remove(0).shrunk().taken(rows);
+                self.frames[index].inputs.insert(wire, pulled);
+            }
+        }
+        Ok(())
+    }
+
+    /// A link to sparse groups has been followed in finding them.
+    fn follow(&mut self, link: usize) -> Result<(), Error> {
+        if self.found[link].is_none() {
+            self.found[link] = Some(self.by_number(&self.plan.links[link].from)?);
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Solution<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution").finish_non_exhaustive()
     }
 }

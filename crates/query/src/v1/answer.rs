@@ -4,11 +4,9 @@ use std::fmt;
 
 use hs_core::wire::{Bytes, Integer, bounded};
 use num_bigint::BigInt;
-use num_traits::Zero;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeSeq};
 
-use super::{Fact, Query};
-use crate::{Error, Table, limits};
+use crate::limits;
 
 /// A list of [`Group`]s. Decoded, they would take many times their size in a file, so each stays
 /// encoded until a query has bounded it.
@@ -22,7 +20,7 @@ pub struct Answer {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct Group {
-    /// Its cell in each of the query's [`keys`](Query::keys).
+    /// Its cell in each of the query's [`keys`](super::Query::keys).
     pub key: Vec<Option<i64>>,
     /// Each public sum.
     pub sums: Vec<BigInt>,
@@ -116,25 +114,5 @@ impl<'de> de::Visitor<'de> for Reader {
             answer.push(&group);
         }
         Ok(answer)
-    }
-}
-
-impl Query {
-    /// The true groups, for a verifier whose proof holds the table.
-    pub fn evaluate(&self, table: &Table) -> Result<Vec<Group>, Error> {
-        let public = |group: crate::plan::Group| {
-            let wires = self.tally.groups.circuit.on_sums(&group.sums);
-            let outcome = |fact: &Fact| {
-                let defined = fact.guards.iter().all(|&guard| !wires[guard].is_zero());
-                defined.then(|| fact.test.holds(&wires[fact.subject]) != fact.negated)
-            };
-            Group {
-                sums: self.public.iter().map(|&term| group.sums[term].clone()).collect(),
-                ranks: group.ranks.iter().map(|rank| rank.map(|it| it.cell)).collect(),
-                facts: self.facts.iter().map(outcome).collect(),
-                key: group.key,
-            }
-        };
-        Ok(self.tally.groups_of(table, limits::GROUPS)?.into_iter().map(public).collect())
     }
 }

@@ -13,11 +13,16 @@ use std::iter::repeat;
 
 use hs_core::{envelope::digest, rng::hash};
 
-use super::{Check, Group, Query, Step, conditions::Conditions, group::GroupConditions};
+use super::{
+    Check, Group, Query, Step,
+    conditions::Conditions,
+    group::GroupConditions,
+    tally::{Tally, filter::RowCircuit},
+};
 use crate::{
     Circuit, Error, Input, Wire,
     circuit::{ONE, ZERO},
-    compile::{Tally, filter::RowCircuit, set::CellSet},
+    compile::set::CellSet,
 };
 
 /// An answer is true just if there are values for the hidden [`steps`](Self::steps) such that

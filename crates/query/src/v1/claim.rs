@@ -11,17 +11,13 @@ use num_traits::{One, Signed, Zero};
 use super::{
     Fact,
     split::{Claim, Side, TOO_NEW},
+    tally::{Origin, Tally, aggregate::position, filter::comparing},
 };
 use crate::{
     Aggregate, Comparison, Error, Function, Value, Wire,
     circuit::{ONE, ZERO, small},
-    compile::{
-        Origin, Tally,
-        aggregate::position,
-        nested,
-        quotient::{Quotient, Sign},
-        set::CellSet,
-    },
+    compile::quotient::{Quotient, Sign},
+    error::nested,
 };
 
 impl Tally {
@@ -84,7 +80,7 @@ impl Tally {
         // Not negative just if the quantile is beyond all cells that are `side` of the constant.
         let beyond = |tally: &mut Self, side: Comparison| -> Result<Wire, Error> {
             let description = tally.rows.schema.stepped(*column)?;
-            let cells = CellSet::comparing(description, side, constant, true)?;
+            let cells = comparing(description, side, constant, true)?;
             let cells = tally.rows.within(*column, &cells)?;
             let term = tally.rows.gates.mul(passing, cells);
             let before = tally.total(term);

@@ -6,10 +6,10 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::Zero;
 
-use super::{Answer, Group, Query, split::Finish};
+use super::{Answer, Group, Query, split::Finish, tally::Origin};
 use crate::{
     Formula, Kind, Number, Value,
-    compile::{Origin, quotient::Quotient},
+    compile::quotient::Quotient,
     value::{DAY, MICROSECONDS, ten_to},
 };
 

@@ -3,14 +3,14 @@
 use hs_core::Error;
 use num_bigint::BigInt;
 
-use super::{Fact, conditions::Conditions};
+use super::{
+    Fact,
+    conditions::Conditions,
+    tally::{Tally, aggregate::Rank},
+};
 use crate::{
     Gate, Wire,
-    compile::{
-        Tally,
-        quotient::{Quantity, Sign},
-    },
-    plan::Rank,
+    compile::quotient::{Quantity, Sign},
 };
 
 pub(super) struct GroupConditions<'a> {

@@ -8,10 +8,13 @@ mod answer;
 mod argument;
 mod claim;
 mod conditions;
+mod evaluate;
 mod finish;
 mod group;
+mod select;
 mod shape;
 mod split;
+mod tally;
 
 use std::collections::BTreeSet;
 
@@ -19,23 +22,28 @@ use hs_core::{Fingerprint, Program, VerifyingKey, envelope::digest, rng::hash};
 use num_bigint::BigInt;
 use serde::Serialize;
 
-use self::split::Finish;
 pub use self::{
     answer::{Answer, Group},
     argument::Argument,
     conditions::{Check, Step},
     finish::Datum,
+    select::select_of,
     shape::KeyDigit,
+};
+use self::{
+    split::Finish,
+    tally::{
+        Origin, Tally,
+        aggregate::{Rank, Term},
+    },
 };
 use crate::{
     Bounds, Comparison, Error, Gate, Kind, Obstacle, Part, Schema, Select, TableId, TableVerifier,
     Wire,
     circuit::{ONE, ZERO},
-    compile::{
-        Origin, Tally,
-        quotient::{Quantity, Sign},
-    },
-    plan::{Rank, Term, ratio},
+    compile::quotient::{Quantity, Sign},
+    lower::Summands,
+    plan::ratio,
 };
 
 /// What a proof of version 1 must show. The groups have the query's shape.
@@ -79,7 +87,11 @@ struct Fact {
 impl Query {
     /// Compiles `select`. An output that is one comparison is a claim.
     pub fn compile(schema: &Schema, select: &Select) -> Result<Self, Error> {
-        if schema.columns().iter().any(|column| matches!(column.kind, Kind::Text | Kind::Boolean)) {
+        if schema
+            .columns()
+            .iter()
+            .any(|column| matches!(column.kind, Kind::Text | Kind::Boolean | Kind::FineTimestamp))
+        {
             return Err(split::TOO_NEW);
         }
         let (aggregates, claims, finish) = split::split(select)?;
@@ -145,12 +157,27 @@ impl Query {
         if !self.facts.is_empty() {
             return Err(Error::NotAProgram(Obstacle::Claim));
         }
-        self.tally.lower(most_outputs)
+        self.summands()?.programs(most_outputs)
+    }
+
+    fn summands(&self) -> Result<Summands<'_, crate::Input>, Error> {
+        let Tally { rows, filter, keys, terms, ranks, .. } = &self.tally;
+        let obstacles = [
+            (!keys.is_empty(), Obstacle::Groups),
+            (*filter != ONE, Obstacle::Filter),
+            (!ranks.is_empty(), Obstacle::OrderStatistic),
+        ];
+        if let Some((_, obstacle)) = obstacles.into_iter().find(|obstacle| obstacle.0) {
+            return Err(Error::NotAProgram(obstacle));
+        }
+        let terms = terms.iter().map(|term| (term.wire, term.bounds.clone())).collect();
+        Ok(Summands { schema: &rows.schema, gates: &rows.gates, signed: |it| Some(it), terms })
     }
 
     /// As [`crate::Query::answer_from`].
     pub fn answer_from(&self, outputs: &[BigInt]) -> Result<Answer, hs_core::Error> {
-        Ok(Answer::new(&[Group { sums: self.tally.sums_from(outputs)?, ..Group::default() }]))
+        let summands = self.summands().map_err(|_| hs_core::Rejection::ResultCount)?;
+        Ok(Answer::new(&[Group { sums: summands.sums_from(outputs)?, ..Group::default() }]))
     }
 }
 

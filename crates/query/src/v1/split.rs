@@ -1,7 +1,7 @@
 //! The parts of a query that were proved, and those that the verifier worked out.
 
 use crate::{
-    Aggregate, Comparison, Direction, Error, Formula, Function, Select, Value, compile::nested,
+    Aggregate, Comparison, Direction, Error, Formula, Function, Select, Value, error::nested,
 };
 
 pub(super) const TOO_NEW: Error =

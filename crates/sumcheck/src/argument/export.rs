@@ -22,6 +22,8 @@ enum Gate {
     Signed(Input),
     KeyDigit(usize, u32, u64),
     Public(Vec<ByteArray<32>>),
+    Ones,
+    Numbers,
     KeyPowers(Vec<u64>),
     RowPowers,
     Advice,
@@ -51,6 +53,8 @@ pub(crate) fn export(shape: &Shape) -> impl Serialize + use<> {
         }
         shape::Gate::Public(numbers) => Gate::Public(numbers.iter().map(bytes).collect()),
         shape::Gate::KeyPowers(exponents) => Gate::KeyPowers(exponents),
+        shape::Gate::Ones => Gate::Ones,
+        shape::Gate::Numbers => Gate::Numbers,
         shape::Gate::RowPowers => Gate::RowPowers,
         shape::Gate::Advice => Gate::Advice,
         shape::Gate::Linear(terms) => {

@@ -1,39 +1,30 @@
-//! What only the server knows: the tables, and the groups of its query.
+//! What only the server knows: the tables, and the frames of its query.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::sync::OnceLock;
 
-use hs_core::BigInt;
 use hs_curve::{Scalar, reduce};
 use hs_query::{
     Table, label_number,
-    plan::{Group, Plan, Solution},
+    plan::{Solution, Vector},
 };
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Knowledge<'a> {
     pub tables: Vec<&'a Table>,
-    /// Each group with the numbers of its key, by ascending numbers, NULL first.
-    pub groups: Vec<(Vec<Option<BigInt>>, Group)>,
-    /// The group behind each row of the answer.
-    pub shown: Vec<usize>,
+    /// How many rows each frame of the plan has.
+    pub rows: Vec<usize>,
+    /// Only the tests of a gadget have none.
+    solution: Option<&'a Solution<'a>>,
+    /// For each link, how many rows find each row.
+    visits: Vec<Vector>,
     /// For each table and column, the number of each hidden label.
     labels: Vec<Vec<OnceLock<Vec<Scalar>>>>,
     /// For each table and column, the largest magnitude of a cell.
     largest: Vec<Vec<OnceLock<u64>>>,
-    by_key: OnceLock<HashMap<Vec<Option<i64>>, usize>>,
-}
-
-/// Which group a row of a frame stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Listing {
-    /// All groups, by their keys.
-    All,
-    /// Those of the answer, in its order.
-    Shown,
 }
 
 impl<'a> Knowledge<'a> {
-    /// That of a server which has no groups to speak of.
+    /// That of a server which has no query.
     pub fn of_tables(tables: Vec<&'a Table>) -> Self {
         let widths = tables.iter().map(|table| table.schema().columns().len());
         let labels = widths.clone().map(|width| vec![OnceLock::new(); width]).collect();
@@ -41,32 +32,32 @@ impl<'a> Knowledge<'a> {
         Self { labels, largest, tables, ..Self::default() }
     }
 
-    pub fn new(plan: &Plan, table: &'a Table, solution: Solution) -> Self {
-        let numbered = |(index, group): (usize, Group)| {
-            let number = |key: usize| group.key[key].map(|_| plan.key_number(table, &group, key));
-            ((0..group.key.len()).map(number).collect::<Vec<_>>(), group, index)
-        };
-        let mut groups: Vec<_> = solution.groups.into_iter().enumerate().map(numbered).collect();
-        groups.sort_by(|a, b| a.0.cmp(&b.0));
-
-        let mut moved = vec![0; groups.len()];
-        groups.iter().enumerate().for_each(|(place, group)| moved[group.2] = place);
-        Self {
-            shown: solution.shown.iter().map(|&index| moved[index]).collect(),
-            groups: groups.into_iter().map(|(numbers, group, _)| (numbers, group)).collect(),
-            ..Self::of_tables(vec![table])
-        }
+    /// The same with no table, and one hidden frame.
+    #[cfg(test)]
+    pub fn of_rows(rows: usize) -> Self {
+        Self { rows: vec![rows], ..Self::default() }
     }
 
-    /// There is none only for a row of a false answer.
-    pub fn listed(&self, listing: Listing, row: usize) -> Option<&(Vec<Option<BigInt>>, Group)> {
-        self.groups.get(if listing == Listing::All { row } else { *self.shown.get(row)? })
+    pub fn new(solution: &'a Solution<'a>) -> Self {
+        let rows: Vec<_> = solution.frames.iter().map(|frame| frame.rows).collect();
+        let visits = solution.plan.links.iter().zip(&solution.found).map(|(link, found)| {
+            let mut visits = vec![0; found.as_ref().map_or(0, |_| rows[link.to])];
+            for &row in found.iter().flatten() {
+                visits.get_mut(row as usize).into_iter().for_each(|count| *count += 1);
+            }
+            Vector::Short(visits)
+        });
+        let visits = visits.collect();
+        Self { rows, solution: Some(solution), visits, ..Self::of_tables(solution.tables.clone()) }
     }
 
-    /// The group with these cells as its key.
-    pub fn group_of(&self, key: &[Option<i64>]) -> Option<&Group> {
-        let keys = || self.groups.iter().map(|group| group.1.key.clone()).zip(0..).collect();
-        self.by_key.get_or_init(keys).get(key).map(|&index| &self.groups[index].1)
+    pub fn solution(&self) -> &'a Solution<'a> {
+        self.solution.expect("a query's shape is proved from its solution")
+    }
+
+    /// How many rows find each row by this link.
+    pub fn visits(&self, link: usize) -> &Vector {
+        &self.visits[link]
     }
 
     /// The largest magnitude of a cell in a column.

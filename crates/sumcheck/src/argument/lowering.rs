@@ -1,276 +1,261 @@
-//! The two circuits of a query's plan, which are over the integers, as columns of a shape.
+//! The circuits of a query's plan, which are over the integers, as columns of a shape.
 
 use std::collections::HashMap;
 
 use hs_core::BigInt;
 use hs_curve::{Scalar, reduce, traits::*};
 use hs_query::{
-    Bounds, Gate, Input, Kind, LABEL_BITS, Value, label_number,
-    plan::{Plan, Quantity, Sign},
+    Bounds, Gate, Input, label_number,
+    plan::{self, ONE, Plan, Quantity, Sign, Vector},
 };
 
 use super::{
-    gadgets::{Int, order::Place},
-    knowledge::Listing,
-    shape::{self, FrameId, Shape, Wire},
-    witness::Witness,
+    gadgets::{Int, matching::Side},
+    knowledge::Knowledge,
+    shape::{self, FrameId, Rows, Shape, TOP, Wire},
+    witness::Held,
 };
-use crate::circuit::cone;
 
 /// A wire of one of the plan's circuits.
-type PlanWire = hs_query::Wire;
+pub(crate) type PlanWire = hs_query::Wire;
+/// The index of a view. That of a plan's frame has the frame's number.
+pub(crate) type ViewId = usize;
 
-/// `root` and what it depends on, as far as that is not `done`, in an order in which it can be made.
-fn pending<I>(
-    gates: &[Gate<I>],
-    root: PlanWire,
-    done: impl Fn(&PlanWire) -> bool,
-    of_input: impl Fn(&I) -> Vec<PlanWire>,
-) -> Vec<PlanWire> {
-    let mut wires = cone([root], |wire| match &gates[wire] {
-        _ if done(&wire) => vec![],
-        Gate::Input(input) => of_input(input),
-        Gate::Linear(terms) => terms.iter().map(|term| term.1).collect(),
-        Gate::Product(left, right) => vec![*left, *right],
-    });
-    wires.retain(|wire| !done(wire));
-    wires
-}
-
-/// The row circuit, on the frame of its table. Its sums fit the field, so it needs no limbs.
-pub(crate) struct TableRows<'a> {
-    pub plan: &'a Plan,
+/// The circuit of one of the plan's frames, on a frame of the shape.
+pub(crate) struct View {
+    /// The plan's frame.
+    pub of: usize,
     pub frame: FrameId,
-    wires: HashMap<PlanWire, Wire>,
-    inputs: HashMap<Input, Wire>,
+    /// The statement whose answer's rows it has, if it does not have all rows in their own order.
+    pub shown: Option<usize>,
+    numbers: HashMap<PlanWire, Int>,
 }
 
-impl<'a> TableRows<'a> {
-    pub fn new(shape: &mut Shape, plan: &'a Plan) -> Self {
-        let frame = shape.table(0, plan.schema());
+/// A shape in the making. A wire becomes a column when it is first asked for. An input that comes
+/// from another frame is then mere advice, **which a gadget must tie to that frame**.
+pub(crate) struct Lowering<'a> {
+    pub plan: &'a Plan,
+    pub shape: Shape,
+    pub views: Vec<View>,
+    signed: HashMap<(FrameId, Input), Wire>,
+    visits: HashMap<usize, Wire>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(plan: &'a Plan) -> Self {
         Self {
             plan,
-            frame,
-            wires: HashMap::new(),
-            inputs: [(Input::Live, shape.live(frame))].into(),
+            shape: Shape::new(),
+            views: vec![],
+            signed: HashMap::new(),
+            visits: HashMap::new(),
         }
     }
 
-    pub fn signed(&mut self, shape: &mut Shape, input: Input) -> Wire {
-        let frame = self.frame;
-        *self
-            .inputs
-            .entry(input)
-            .or_insert_with_key(|input| shape.push(frame, shape::Gate::Signed(input.clone())))
+    pub fn view(&mut self, of: usize, frame: FrameId, shown: Option<usize>) -> ViewId {
+        self.views.push(View { of, frame, shown, numbers: HashMap::new() });
+        self.views.len() - 1
     }
 
-    fn present(&mut self, shape: &mut Shape, column: usize) -> Option<Wire> {
-        self.plan.schema().columns()[column]
-            .nullable
-            .then(|| self.signed(shape, Input::Present(column)))
+    pub fn source(&self, view: ViewId) -> &'a plan::Frame {
+        &self.plan.frames[self.views[view].of]
     }
 
-    /// The columns of a row's key, as [`Groups::key`] has them.
-    pub fn key(&mut self, shape: &mut Shape) -> Vec<Wire> {
-        let keys = self.plan.keys();
-        let parts = |&column: &usize| {
-            [self.present(shape, column), Some(self.signed(shape, Input::Value(column)))]
-        };
-        keys.iter().flat_map(parts).flatten().collect()
+    pub fn live(&self, view: ViewId) -> Wire {
+        self.shape.live(self.views[view].frame)
     }
 
-    pub fn wire(&mut self, shape: &mut Shape, root: PlanWire) -> Wire {
-        let gates = self.plan.row_circuit().gates();
-        for wire in pending(gates, root, |wire| self.wires.contains_key(wire), |_| vec![]) {
-            let column = match &gates[wire] {
-                Gate::Input(Input::Among(column, labels)) => self.among(shape, *column, labels),
-                Gate::Input(input) => self.signed(shape, input.clone()),
-                Gate::Linear(terms) => shape
-                    .linear(self.frame, terms.iter().map(|(c, it)| (reduce(c), self.wires[it]))),
-                Gate::Product(left, right) => shape.mul(self.wires[left], self.wires[right]),
+    /// Makes an input public.
+    pub fn publish(&mut self, view: ViewId, wire: PlanWire, values: &[BigInt]) {
+        let number = self.shape.int_public(self.views[view].frame, values);
+        self.views[view].numbers.insert(wire, number);
+    }
+
+    /// Advice that has an entry of `vector` for each row of the plan's frame.
+    pub fn given(
+        &mut self,
+        view: ViewId,
+        vector: impl for<'k> Fn(&'k Knowledge<'k>) -> &'k Vector + Send + Sync + 'static,
+    ) -> Wire {
+        let View { frame, shown, .. } = self.views[view];
+        let advice = self.shape.advice(frame, 0, 1, move |witness, rows| {
+            let knowledge = witness.knowledge;
+            // A false answer may have more rows than the true one.
+            let behind = |row: usize| match shown {
+                Some(statement) => knowledge.solution().cuts[statement]
+                    .shown
+                    .get(row)
+                    .copied()
+                    .unwrap_or(usize::MAX),
+                None => row,
             };
-            self.wires.insert(wire, column);
+            vec![Held::of(vector(knowledge), rows.map(behind))]
+        });
+        advice.start
+    }
+
+    /// Advice for how many rows find each row by this link.
+    pub fn visits(&mut self, link: usize) -> Wire {
+        if !self.visits.contains_key(&link) {
+            let advice =
+                self.given(self.plan.links[link].to, move |knowledge| knowledge.visits(link));
+            self.visits.insert(link, advice);
         }
-        self.wires[&root]
+        self.visits[&link]
+    }
+
+    /// A wire modulo the field's order.
+    pub fn column(&mut self, view: ViewId, wire: PlanWire) -> Wire {
+        let number = self.int(view, wire);
+        self.shape.residue(&number)
+    }
+
+    pub fn columns(
+        &mut self,
+        view: ViewId,
+        wires: impl IntoIterator<Item = PlanWire>,
+    ) -> Vec<Wire> {
+        wires.into_iter().map(|wire| self.column(view, wire)).collect()
+    }
+
+    /// Whether a server could make one of these wires anything but 0 off the real rows.
+    pub fn is_loose(&self, view: ViewId, wires: impl IntoIterator<Item = PlanWire>) -> bool {
+        let (source, View { frame, shown, .. }) = (self.source(view), &self.views[view]);
+        let is_loose = |wire| match source.circuit().input(wire) {
+            None | Some(Quantity::One) => false,
+            Some(Quantity::Signed(_) | Quantity::Outcome(..)) => shown.is_some(),
+            Some(_) => true,
+        };
+        let is_tested = |wire| matches!(source.circuit().input(wire), Some(Quantity::Outcome(..)));
+        *frame != TOP
+            && source
+                .cone(wires, |wire| shown.is_none() && is_tested(wire))
+                .into_iter()
+                .any(is_loose)
+    }
+
+    /// A wire, and 0 off the real rows.
+    pub fn real(&mut self, view: ViewId, wire: PlanWire) -> Wire {
+        let column = self.column(view, wire);
+        if self.is_loose(view, [wire]) {
+            self.shape.product(self.live(view), column)
+        } else {
+            column
+        }
+    }
+
+    /// The rows and the key of a side, with no terms.
+    pub fn side(&mut self, side: &plan::Side) -> Side {
+        let (on, key) =
+            (self.real(side.frame, side.on), self.columns(side.frame, side.key.iter().copied()));
+        Side { on, key, terms: vec![] }
+    }
+
+    pub fn int(&mut self, view: ViewId, root: PlanWire) -> Int {
+        let (source, frame) = (self.source(view), self.views[view].frame);
+        for wire in source.cone([root], |wire| self.views[view].numbers.contains_key(&wire)) {
+            let (shape, known) = (&mut self.shape, &self.views[view].numbers);
+            let bounds = source.circuit().bounds(wire);
+            let number = match &source.circuit().gates()[wire] {
+                Gate::Input(quantity) => self.input(view, wire, quantity, bounds),
+                // What fits the field is its residue, however long its operands are.
+                Gate::Linear(terms) if Int::fit(bounds) => {
+                    let terms: Vec<_> = terms
+                        .iter()
+                        .map(|(c, it)| (reduce(c), shape.residue(&known[it])))
+                        .collect();
+                    let sum = shape.linear(frame, terms);
+                    shape.int(sum, bounds.clone())
+                }
+                Gate::Linear(terms) => shape.int_sum(
+                    frame,
+                    &Vec::from_iter(terms.iter().map(|(c, it)| (c.clone(), &known[it]))),
+                ),
+                Gate::Product(left, right) => shape.int_mul(&known[left], &known[right]),
+            };
+            self.views[view].numbers.insert(wire, number.within(bounds));
+        }
+        self.views[view].numbers[&root].clone()
+    }
+
+    /// Whether an input has one value on all rows, which needs no advice on each.
+    pub fn is_shared(&self, quantity: &Quantity) -> bool {
+        match quantity {
+            Quantity::Pulled(link, _) => self.plan.links[*link].by.is_empty(),
+            _ => *quantity == Quantity::One,
+        }
+    }
+
+    fn input(&mut self, view: ViewId, wire: PlanWire, quantity: &Quantity, bounds: &Bounds) -> Int {
+        let View { of, frame, shown, numbers: ref known } = self.views[view];
+        let shape = &mut self.shape;
+        let column = match *quantity {
+            Quantity::One => return shape.int_constant(frame, &1.into()),
+            Quantity::Floor(top, bottom) => {
+                return shape.floor(&known[&top], &known[&bottom], bounds);
+            }
+            Quantity::FloorRoot(square) => return shape.floor_root(&known[&square], bounds),
+            Quantity::Outcome(Sign::Zero, subject) => shape.is_zero(&known[&subject]),
+            Quantity::Outcome(Sign::NotNegative, subject) => shape.not_negative(&known[&subject]),
+            Quantity::Pulled(link, wire) if self.plan.links[link].by.is_empty() => {
+                let secret = self.int(self.plan.links[link].to, wire);
+                return self.shape.spread(frame, &secret);
+            }
+            Quantity::Sum(_) | Quantity::Key(_) | Quantity::Rank(_) | Quantity::Pulled(..) => {
+                self.given(view, move |knowledge| &knowledge.solution().frames[of].inputs[&wire])
+            }
+            _ if let Some(statement) = shown => self.copy(view, statement, wire),
+            Quantity::Signed(Input::Among(column, ref labels)) => self.among(view, column, labels),
+            Quantity::Signed(ref input) => self.signed(view, input.clone()),
+            Quantity::RowNumber => {
+                let numbers = shape.push(frame, shape::Gate::Numbers);
+                match shape.frames[frame].rows {
+                    Rows::Hidden(_) => shape.product(shape.live(frame), numbers),
+                    _ => numbers,
+                }
+            }
+            Quantity::Listed if let plan::Rows::Listed(list) = &self.plan.frames[of].rows => {
+                shape.public(frame, list.iter().map(|entry| reduce(&entry.0)).collect())
+            }
+            Quantity::Listed | Quantity::Folded(..) => unreachable!("no plan reads it here"),
+        };
+        self.shape.int(column, bounds.clone())
+    }
+
+    /// Advice for a wire on the rows behind a statement's answer.
+    fn copy(&mut self, view: ViewId, statement: usize, wire: PlanWire) -> Wire {
+        let View { of, frame, .. } = self.views[view];
+        let advice = self.shape.advice(frame, 0, 1, move |witness, rows| {
+            let solution = witness.knowledge.solution();
+            let behind = Vec::from_iter(
+                rows.clone().filter_map(|row| solution.cuts[statement].shown.get(row).copied()),
+            );
+            let values = solution.columns_at(of, &[wire], &behind).remove(0).taken(0..rows.len());
+            vec![Held::Wide((0..rows.len()).map(|row| reduce(&values.get(row))).collect())]
+        });
+        advice.start
+    }
+
+    /// A linear form in the strands of a table.
+    pub fn signed(&mut self, table: ViewId, input: Input) -> Wire {
+        let (frame, shape) = (self.views[table].frame, &mut self.shape);
+        let form = |(_, input): &(_, Input)| shape.push(frame, shape::Gate::Signed(input.clone()));
+        *self.signed.entry((frame, input)).or_insert_with_key(form)
     }
 
     /// A cell is among some labels where the product of its differences from them is zero.
-    fn among(&mut self, shape: &mut Shape, column: usize, labels: &[String]) -> Wire {
-        let (cell, live) = (self.signed(shape, Input::Value(column)), shape.live(self.frame));
+    fn among(&mut self, table: ViewId, column: usize, labels: &[String]) -> Wire {
+        let (cell, frame) = (self.signed(table, Input::Value(column)), self.views[table].frame);
+        let live = self.column(table, ONE);
         let mut product = live;
         for label in labels {
-            let difference = shape
-                .linear(self.frame, [(Scalar::ONE, cell), (-reduce(&label_number(label)), live)]);
-            product = shape.mul(product, difference);
+            let difference = self
+                .shape
+                .linear(frame, [(Scalar::ONE, cell), (-reduce(&label_number(label)), live)]);
+            product = self.shape.mul(product, difference);
         }
-        let present = self.present(shape, column).unwrap_or(live);
-        shape.vanishes(product, present)
-    }
-}
-
-/// The group circuit, on a frame with a row for each of some groups.
-pub(crate) struct Groups<'a> {
-    pub plan: &'a Plan,
-    pub frame: FrameId,
-    pub listing: Listing,
-    /// For each key, whether it has a cell if it may lack one, and its number.
-    keys: Vec<(Option<Int>, Int)>,
-    pub sums: Vec<Int>,
-    /// The caller adds them.
-    pub ranks: Vec<Int>,
-    wires: HashMap<PlanWire, Int>,
-    /// For each sort key that is printed, the rank of each row by it.
-    printed_places: Vec<Option<Vec<usize>>>,
-}
-
-impl<'a> Groups<'a> {
-    /// Advice for the groups' keys and sums, **which the caller must tie to the table**. If they are
-    /// the groups of these rows of the `answer`, the keys that it prints are public.
-    pub fn new(
-        shape: &mut Shape,
-        plan: &'a Plan,
-        frame: FrameId,
-        answer: Option<&[Vec<Value>]>,
-    ) -> Self {
-        let listing = if answer.is_some() { Listing::Shown } else { Listing::All };
-        let key = |(key, &column): (usize, &usize)| {
-            let column = &plan.schema().columns()[column];
-            if let Some(rows) = answer.filter(|_| plan.printed_keys[key].is_some()) {
-                let cells: Vec<_> = rows.iter().map(|row| plan.printed_key(key, row)).collect();
-                let present: Vec<_> =
-                    cells.iter().map(|cell| BigInt::from(cell.is_some())).collect();
-                let numbers: Vec<_> = cells.into_iter().map(Option::unwrap_or_default).collect();
-                return (
-                    column.nullable.then(|| shape.int_public(frame, &present)),
-                    shape.int_public(frame, &numbers),
-                );
-            }
-            let mut given = |bounds: Bounds, part: fn(&BigInt) -> Scalar| {
-                let number = move |witness: &Witness<'_>, row| {
-                    let cell =
-                        witness.knowledge.listed(listing, row).and_then(|it| it.0[key].as_ref());
-                    cell.map_or(Scalar::ZERO, part)
-                };
-                let wire = shape.given(frame, number);
-                shape.int(wire, bounds)
-            };
-            let bounds = match column.kind {
-                Kind::Text => Bounds::new(0, (BigInt::from(1) << LABEL_BITS) - 1),
-                _ if column.nullable => Bounds::new(column.min, column.max).or_zero(),
-                _ => Bounds::new(column.min, column.max),
-            };
-            (
-                column.nullable.then(|| given(Bounds::new(0, 1), |_| Scalar::ONE)),
-                given(bounds, reduce),
-            )
-        };
-        let keys = plan.keys().iter().enumerate().map(key).collect();
-
-        let sum = |(index, term): (usize, &hs_query::plan::Term)| {
-            let wire = shape.given(frame, move |witness, row| {
-                witness
-                    .knowledge
-                    .listed(listing, row)
-                    .map_or(Scalar::ZERO, |it| reduce(&it.1.sums[index]))
-            });
-            shape.int(wire, term.bounds.clone())
-        };
-        let sums = plan.terms().iter().enumerate().map(sum).collect();
-        let places =
-            |key| plan.places(key, answer.filter(|_| plan.order[key].ascending.is_empty())?);
-        let printed_places = (0..plan.order.len()).map(places).collect();
-        Self {
-            plan,
-            frame,
-            listing,
-            keys,
-            sums,
-            ranks: vec![],
-            wires: HashMap::new(),
-            printed_places,
-        }
-    }
-
-    /// The parts of a group's key. The server lists groups in their order.
-    pub fn key_parts(&self) -> Vec<Int> {
-        self.keys
-            .iter()
-            .flat_map(|(present, number)| present.iter().chain([number]))
-            .cloned()
-            .collect()
-    }
-
-    /// The same, as columns.
-    pub fn key(&self, shape: &mut Shape) -> Vec<Wire> {
-        self.key_parts().iter().map(|part| shape.residue(part)).collect()
-    }
-
-    /// Each group's place by `ORDER BY`. Hidden text has the place that the verifier gives it.
-    pub fn place(&mut self, shape: &mut Shape) -> Place {
-        let (plan, mut place) = (self.plan, Place::new());
-        for (index, key) in plan.order.iter().enumerate() {
-            if let Some(ranks) = &self.printed_places[index] {
-                let ranks: Vec<_> = ranks.iter().map(|&rank| BigInt::from(rank)).collect();
-                place.push([
-                    shape.int_public(self.frame, &ranks),
-                    shape.int_constant(self.frame, &1.into()),
-                ]);
-            }
-            for fraction in &key.ascending {
-                place.push(fraction.map(|wire| {
-                    let number = self.int(shape, wire);
-                    shape.compact(&number)
-                }));
-            }
-        }
-        place
-    }
-
-    /// A wire that is 0 or 1.
-    pub fn bit(&mut self, shape: &mut Shape, wire: PlanWire) -> Wire {
-        let number = self.int(shape, wire);
-        shape.residue(&number)
-    }
-
-    pub fn int(&mut self, shape: &mut Shape, root: PlanWire) -> Int {
-        let circuit = self.plan.group_circuit();
-        let operands = |quantity: &Quantity| match *quantity {
-            Quantity::Outcome(_, wire) | Quantity::FloorRoot(wire) => vec![wire],
-            Quantity::Floor(top, bottom) => vec![top, bottom],
-            _ => vec![],
-        };
-        for wire in pending(circuit.gates(), root, |wire| self.wires.contains_key(wire), operands) {
-            let (wires, bounds) = (&self.wires, circuit.bounds(wire));
-            let number = match &circuit.gates()[wire] {
-                Gate::Input(quantity) => self.input(shape, *quantity, bounds),
-                Gate::Linear(terms) => shape.int_sum(
-                    self.frame,
-                    &Vec::from_iter(terms.iter().map(|(c, it)| (c.clone(), &wires[it]))),
-                ),
-                Gate::Product(left, right) => shape.int_mul(&wires[left], &wires[right]),
-            };
-            self.wires.insert(wire, number.within(bounds));
-        }
-        self.wires[&root].clone()
-    }
-
-    fn input(&self, shape: &mut Shape, quantity: Quantity, bounds: &Bounds) -> Int {
-        let wires = &self.wires;
-        match quantity {
-            Quantity::One => shape.int_constant(self.frame, &1.into()),
-            Quantity::Sum(term) => self.sums[term].clone(),
-            Quantity::Key(key) => self.keys[key].1.clone(),
-            Quantity::HasKey(key) => self.keys[key].0.clone().expect("the key may be missing"),
-            Quantity::Rank(rank) => self.ranks[rank].clone(),
-            Quantity::Floor(top, bottom) => shape.floor(&wires[&top], &wires[&bottom], bounds),
-            Quantity::FloorRoot(square) => shape.floor_root(&wires[&square], bounds),
-            Quantity::Outcome(test, subject) => {
-                let outcome = match test {
-                    Sign::Zero => shape.is_zero(&wires[&subject]),
-                    Sign::NotNegative => shape.not_negative(&wires[&subject]),
-                };
-                shape.int_of_bit(outcome)
-            }
-        }
+        let is_nullable = self.plan.schemas[table].columns()[column].nullable;
+        let present = if is_nullable { self.signed(table, Input::Present(column)) } else { live };
+        self.shape.vanishes(product, present)
     }
 }

@@ -1,6 +1,6 @@
 //! The staged argument for a query, whose proof shows its answer and nothing else.
 //!
-//! A *frame* is a set of rows: those of a table, one for each group, one for each row of the answer,
+//! A *frame* is a set of rows: those of a table, one for each group or pair, one for each row of an answer,
 //! or a single one. A *column* has a number for each row of one frame. It is signed, public,
 //! *advice* that the server commits to, or a polynomial in others. A [`Shape`](shape::Shape) lists the columns,
 //! those that must be zero on every row, and those whose entries must add up to zero.
@@ -8,6 +8,7 @@
 //! | module | job |
 //! |---|---|
 //! | `query` | Writes the shape of a query and its answer, out of `gadgets` |
+//! | `lowering` | Turns the wires of the query's plan into columns |
 //! | `stages` | The messages that prove any shape, for either party |
 //! | `walk` | Runs the gates on secrets |
 //! | `knowledge`, `witness`, `server` | The server's side |

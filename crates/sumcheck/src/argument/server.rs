@@ -72,7 +72,11 @@ impl<'a> Server<'a> {
         });
         terms.extend(gates.iter().filter_map(|&wire| Some((wire, witness.terms(wire)?))));
 
-        let is_solid = witness.column(frame.live).constant() == Some(Scalar::ONE);
+        // Row numbers go on past the real rows of a hidden frame.
+        let live = witness.column(frame.live);
+        let has_numbers = gates.iter().any(|&wire| matches!(shape.nodes[wire].gate, Gate::Numbers));
+        let is_solid =
+            live.constant() == Some(Scalar::ONE) && (!has_numbers || live.rows() == frame.size);
         let constant = |&wire: &Wire| {
             let is_input =
                 !terms.contains_key(&wire) && !matches!(shape.nodes[wire].gate, Gate::Product(..));
@@ -141,6 +145,10 @@ impl Secrets for Server<'_> {
             match &self.witness.advice[&wire] {
                 _ if count == 0 => blind,
                 Held::Wide(numbers) => blind + msm_repeating_vartime(bases, &numbers[rows]),
+                Held::Short(integers, _) => {
+                    let weights = integers[rows].iter().map(|&integer| Weight::from(integer));
+                    blind + msm_vartime(bases, &weights.collect::<Vec<_>>())
+                }
                 Held::Small(digits) => {
                     let weights = digits[rows].iter().map(|&digit| Weight::from(i64::from(digit)));
                     blind + msm_vartime(bases, &weights.collect::<Vec<_>>())

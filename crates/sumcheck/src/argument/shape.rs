@@ -62,6 +62,10 @@ pub(crate) enum Gate {
     },
     /// Numbers that the verifier knows, one for each row.
     Public(Vec<Scalar>),
+    /// 1 on each of the frame's rows.
+    Ones,
+    /// `i` on row `i` of those.
+    Numbers,
     /// `β` to each of these powers.
     KeyPowers(Vec<u64>),
     /// `ρ^i` on row `i`, padding included.
@@ -109,8 +113,8 @@ pub(crate) enum Rows {
     Table(usize, Strands),
     /// Exactly as many as its size.
     Public,
-    /// One for each group. How many there are is secret, and `live` is advice.
-    Groups,
+    /// Those of this frame of the plan. How many there are is secret, and `live` is advice.
+    Hidden(usize),
 }
 
 /// Some rows, on which columns are defined.
@@ -167,8 +171,8 @@ impl Shape {
         self.frames.push(Frame { rows: rows.clone(), size, live, total: live, is_direct: false });
         match rows {
             Rows::Table(..) => self.push(frame, Gate::Signed(Input::Live)),
-            Rows::Public => self.public(frame, vec![Scalar::ONE; size]),
-            Rows::Groups => {
+            Rows::Public => self.push(frame, Gate::Ones),
+            Rows::Hidden(_) => {
                 self.advice(frame, 0, 1, |_, rows| vec![Held::Small(vec![1; rows.len()])]);
                 let square = self.product(live, live);
                 let excess = self.sub(square, live);
@@ -393,7 +397,7 @@ impl Shape {
 
 #[cfg(all(test, feature = "prover"))]
 mod tests {
-    use hs_query::{Column, Kind, Table, plan::Group};
+    use hs_query::{Column, Kind, Table};
 
     use super::*;
     use crate::{
@@ -416,11 +420,10 @@ mod tests {
 
     #[test]
     fn a_row_of_hidden_groups_counts_once_or_not_at_all() {
-        let mut knowledge = Knowledge::default();
-        knowledge.groups.push((vec![], Group::default()));
+        let knowledge = Knowledge::of_rows(1);
         let counted = |claimed: u64, lies: &[_]| {
             let mut shape = Shape::new();
-            let frame = shape.frame(Rows::Groups, 300);
+            let frame = shape.frame(Rows::Hidden(0), 300);
             let count = shape.constant(TOP, -Scalar::from(claimed));
             shape.require_sum("the count", [shape.live(frame), count]);
             broken(shape.finish(), &knowledge, lies)

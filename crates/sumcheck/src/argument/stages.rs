@@ -22,7 +22,7 @@ use super::{
 use crate::{
     commitment::Opened,
     grid::{Combination, SignedStrand},
-    multilinear::{SplitEq, eq, powers},
+    multilinear::{SplitEq, counting_at, eq, powers},
     parameters::{Layout, variables_for},
     proof::Ending,
     secrets::{Counter, Lengths, Party, Secret},
@@ -90,6 +90,13 @@ impl Stages {
         self.placed.iter().map(|placed| placed.rounds.end).fold(0, usize::max)
     }
 
+    /// The party that has counted every message.
+    pub fn counted(&self) -> Result<Counter, Error> {
+        let mut counter = Counter::default();
+        Run::new(&mut counter, self, None).all(Lengths::default())?;
+        Ok(counter)
+    }
+
     /// Where a column's frame is in the sum-check, unless it is direct.
     pub fn place_of(&self, wire: Wire) -> Option<&Placed> {
         self.placed.iter().find(|placed| placed.frame == self.shape.frame_of(wire))
@@ -112,9 +119,8 @@ pub(crate) fn argue(
     secrets: Option<&mut dyn Secrets>,
 ) -> Result<Ending, Error> {
     // A party that only counts walks the shape first, so no length is worked out twice.
-    let mut counter = Counter::default();
-    Run::new(&mut counter, stages, None).all(Lengths::default())?;
-    Run::new(party, stages, secrets).all(Lengths { variables: stages.variables, ..counter.lengths })
+    let lengths = stages.counted()?.lengths;
+    Run::new(party, stages, secrets).all(Lengths { variables: stages.variables, ..lengths })
 }
 
 struct Run<'a, 's, P> {
@@ -198,8 +204,12 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
 
     /// The entries of a column that the verifier has a list of.
     fn public(&self, wire: Wire) -> Option<Vec<Scalar>> {
-        match &self.stages.shape.nodes[wire].gate {
+        let shape = &self.stages.shape;
+        let size = shape.frames[shape.frame_of(wire)].size;
+        match &shape.nodes[wire].gate {
             Gate::Public(numbers) => Some(numbers.clone()),
+            Gate::Ones => Some(vec![Scalar::ONE; size]),
+            Gate::Numbers => Some((0..size as u64).map(Scalar::from).collect()),
             Gate::KeyPowers(exponents) => Some(
                 exponents
                     .iter()
@@ -255,7 +265,10 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
         for &wire in &stages.needed {
             let Some(placed) = stages.place_of(wire) else { continue };
             let (gate, point) = (&stages.shape.nodes[wire].gate, &point[placed.rounds.clone()]);
-            let value = if let Some(numbers) = self.public(wire) {
+            let value = if let Gate::Ones | Gate::Numbers = gate {
+                let [ones, numbers] = counting_at(placed.layout.rows, point);
+                Value::Known(if let Gate::Ones = gate { ones } else { numbers })
+            } else if let Some(numbers) = self.public(wire) {
                 Value::Known(
                     tables
                         .entry(placed.frame)

@@ -2,8 +2,8 @@
 
 use std::{array::from_fn, collections::HashMap, ops::Range};
 
-use hs_curve::{Scalar, traits::*};
-use hs_query::{Digits, Input, Kind, MISSING};
+use hs_curve::{Scalar, reduce, traits::*};
+use hs_query::{Digits, Input, Kind, MISSING, plan::Vector};
 use rayon::prelude::*;
 
 use super::{
@@ -20,13 +20,42 @@ const STRETCH: usize = 1 << 11;
 pub(crate) enum Held {
     /// Bits and digits.
     Small(Vec<u8>),
+    /// Machine integers, none larger in magnitude than the bound.
+    Short(Vec<i64>, u64),
     Wide(Vec<Scalar>),
 }
 
 impl Held {
+    /// The entries of `vector` on these rows, and 0 past its end.
+    pub fn of(vector: &Vector, rows: impl Iterator<Item = usize>) -> Self {
+        match vector.taken(rows) {
+            Vector::Short(integers) => {
+                let bound = integers.iter().map(|it| it.unsigned_abs()).fold(0, u64::max);
+                Self::Short(integers, bound)
+            }
+            long => Self::Wide((0..long.rows()).map(|row| reduce(&long.get(row))).collect()),
+        }
+    }
+
+    pub fn column(&self) -> Column<'_> {
+        match self {
+            Self::Wide(numbers) => Column::of_scalars(numbers),
+            Self::Short(integers, bound) => Column::short(integers.len(), *bound, |start, out| {
+                out.copy_from_slice(&integers[start..][..out.len()]);
+            }),
+            Self::Small(digits) => Column::short(digits.len(), 3, |start, out| {
+                out.iter_mut().zip(&digits[start..]).for_each(|(out, &digit)| *out = digit.into());
+            }),
+        }
+    }
+
     fn append(&mut self, more: Self) {
         match (self, more) {
             (Self::Small(all), Self::Small(more)) => all.extend(more),
+            (Self::Short(all, bound), Self::Short(more, other)) => {
+                all.extend(more);
+                *bound = other.max(*bound);
+            }
             (Self::Wide(all), Self::Wide(more)) => all.extend(more),
             _ => unreachable!("a hint gives one kind of column"),
         }
@@ -86,11 +115,11 @@ impl<'a> Witness<'a> {
         }
     }
 
-    /// The real rows of a frame. Every column but [`Gate::RowPowers`] is zero after them.
+    /// The real rows of a frame. An honest server's advice is zero after them.
     pub fn rows(&self, frame: FrameId) -> usize {
         let frame = &self.shape.frames[frame];
         match frame.rows {
-            Rows::Groups => self.knowledge.groups.len().min(frame.size),
+            Rows::Hidden(of_plan) => self.knowledge.rows[of_plan].min(frame.size),
             _ => frame.size,
         }
     }
@@ -182,14 +211,11 @@ impl<'a> Witness<'a> {
                 Column::by_row(frame.size, move |row| challenges.power(Challenge::Key, powers[row]))
             }
             (Gate::RowPowers, _) => Column::Powers(challenges.power(Challenge::Row, 1)),
-            (Gate::Advice, _) => match &self.advice[&wire] {
-                Held::Wide(numbers) => Column::of_scalars(numbers),
-                Held::Small(digits) => Column::short(digits.len(), 3, |start, out| {
-                    out.iter_mut()
-                        .zip(&digits[start..])
-                        .for_each(|(out, &digit)| *out = digit.into());
-                }),
-            },
+            (Gate::Ones, _) => Column::short(frame.size, 1, |_, out| out.fill(1)),
+            (Gate::Numbers, _) => Column::short(frame.size, frame.size as u64, |start, out| {
+                (start as i64..).zip(out).for_each(|(row, out)| *out = row);
+            }),
+            (Gate::Advice, _) => self.advice[&wire].column(),
             _ => unreachable!("it has operands, or reads a table that its frame is not"),
         }
     }
@@ -207,6 +233,7 @@ impl<'a> Witness<'a> {
             }
             // The cells are often far shorter than their type.
             Input::Value(column) => self.knowledge.largest(number, column),
+            Input::Field(..) => 1 << 24,
             _ => 1,
         };
         Column::short(rows, bound, move |start, out| input.read(table, start, out))

@@ -1,10 +1,14 @@
 //! `sumcheck` on tables: what both parties know, and the verifier.
 
 #[cfg(feature = "prover")]
+mod cost;
+#[cfg(feature = "prover")]
 mod prover;
 #[cfg(feature = "prover")]
 mod strands;
 
+#[cfg(feature = "prover")]
+pub use cost::Cost;
 use hs_core::{Error, Fingerprint, Rejection, VerifyingKey, envelope};
 use hs_query::{
     Query, Strands, TableId, TableProof, TableVerifier, Value,
@@ -35,7 +39,7 @@ impl TableVerifier for Sumcheck {
         statement: &TableStatement<'_, Self>,
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        replay(statement.key, statement.table, statement.claimed, proof)?.check()
+        replay(statement.key, statement.tables, statement.claimed, proof)?.check()
     }
 
     fn check_v1_proof(
@@ -70,7 +74,7 @@ pub(crate) enum Instance<'a> {
 /// A query with its answer.
 pub(crate) struct Answered<'a> {
     pub query: &'a Query,
-    pub rows: Vec<Vec<Value>>,
+    pub results: Vec<Vec<Vec<Value>>>,
     pub stages: Stages,
     /// The digest of the answer.
     result: [u8; 32],
@@ -78,14 +82,17 @@ pub(crate) struct Answered<'a> {
 
 impl<'a> Instance<'a> {
     /// The question, under a key of this layout.
-    pub fn new(key: Layout, table: &TableId, claimed: Claimed<'a>) -> Result<Self, Error> {
-        let schema = table.schema();
+    pub fn new(key: Layout, tables: &[TableId], claimed: Claimed<'a>) -> Result<Self, Error> {
+        for table in tables {
+            Rejection::Certificate.unless(table.schema().rows() <= key.rows)?;
+        }
+        let schema = tables[0].schema();
         Ok(match claimed {
             Claimed::Query(query, answer) => {
-                let rows = query.rows(answer)?;
-                let stages = Stages::new(shape_of(query.plan(), &rows), key);
+                let results = query.results(answer)?;
+                let stages = Stages::new(shape_of(query.plan(), &results), key);
                 Self::Query(
-                    Answered { query, rows, stages, result: envelope::digest(answer) }.into(),
+                    Answered { query, results, stages, result: envelope::digest(answer) }.into(),
                 )
             }
             Claimed::Program(program, result) => {
@@ -99,28 +106,29 @@ impl<'a> Instance<'a> {
     pub fn context<'c>(
         &self,
         key: Fingerprint,
-        table: &TableId,
-        certificate: &'c Certificate,
+        tables: &[TableId],
+        certificates: impl IntoIterator<Item = &'c Certificate>,
     ) -> Context<'c> {
         let (circuit, result) = match self {
             Self::Query(answered) => (*answered.query.digest().as_bytes(), answered.result),
             Self::Program(instance) => instance.digests(),
         };
-        Context { key, signings: vec![(subject(key, table), certificate)], circuit, result }
+        let signings = tables.iter().map(|table| subject(key, table)).zip(certificates).collect();
+        Context { key, signings, circuit, result }
     }
 }
 
-/// Replays a proof about a table.
+/// Replays a proof that has a certificate for each of the `tables`.
 pub(crate) fn replay<'a>(
     key: &'a VerifyingKey<Sumcheck>,
-    table: &TableId,
+    tables: &[TableId],
     claimed: Claimed<'_>,
     proof: &'a TableProof<Sumcheck>,
 ) -> Result<Replayed<'a>, Error> {
     let layout = key.material().layout(key.info().limits())?;
-    Rejection::Certificate.unless(table.schema().rows() <= layout.rows)?;
-    let instance = Instance::new(layout, table, claimed)?;
-    let context = instance.context(key.fingerprint(), table, proof.certificate());
+    Rejection::Shape.unless(proof.witnesses().len() == 1)?;
+    let instance = Instance::new(layout, tables, claimed)?;
+    let context = instance.context(key.fingerprint(), tables, proof.certificates());
     let mut verifier = Replay::new(key.material(), context, proof.witness())?;
     let ending = match &instance {
         Instance::Query(answered) => argue(&mut verifier, &answered.stages, None),

@@ -1,11 +1,14 @@
 //! `sumcheck` as a [`TableScheme`]: the signer and the prover.
 
+use std::borrow::Cow;
+
 use hs_core::{
     Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed,
 };
 use hs_query::{
     SignedTable, Strands, TableScheme,
     implement::{Admitted, Claimed, Proving, TableSigning},
+    plan::Solution,
 };
 
 use super::{
@@ -57,16 +60,16 @@ impl TableScheme for Sumcheck {
     fn prove_table(
         &self,
         key: &EvaluationKey<Self>,
-        signed: &SignedTable<Self>,
+        signed: &[&SignedTable<Self>],
         proving: &Proving<'_>,
-    ) -> Result<Witness, Error> {
-        if !proving.is_forgery {
-            signed.certificate().require_seal(signed.state().seal(key.info(), &proving.cells))?;
+    ) -> Result<Vec<Witness>, Error> {
+        for (table, cells) in signed.iter().zip(&proving.cells).filter(|_| !proving.is_forgery) {
+            table.certificate().require_seal(table.state().seal(key.info(), cells))?;
         }
         let (instance, coins, mut prover) = start(key, signed, proving.claimed, &proving.seed)?;
-        let ending = instance.prove(&mut prover, key, signed, &coins)?;
+        let ending = instance.prove(&mut prover, key, signed, proving.solution, &coins)?;
         v1::check_bases(key, &ending)?;
-        prover.finish(ending)
+        Ok(vec![prover.finish(ending)?])
     }
 }
 
@@ -79,25 +82,34 @@ impl Instance<'_> {
         }
     }
 
-    /// Runs the argument for a party that holds the table.
+    /// Runs the argument for a party that holds the tables, and perhaps a query's `solution`.
     pub fn prove(
         &self,
         party: &mut impl Party,
         key: &EvaluationKey<Sumcheck>,
-        signed: &SignedTable<Sumcheck>,
+        signed: &[&SignedTable<Sumcheck>],
+        solution: Option<&Solution<'_>>,
         coins: &Seed,
     ) -> Result<Ending, Error> {
-        let (table, bases) = (signed.table(), &key.material().commitment);
-        let layout = key.material().layout(key.info().limits())?.fitted(table.schema().rows());
-        let strands = Strands::of(table.schema());
-        let strand = |_table, strand| signed.state().strand(&strands, layout, strand);
+        let (tables, bases) =
+            (Vec::from_iter(signed.iter().map(|it| it.table())), &key.material().commitment);
+        let layout = key.material().layout(key.info().limits())?;
+        let strands = Vec::from_iter(tables.iter().map(|table| Strands::of(table.schema())));
+        let strand = |table: usize, strand| {
+            signed[table].state().strand(
+                &strands[table],
+                layout.fitted(tables[table].schema().rows()),
+                strand,
+            )
+        };
         match self {
             Self::Query(answered) => {
-                let Answered { query, rows, stages, .. } = &**answered;
-                let solution = query.solve(table, rows);
+                let Answered { query, results, stages, .. } = &**answered;
+                let solved = || query.solve(&tables, results).map(Cow::Owned);
+                let solution = solution.map_or_else(solved, |it| Ok(Cow::Borrowed(it)));
                 let solution =
                     solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
-                let knowledge = Knowledge::new(query.plan(), table, solution);
+                let knowledge = Knowledge::new(&solution);
                 let witness = argument::witness::Witness::new(&stages.shape, &knowledge);
                 let blinds = coins.stream("advice blinds", 0);
                 argue(
@@ -108,6 +120,7 @@ impl Instance<'_> {
             }
             Self::Program(instance) => {
                 let held = instance.strands().map(|it| strand(0, it)).collect::<Result<_, _>>()?;
+                let table = tables[0];
                 let columns = (0..table.schema().columns().len()).map(|c| table.cells(c).values());
                 let knowledge = instance.knowledge(bases, columns.collect(), held, coins);
                 instance.argue(party, Some(&knowledge))
@@ -119,22 +132,29 @@ impl Instance<'_> {
 /// All that the prover has before its first message. `seed` depends on the cells at hand.
 pub(crate) fn start<'a>(
     key: &'a EvaluationKey<Sumcheck>,
-    signed: &SignedTable<Sumcheck>,
+    signed: &[&SignedTable<Sumcheck>],
     claimed: Claimed<'a>,
     seed: &Seed,
 ) -> Result<(Instance<'a>, Seed, Prover<'a>), Error> {
-    let (server, id) = (key.material(), signed.id());
+    let (server, ids) = (key.material(), Vec::from_iter(signed.iter().map(|it| it.id().clone())));
     let layout = server.layout(key.info().limits())?;
-    Limit::Values.check(id.schema().rows() as u64, layout.rows as u64)?;
-    let instance = Instance::new(layout, id, claimed)?;
+    for id in &ids {
+        Limit::Values.check(id.schema().rows() as u64, layout.rows as u64)?;
+    }
+    let instance = Instance::new(layout, &ids, claimed)?;
     keys::audit(key, instance.variables())?;
-    let transcript =
-        Transcript::new(&instance.context(key.fingerprint(), id, signed.certificate()));
+    let transcript = Transcript::new(&instance.context(
+        key.fingerprint(),
+        &ids,
+        signed.iter().map(|it| it.certificate()),
+    ));
 
     // The caller's generator may be weak. So the coins are hashed from the secret blinds too, and
     // from everything else that a message depends on.
-    let (state, tables) =
-        rayon::join(|| envelope::digest(signed.state()), || envelope::digest(server));
+    let (state, tables) = rayon::join(
+        || envelope::digest(&Vec::from_iter(signed.iter().map(|it| it.state()))),
+        || envelope::digest(server),
+    );
     let coins =
         transcript.seed("hs 1 sumcheck table coins", &[&seed.bytes::<32>(""), &state, &tables]);
     let prover = Prover::new(server, transcript, &coins);

@@ -5,7 +5,7 @@ use std::fmt;
 use hs_core::{Error, KeyInfo, SigningKey, envelope, progress::Stage, rng::Seed, wire::ByteArray};
 use hs_curve::{G1Affine, Multiplier, PointTable, Scalar, WideSum, reduce, traits::*};
 use hs_lhs::dataset_key;
-use hs_query::{Kind, LIVE, MISSING, Strands, Table, label_number};
+use hs_query::{Input, Kind, LIVE, MISSING, Strands, Table, label_number};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
@@ -107,6 +107,11 @@ fn evaluate_block(
         if column.nullable {
             let present = rows.clone().zip(basis).filter(|&(row, _)| cells.get(row).is_some());
             sums[strands.present(c)] = present.map(|(_, weight)| weight).sum();
+        }
+        for &field in hs_query::Field::signed(column) {
+            let mut values = vec![0; rows.len()];
+            Input::Field(c, field).read(table, first, &mut values);
+            sums[strands.field(c, field)] = WideSum::dot(ready, &values);
         }
         for position in 0..digits.count() {
             // One addition per row. Step `t` is then the sum of the buckets from `t` up.

@@ -50,10 +50,7 @@ impl Lie {
         }
         let higher: BigInt = &self.value >> (2 * (wire - wires.start));
         let value = reduce(&if wire + 1 == wires.end { higher } else { higher & BigInt::from(3) });
-        let mut numbers = match held {
-            Held::Small(digits) => digits.iter().map(|&digit| u64::from(digit).into()).collect(),
-            Held::Wide(numbers) => numbers.clone(),
-        };
+        let mut numbers = held.column().scalars(0..held.column().rows());
         match self.row {
             Some(row) => numbers[row] = value,
             None => numbers.fill(value),

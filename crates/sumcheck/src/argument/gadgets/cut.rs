@@ -1,81 +1,100 @@
-//! Which groups the answer shows, with no trace of the others.
+//! Which rows of a frame the answer shows, with no trace of the others.
 //!
-//! Each group that `HAVING` keeps is *before* the answer, *shown* in it, or *after* it. As many
-//! are before as `OFFSET` says, and none of them comes later than the answer's first row. There
-//! are groups after it only if it is as long as `LIMIT` allows, and none comes earlier than its last.
+//! Each row that `WHERE` or `HAVING` keeps is *before* the answer, *shown* in it, or *after* it. As
+//! many are before as `OFFSET` says, and none of them comes later than the answer's first row. There
+//! are rows after it only if it is as long as `LIMIT` allows, and none comes earlier than its last.
 
 use hs_core::BigInt;
 use hs_curve::{Scalar, traits::*};
-use hs_query::plan::Fate;
+use hs_query::{Value, plan::Fate};
 
 use super::{
     matching::Side,
     order::{Place, limbs},
 };
 use crate::argument::{
-    lowering::Groups,
+    lowering::{Lowering, ViewId},
     shape::{Challenge, FrameId, Shape, TOP, Wire},
-    witness::Witness,
 };
 
-/// Requires that the groups `shown` are those that the query's clauses leave of `all`.
-pub(crate) fn require_cut(shape: &mut Shape, all: &mut Groups<'_>, shown: &mut Groups<'_>) {
-    let (plan, frame, count) = (all.plan, all.frame, shape.frames[shown.frame].size);
+pub(crate) const FATE: &str = "a row has a fate just if it is kept";
+
+/// Requires that the rows `shown` are those that a statement's clauses leave of its frame. `rows`
+/// is the answer.
+pub(crate) fn require_cut(
+    lowering: &mut Lowering<'_>,
+    statement: usize,
+    shown: ViewId,
+    rows: &[Vec<Value>],
+) {
+    let ending = &lowering.plan.endings[statement];
+    let (all, count) = (ending.frame, rows.len());
+    let (frame, kept) = (lowering.views[all].frame, lowering.real(all, ending.on));
+    let shape = &mut lowering.shape;
     let mut flag = |fate: Fate, may_occur: bool| {
-        let has_fate =
-            move |witness: &Witness<'_>, row: usize| witness.knowledge.groups[row].1.fate == fate;
         may_occur.then(|| {
-            shape.bit(frame, move |witness, rows| rows.map(|row| has_fate(witness, row)).collect())
+            shape.bit(frame, move |witness, rows| {
+                let fates = &witness.knowledge.solution().cuts[statement].fates;
+                fates[rows].iter().map(|it| *it == fate).collect()
+            })
         })
     };
-    let in_answer = flag(Fate::Shown, true).expect("it may occur");
-    let before = flag(Fate::Before, plan.offset > 0);
-    let after = flag(Fate::After, plan.limit == Some(count as u64));
+    let before = flag(Fate::Before, ending.offset > 0);
+    let after = flag(Fate::After, ending.limit == Some(count as u64));
+    let in_answer = flag(Fate::Shown, before.or(after).is_some());
+    if in_answer.is_some() {
+        let fates = [in_answer, before, after].into_iter().flatten();
+        let unaccounted = shape
+            .linear(frame, fates.map(|fate| (-Scalar::ONE, fate)).chain([(Scalar::ONE, kept)]));
+        shape.require_zero(FATE, unaccounted);
+    }
 
-    let kept = all.bit(shape, plan.having);
-    let fates = [Some(in_answer), before, after].into_iter().flatten();
-    let unaccounted =
-        shape.linear(frame, fates.map(|fate| (-Scalar::ONE, fate)).chain([(Scalar::ONE, kept)]));
-    shape.require_zero("a group has a fate just if HAVING keeps it", unaccounted);
-
-    // The term `live` counts groups, so that none is shown in two rows.
+    // The answer's rows have copies of all that decides their outputs and their order.
+    let source = lowering.source(all);
+    let mut copied = source.cone(ending.shown_wires(), |_| false);
+    copied.retain(|&wire| {
+        source
+            .circuit()
+            .input(wire)
+            .is_some_and(|it| it.operands().is_empty() && !lowering.is_shared(it))
+    });
     let [left, right] =
-        [(&*all, in_answer), (&*shown, shape.live(shown.frame))].map(|(groups, on)| {
-            let terms = groups.sums.iter().chain(&groups.ranks).map(|number| shape.residue(number));
-            let terms =
-                terms.collect::<Vec<_>>().into_iter().chain([shape.live(groups.frame)]).collect();
-            Side { on, key: groups.key(shape), terms }
+        [(all, in_answer.unwrap_or(kept)), (shown, lowering.live(shown))].map(|(view, on)| Side {
+            on,
+            key: lowering.columns(view, copied.iter().copied()),
+            terms: vec![],
         });
-    shape.require_match("the answer has the groups that are shown", &left, &right);
+    lowering.shape.require_match("the answer has the rows that are shown", &left, &right);
 
     if let Some(before) = before {
-        require_skipped(shape, before, plan.offset, count > 0);
+        require_skipped(&mut lowering.shape, statement, before, ending.offset, count > 0);
     }
-    if count == 0 || plan.order.is_empty() || before.or(after).is_none() {
+    if count == 0 || ending.order.is_empty() || in_answer.is_none() {
         return;
     }
-    let (own, of_answer) = (all.place(shape), shown.place(shape));
+    let [own, of_answer] = [all, shown].map(|view| lowering.place(view, ending, rows));
+    let shape = &mut lowering.shape;
     if let Some(before) = before {
         let first = place_of_row(shape, &of_answer, 0, frame);
-        shape.require_ordered("no group that OFFSET skips comes later", before, &own, &first);
+        shape.require_ordered("no row that OFFSET skips comes later", before, &own, &first);
     }
     if let Some(after) = after {
         let last = place_of_row(shape, &of_answer, count - 1, frame);
-        shape.require_ordered("no group that LIMIT cuts comes earlier", after, &last, &own);
+        shape.require_ordered("no row that LIMIT cuts comes earlier", after, &last, &own);
     }
 }
 
-/// Requires that `offset` groups are `before` the answer, or at most so many if it has no rows.
-fn require_skipped(shape: &mut Shape, before: Wire, offset: u64, has_rows: bool) {
+/// Requires that `offset` rows are `before` the answer, or at most so many if it has no rows.
+fn require_skipped(shape: &mut Shape, statement: usize, before: Wire, offset: u64, has_rows: bool) {
     let offset = offset.min(shape.frames[shape.frame_of(before)].size as u64);
     let bits = if has_rows { 0 } else { BigInt::from(offset).bits() };
     let lacking = shape.natural(TOP, bits, move |witness, _| {
-        let skipped = witness.knowledge.groups.iter().filter(|group| group.1.fate == Fate::Before);
-        vec![BigInt::from(offset) - skipped.count()]
+        let fates = witness.knowledge.solution().cuts[statement].fates.iter();
+        vec![BigInt::from(offset) - fates.filter(|fate| **fate == Fate::Before).count()]
     });
     let excess = shape.int_shift(&lacking, -BigInt::from(offset));
     let excess = shape.residue(&excess);
-    shape.require_sum("OFFSET skips as many groups as it says", [before, excess]);
+    shape.require_sum("OFFSET skips as many rows as it says", [before, excess]);
 }
 
 /// The place of one row of a public frame, on every row of `frame`.
@@ -95,11 +114,7 @@ fn place_of_row(shape: &mut Shape, place: &Place, row: usize, frame: FrameId) ->
     let sides = [shape.product(picked, original), shape.negated(copied)];
     shape.require_sum("a threshold is the place of a row of the answer", sides);
 
-    let spread = |shape: &mut Shape, wire| shape.product(wire, shape.live(frame));
-    secret
-        .iter()
-        .map(|it| it.each_ref().map(|number| shape.carried(frame, number, spread)))
-        .collect()
+    secret.iter().map(|it| it.each_ref().map(|number| shape.spread(frame, number))).collect()
 }
 
 #[cfg(all(test, feature = "prover"))]
@@ -112,9 +127,9 @@ mod tests {
         sql::{ANSWER, Story, number},
     };
 
-    const FATE: [&str; 1] = ["a group has a fate just if HAVING keeps it"];
-    const SKIPS: [&str; 1] = ["OFFSET skips as many groups as it says"];
-    const SHOWN: [&str; 1] = ["the answer has the groups that are shown"];
+    const FATE: [&str; 1] = [super::FATE];
+    const SKIPS: [&str; 1] = ["OFFSET skips as many rows as it says"];
+    const SHOWN: [&str; 1] = ["the answer has the rows that are shown"];
 
     /// `HAVING` drops Cy, and leaves Di, Bo, Ann and Ed in that order.
     fn story(cut: &str) -> Story {
@@ -126,9 +141,14 @@ mod tests {
     #[test]
     fn having_can_neither_lose_a_group_nor_gain_one() {
         assert_eq!(story("").showing(&["Di", "Bo", "Ann", "Ed"], &[]).broken(&[]), NONE);
-        assert_eq!(story("").showing(&["Di", "Ann", "Ed"], &[("Bo", Dropped)]).broken(&[]), FATE);
+        let all = ["Di", "Bo", "Ann", "Cy", "Ed"];
         assert_eq!(story("").showing(&["Di", "Ann", "Ed"], &[]).broken(&[]), SHOWN);
-        assert_eq!(story("").showing(&["Di", "Bo", "Ann", "Cy", "Ed"], &[]).broken(&[]), FATE);
+        assert_eq!(story("").showing(&all, &[]).broken(&[]), SHOWN);
+        assert_eq!(
+            story("LIMIT 3").showing(&["Di", "Ann", "Ed"], &[("Bo", Dropped)]).broken(&[]),
+            FATE
+        );
+        assert_eq!(story("LIMIT 5").showing(&all, &[]).broken(&[]), FATE);
 
         let mut whole = Story::of("SELECT sum(pay) FROM t HAVING count(*) > 1");
         whole.rows.clear();
@@ -139,17 +159,15 @@ mod tests {
     fn a_row_of_the_answer_has_the_sums_of_its_group() {
         let mut story = story("LIMIT 9");
         story.rows[3][1] = number(4);
-        assert_eq!(story.broken(&[lie(story.hints(ANSWER)[1], 4).on_row(3)]), SHOWN);
+        assert_eq!(story.broken(&[lie(story.hints(ANSWER)[0], 4).on_row(3)]), SHOWN);
     }
 
     #[test]
     fn a_group_cannot_be_shown_in_two_rows() {
         let mut story = Story::of("SELECT sum(pay) FROM t GROUP BY name HAVING sum(pay) = 120");
-        story.rows = vec![vec![number(50)], vec![number(70)]];
-        story.knowledge.shown = vec![story.place("Bo"); 2];
-        let hints = story.hints(ANSWER);
-        let halves = [lie(hints[1], 1), lie(hints[2], 50).on_row(0), lie(hints[2], 70).on_row(1)];
-        assert_eq!(story.broken(&halves), SHOWN);
+        story.rows = vec![vec![number(120)]; 2];
+        story.cut().shown = vec![story.place("Bo"); 2];
+        assert_eq!(story.broken(&[]), SHOWN);
     }
 
     #[test]
@@ -157,7 +175,7 @@ mod tests {
         assert_eq!(story("LIMIT 2").showing(&["Di", "Bo"], &[]).broken(&[]), NONE);
         assert_eq!(story("LIMIT 2").showing(&["Di"], &[("Bo", After)]).broken(&[]), FATE);
         let passed_over = story("LIMIT 2").showing(&["Di", "Ann"], &[("Bo", After)]);
-        assert_eq!(passed_over.broken(&[]), ["no group that LIMIT cuts comes earlier"]);
+        assert_eq!(passed_over.broken(&[]), ["no row that LIMIT cuts comes earlier"]);
         // The place descends, so it is minus the sum.
         let threshold = lie(*passed_over.hints(TOP).last().unwrap(), -121);
         assert_eq!(
@@ -173,7 +191,7 @@ mod tests {
         assert_eq!(page().showing(&["Di", "Bo"], &[("Ann", After)]).broken(&[]), SKIPS);
         assert_eq!(page().showing(&["Ann", "Ed"], &[("Bo", Before)]).broken(&[]), SKIPS);
         let last_skipped = page().showing(&["Di", "Bo"], &[("Ann", After), ("Ed", Before)]);
-        assert_eq!(last_skipped.broken(&[]), ["no group that OFFSET skips comes later"]);
+        assert_eq!(last_skipped.broken(&[]), ["no row that OFFSET skips comes later"]);
 
         assert_eq!([story("OFFSET 4").broken(&[]), story("OFFSET 7").broken(&[])], [NONE; 2]);
         assert_eq!(story("OFFSET 3").showing(&[], &[("Ed", Before)]).broken(&[]), SKIPS);

@@ -8,10 +8,21 @@ use hs_curve::{Scalar, traits::*};
 use super::{Int, matching::Side, order::previous};
 use crate::argument::shape::{Shape, TOP};
 
-/// The server lists the rows by ascending `key`. **The caller answers for its bounds**, without
-/// which a chain could go round the field.
+/// Whether a chain of so many `rows` could rise all the way round the field.
+pub(crate) fn may_wrap(key: &[Int], rows: usize) -> bool {
+    key.iter().any(|part| !Int::fit(&part.bounds.scaled(&rows.into())))
+}
+
+/// The server lists the rows by ascending `key`. If that [`may_wrap`], **the caller answers for
+/// its bounds**.
 pub(crate) fn require_distinct(shape: &mut Shape, key: &[Int]) {
     let frame = key[0].frame;
+    if shape.frames[frame].size <= 1 {
+        return;
+    }
+    // A part with one value tells no two rows apart, and bounds alone would decide its sign.
+    let key = Vec::from_iter(key.iter().filter(|part| part.bounds.lo < part.bounds.hi));
+    assert!(!key.is_empty(), "a frame has no more rows than keys");
     let first = shape.bit(frame, |_, rows| rows.map(|row| row == 0).collect());
     let last = shape
         .bit(frame, move |witness, rows| rows.map(|row| row + 1 == witness.rows(frame)).collect());
@@ -23,7 +34,7 @@ pub(crate) fn require_distinct(shape: &mut Shape, key: &[Int]) {
     let smaller: Vec<_> = key.iter().map(|part| previous(shape, part)).collect();
     let mut side = |end, key: &[Int]| {
         let key = key.iter().map(|part| shape.residue(part)).collect();
-        Side { on: shape.not(end), key, terms: vec![shape.live(frame)] }
+        Side { on: shape.not(end), key, terms: vec![] }
     };
     let (named, naming) = (side(last, &key), side(first, &smaller));
     shape.require_match("each key but the last is named once", &named, &naming);

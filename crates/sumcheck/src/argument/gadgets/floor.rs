@@ -7,16 +7,13 @@ use super::Int;
 use crate::argument::{shape::Shape, witness::Witness};
 
 impl Shape {
-    /// `⌊top/bottom⌋`, which is within `bounds`, for `top ≥ 0` and `bottom > 0`. It is the `q` with
+    /// `⌊top/bottom⌋`, which is within `bounds`, for `bottom > 0`. It is the `q` with
     /// `0 ≤ top − q·bottom < bottom`.
     pub fn floor(&mut self, top: &Int, bottom: &Int, bounds: &Bounds) -> Int {
         let operands = [top.clone(), bottom.clone()];
         let quotient = self.bounded(top.frame, bounds, move |witness: &Witness<'_>, rows| {
             let [tops, bottoms] = operands.each_ref().map(|it| it.values(witness, rows.clone()));
-            tops.iter()
-                .zip(&bottoms)
-                .map(|(top, bottom)| top.checked_div(bottom).unwrap_or_default())
-                .collect()
+            tops.iter().zip(&bottoms).map(|(top, bottom)| divided_down(top, bottom)).collect()
         });
         let whole = self.int_mul(&quotient, bottom);
         let remainder = self.int_sub(top, &whole);
@@ -39,13 +36,21 @@ impl Shape {
 
     /// Requires `0 ≤ remainder < step`.
     fn require_below(&mut self, remainder: &Int, step: &Int) {
-        let bits = step.bounds.hi.bits();
+        let bits = BigInt::bits(&(&step.bounds.hi - 1));
         let short = self.natural(step.frame, bits, remainder.hint(|it| it));
         self.require_equal("a floor is not too high", remainder, &short);
+        if short.bounds.hi < step.bounds.lo {
+            return;
+        }
         let room = self.int_sub(step, &short);
         let room = self.int_shift(&room, -1);
         self.require_natural("a floor is not too low", &room, bits);
     }
+}
+
+fn divided_down(top: &BigInt, bottom: &BigInt) -> BigInt {
+    let shifted = if *top < BigInt::ZERO { top - bottom + 1 } else { top.clone() };
+    shifted.checked_div(bottom).unwrap_or_default()
 }
 
 #[cfg(all(test, feature = "prover"))]

@@ -59,7 +59,12 @@ impl Int {
 
     /// Whether it is one number of the field.
     pub fn fits(&self) -> bool {
-        self.bounds.bits() <= MOST_BITS
+        Self::fit(&self.bounds)
+    }
+
+    /// Whether any integer within these bounds is.
+    pub fn fit(bounds: &Bounds) -> bool {
+        bounds.bits() <= MOST_BITS
     }
 
     fn longest_limb(&self) -> u64 {

@@ -12,16 +12,17 @@ use crate::argument::shape::{Challenge, Gate, Shape, Wire};
 
 /// Some rows of a frame.
 pub(crate) struct Side {
-    /// 1 on those rows, and **0 on all others, real or not**.
+    /// How often each row counts, and **0 on all others, real or not**.
     pub on: Wire,
     pub key: Vec<Wire>,
+    /// With none, there is the one term 1.
     pub terms: Vec<Wire>,
 }
 
 impl Shape {
     /// Requires that for every key, each term has the same sum on both sides.
     pub fn require_match(&mut self, name: &'static str, left: &Side, right: &Side) {
-        assert_eq!((left.key.len(), left.terms.len()), (right.key.len(), right.terms.len()));
+        assert_eq!(left.key.len(), right.key.len());
         let (left, right) = (self.fractions(left), self.fractions(right));
         let right = self.negated(right);
         self.require_sum(name, [left, right]);
@@ -43,6 +44,9 @@ impl Shape {
         let error = self
             .linear(frame, [(Scalar::ONE, by_pole), (-Scalar::ONE, by_key), (-Scalar::ONE, *on)]);
         self.require_zero("a row's weight is that of its key", error);
+        if terms.is_empty() {
+            return weight;
+        }
         let terms = self.fold(frame, Challenge::Term, terms);
         self.product(weight, terms)
     }
@@ -60,9 +64,8 @@ mod tests {
 
     /// Matches the keys 0, 2 and 0, whose terms are 1, 2 and 3, with these.
     fn against(keys: &'static [u64], sums: &'static [u64], lies: &[Lie]) -> Vec<&'static str> {
-        let (mut shape, mut knowledge) = (Shape::new(), Knowledge::default());
-        knowledge.groups.resize(keys.len(), Default::default());
-        let frames = [shape.frame(Rows::Groups, 300), shape.frame(Rows::Public, 3)];
+        let (mut shape, knowledge) = (Shape::new(), Knowledge::of_rows(keys.len()));
+        let frames = [shape.frame(Rows::Hidden(0), 300), shape.frame(Rows::Public, 3)];
         let [right, left] = [(frames[0], keys, sums), (frames[1], &[0, 2, 0], &[1, 2, 3])].map(
             |(frame, keys, terms)| {
                 let [key, terms] =

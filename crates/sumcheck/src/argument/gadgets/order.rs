@@ -3,10 +3,12 @@
 //! A row's place is a list of fractions with positive denominators. Two places are compared by the
 //! first fraction in which they differ, and two fractions by multiplying across.
 
-use hs_query::Bounds;
+use hs_core::BigInt;
+use hs_query::{Bounds, Value, plan::Ending};
 
 use super::{Int, matching::Side};
 use crate::argument::{
+    lowering::{Lowering, ViewId},
     shape::{FrameId, Shape, Wire},
     witness::Held,
 };
@@ -68,6 +70,36 @@ impl Shape {
         let limbs = number.limbs.iter().map(&mut carry).collect();
         Int { frame, limbs, bounds: number.bounds.or_zero() }
     }
+
+    /// A `secret` of the top frame, on every real row of another.
+    pub fn spread(&mut self, frame: FrameId, secret: &Int) -> Int {
+        self.carried(frame, secret, |shape, wire| shape.product(wire, shape.live(frame)))
+    }
+}
+
+impl Lowering<'_> {
+    /// Each row's place by `ORDER BY`. Hidden text has the place that the verifier gives it among the
+    /// `rows` of the answer, which the view must then have.
+    pub fn place(&mut self, view: ViewId, ending: &Ending, rows: &[Vec<Value>]) -> Place {
+        let (frame, mut place) = (self.views[view].frame, Place::new());
+        for (index, key) in ending.order.iter().enumerate() {
+            if key.ascending.is_empty() {
+                let ranks = ending.places(index, rows).expect("hidden text is printed");
+                let ranks = Vec::from_iter(ranks.into_iter().map(BigInt::from));
+                place.push([
+                    self.shape.int_public(frame, &ranks),
+                    self.shape.int_constant(frame, &1.into()),
+                ]);
+            }
+            for fraction in &key.ascending {
+                place.push(fraction.map(|wire| {
+                    let number = self.int(view, wire);
+                    self.shape.compact(&number)
+                }));
+            }
+        }
+        place
+    }
 }
 
 /// Advice that the server sets to `number` on the row before, or on the first row to itself.
@@ -101,11 +133,7 @@ pub(crate) fn require_sorted(shape: &mut Shape, frame: FrameId, place: &Place) {
         let on =
             shape.public(frame, (0..size).map(|row| u64::from(row != without).into()).collect());
         let number = shape.public(frame, (0..size).map(|row| (row + shift).into()).collect());
-        Side {
-            on,
-            key: [number].into_iter().chain(limbs(place)).collect(),
-            terms: vec![shape.live(frame)],
-        }
+        Side { on, key: [number].into_iter().chain(limbs(place)).collect(), terms: vec![] }
     };
     let (handing, taking) = (side(size - 1, 1, place), side(0, 0, &before));
     shape.require_match("a row has the place of the one before", &handing, &taking);
@@ -157,7 +185,7 @@ mod tests {
             Story::of("SELECT name FROM t GROUP BY name HAVING count(*) > 1 ORDER BY avg(pay)");
         assert_eq!(story.broken(&[]), NONE);
         story.rows.swap(1, 2);
-        story.knowledge.shown.swap(1, 2);
+        story.cut().shown.swap(1, 2);
         assert_eq!(story.broken(&[]), ["the rows are in order"]);
     }
 }

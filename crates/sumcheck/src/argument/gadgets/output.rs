@@ -1,34 +1,36 @@
-//! That each output of a group is the one that the answer prints.
+//! That each output of a row is the one that the answer prints.
 //!
-//! The answer has a fraction `p/q` in lowest terms, and the group has `a/b` with `b ≠ 0`. So
+//! The answer has a fraction `p/q` in lowest terms, and the row has `a/b` with `b ≠ 0`. So
 //! `a·q = b·p` shows it, and shows neither `a` nor `b`. That equation must hold over the integers:
 //! in the field, a long enough `q` meets it for any fraction. For NULL, `p` and `q` are 0.
 
 use hs_core::BigInt;
-use hs_query::Value;
+use hs_query::{Value, plan::Ending};
 
-use crate::argument::{lowering::Groups, shape::Shape};
+use crate::argument::lowering::{Lowering, ViewId};
 
-/// `rows` has one for each row of the groups' frame, and has passed `Query::rows`.
-pub(crate) fn require_outputs(shape: &mut Shape, groups: &mut Groups<'_>, rows: &[Vec<Value>]) {
-    let (plan, frame) = (groups.plan, groups.frame);
-    // A key that is printed is a public column already.
-    let computed =
-        plan.outputs.iter().enumerate().filter(|it| !plan.printed_keys.contains(&Some(it.0)));
-    for (index, output) in computed {
-        let fraction = |row: &Vec<Value>| {
-            plan.fraction(output, &row[index]).expect("the row was checked").into()
-        };
+/// `rows` has one for each row of the view, and has passed `Query::results`.
+pub(crate) fn require_outputs(
+    lowering: &mut Lowering<'_>,
+    view: ViewId,
+    ending: &Ending,
+    rows: &[Vec<Value>],
+) {
+    let frame = lowering.views[view].frame;
+    for (index, output) in ending.outputs.iter().enumerate() {
+        let defined = lowering.column(view, output.defined);
+        let (a, b) = (lowering.int(view, output.top), lowering.int(view, output.bottom));
+        let shape = &mut lowering.shape;
+        let fraction =
+            |row: &Vec<Value>| output.fraction(&row[index]).expect("the row was checked").into();
         let (tops, bottoms): (Vec<BigInt>, Vec<BigInt>) = rows.iter().map(fraction).unzip();
 
         let printed = bottoms.iter().map(|bottom| u64::from(*bottom != BigInt::ZERO).into());
-        let (printed, defined) =
-            (shape.public(frame, printed.collect()), groups.bit(shape, output.defined));
+        let printed = shape.public(frame, printed.collect());
         let difference = shape.sub(defined, printed);
         shape.require_zero("an output is NULL just if it is printed so", difference);
 
         let (p, q) = (shape.int_public(frame, &tops), shape.int_public(frame, &bottoms));
-        let (a, b) = (groups.int(shape, output.top), groups.int(shape, output.bottom));
         let (left, right) = (shape.int_mul(&a, &q), shape.int_mul(&b, &p));
         shape.require_equal("an output is as it is printed", &left, &right);
     }

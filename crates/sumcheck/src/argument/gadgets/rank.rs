@@ -10,61 +10,106 @@
 
 use hs_core::BigInt;
 use hs_curve::{Scalar, signed, traits::*};
-use hs_query::{
-    Bounds, Digits, Input,
-    plan::{Plan, Rank, Ranked},
-};
+use hs_query::{Digits, Input, plan::Rank};
 
-use super::Int;
 use crate::argument::{
-    knowledge::Listing,
-    lowering::{Groups, TableRows},
-    shape::{Shape, TOP, Wire},
-    witness::Witness,
+    lowering::{Lowering, PlanWire, ViewId},
+    shape::{TOP, Wire},
 };
 
-/// One order statistic in one frame.
+/// An order statistic of some groups.
+#[derive(Clone, Copy)]
+pub(crate) struct Statistic<'a> {
+    pub groups: ViewId,
+    /// The rows that it takes.
+    pub source: ViewId,
+    /// Its input in the groups' circuit.
+    pub wire: PlanWire,
+    pub rank: &'a Rank,
+}
+
+/// What ties an order statistic to its rows.
 pub(crate) struct Counts {
-    /// `m`, which means nothing in a group that has no cells to take.
-    pub cell: Wire,
-    /// On a table, 1 where a cell that counts is below `m`, and where it is not above. For a
-    /// group, their sums.
-    pub terms: [Wire; 2],
+    /// `m` on each row and in each group, if those must be matched.
+    pub key: Option<[Wire; 2]>,
+    /// On each row, how often it counts if it is below `m`, and if it is not above.
+    pub of_rows: [Wire; 2],
+    /// Advice for the sums of those.
+    pub of_groups: [Wire; 2],
 }
 
-fn bounds(plan: &Plan, rank: &Rank) -> Bounds {
-    let column = &plan.schema().columns()[rank.column];
-    Bounds::new(column.min, column.max).or_zero()
-}
+/// Requires that `m` has its rank in each group that has values to take, and is 0 in any other.
+pub(crate) fn require_rank(lowering: &mut Lowering<'_>, statistic: Statistic<'_>) -> Counts {
+    let Statistic { groups, source, wire, rank } = statistic;
+    let (cell, count) = (lowering.column(groups, wire), lowering.int(groups, rank.count));
+    let empty = lowering.shape.is_zero(&count);
+    let (defined, stray) = (lowering.shape.not(empty), lowering.shape.mul(empty, cell));
+    lowering.shape.require_zero("an order statistic of nothing is 0", stray);
 
-fn ranked(witness: &Witness<'_>, listing: Listing, row: usize, index: usize) -> Option<Ranked> {
-    witness.knowledge.listed(listing, row)?.1.ranks[index]
-}
+    let of = lowering.views[groups].of;
+    let of_groups = [0, 1].map(|side| {
+        lowering.given(groups, move |knowledge| {
+            &knowledge.solution().frames[of].ranks[&wire].counts[side]
+        })
+    });
+    let [by_count, by_before, offset] = rank.beyond.each_ref().map(|it| &it.0);
+    let sides = [("few enough cells are less", 1, 0), ("enough cells are not greater", -1, -1)];
+    for (before, (name, sign, shift)) in of_groups.into_iter().zip(sides) {
+        let shape = &mut lowering.shape;
+        let (before, one) = (shape.int(before, count.bounds.or_zero()), shape.int_of_bit(defined));
+        // With no cells, both counts are 0 too, and so is this.
+        let terms =
+            [(by_count * sign, &count), (by_before * sign, &before), (offset * sign + shift, &one)];
+        let room = shape.int_sum(count.frame, &terms);
+        shape.require_natural(name, &room, room.bounds.hi.bits());
+    }
 
-/// Advice for the cell of order statistic `index` of each group.
-pub(crate) fn given_cell(shape: &mut Shape, groups: &Groups<'_>, index: usize) -> Int {
-    let listing = groups.listing;
-    let cell = move |witness: &Witness<'_>, row| {
-        signed(ranked(witness, listing, row, index).map_or(0, |it| it.cell))
+    let (key, sides) = match (count.frame, rank.column) {
+        (TOP, Some(column)) => {
+            let (spelled, sides) = against_digits(lowering, statistic, column);
+            let spelled = lowering.shape.mul(defined, spelled);
+            let difference = lowering.shape.sub(cell, spelled);
+            lowering.shape.require_zero("hidden digits spell their cell", difference);
+            (None, sides)
+        }
+        (TOP, None) => {
+            let told = lowering.shape.product(cell, lowering.live(source));
+            (None, against_told(lowering, statistic, told))
+        }
+        _ => {
+            let told = lowering
+                .given(source, move |knowledge| &knowledge.solution().frames[of].ranks[&wire].told);
+            (Some([told, cell]), against_told(lowering, statistic, told))
+        }
     };
-    let cell = shape.given(groups.frame, cell);
-    shape.int(cell, bounds(groups.plan, &groups.plan.ranks()[index]))
+    let counted = lowering.column(source, rank.counted);
+    Counts { key, of_rows: sides.map(|bit| lowering.shape.mul(counted, bit)), of_groups }
 }
 
-/// Compares each row with the `m` of the one group, whose frame is [`TOP`].
-pub(crate) fn against_one(shape: &mut Shape, rows: &mut TableRows<'_>, index: usize) -> Counts {
-    let rank = &rows.plan.ranks()[index];
-    let (column, frame) = (&rows.plan.schema().columns()[rank.column], rows.frame);
+/// Compares each cell of a column with the `m` of the one group. Returns the `m` that it is compared
+/// with, and the bits for a cell that is below and one that is not above.
+fn against_digits(
+    lowering: &mut Lowering<'_>,
+    statistic: Statistic<'_>,
+    index: usize,
+) -> (Wire, [Wire; 2]) {
+    let Statistic { groups, source, wire, .. } = statistic;
+    let (column, frame) =
+        (&lowering.plan.schemas[source].columns()[index], lowering.views[source].frame);
     let digits = Digits::of(column);
-    let mut cell = vec![(signed(column.min), shape.live(TOP))];
+    let mut cell = vec![(signed(column.min), lowering.shape.live(TOP))];
     // Whether `x ≥ m` and whether `x > m`, going by the digits so far.
     let mut beyond: Option<[Wire; 2]> = None;
 
     for position in 0..digits.count() {
+        let step =
+            |least: u32| Input::Digit { column: index, position, set: 0xffff >> least << least };
+        let steps: Vec<_> = (0..16).map(|least| lowering.signed(source, step(least))).collect();
+        let shape = &mut lowering.shape;
         let is_digit = |digit: usize| {
-            let own = move |it: Ranked| digits.at(Some(it.cell), position);
             shape.bit(TOP, move |witness, _| {
-                vec![ranked(witness, Listing::All, 0, index).map_or(0, own) == digit]
+                let cell = witness.knowledge.solution().frames[groups].inputs[&wire].get(0);
+                vec![digits.at(Some(cell.try_into().unwrap_or(0)), position) == digit]
             })
         };
         let chosen: Vec<_> = (0..16).map(is_digit).collect();
@@ -75,12 +120,6 @@ pub(crate) fn against_one(shape: &mut Shape, rows: &mut TableRows<'_>, index: us
             (0..).zip(&chosen).map(|(digit, &bit)| (Scalar::from(digit << (4 * position)), bit)),
         );
 
-        let step = |least: u32| Input::Digit {
-            column: rank.column,
-            position,
-            set: 0xffff >> least << least,
-        };
-        let steps: Vec<_> = (0..16).map(|least| rows.signed(shape, step(least))).collect();
         let [at_least, above] = [0, 1].map(|shift| {
             let terms = chosen
                 .iter()
@@ -98,25 +137,15 @@ pub(crate) fn against_one(shape: &mut Shape, rows: &mut TableRows<'_>, index: us
         }));
     }
 
-    let (passing, counted) = (rows.wire(shape, rank.passing), rows.wire(shape, rank.counted));
-    let terms = beyond.expect("a column with steps has a digit").map(|beyond| {
-        let beyond = shape.mul(passing, beyond);
-        shape.sub(counted, beyond)
-    });
-    Counts { cell: shape.linear(TOP, cell), terms }
+    let sides = beyond.expect("a column with steps has a digit").map(|it| lowering.shape.not(it));
+    (lowering.shape.linear(TOP, cell), sides)
 }
 
-/// Compares each row with advice for the `m` of its group. The caller makes that part of its key.
-pub(crate) fn against_own(shape: &mut Shape, rows: &mut TableRows<'_>, index: usize) -> Counts {
-    let (rank, keys, frame) = (&rows.plan.ranks()[index], rows.plan.keys().to_vec(), rows.frame);
-    let cell = shape.given(frame, move |witness, row| {
-        let key: Vec<_> =
-            keys.iter().map(|&column| witness.knowledge.tables[0].cells(column).get(row)).collect();
-        let ranked = witness.knowledge.group_of(&key).and_then(|group| group.ranks[index]);
-        signed(ranked.map_or(0, |it| it.cell))
-    });
-    let own = rows.signed(shape, Input::Value(rank.column));
-    let [own, told] = [own, cell].map(|wire| shape.int(wire, bounds(rows.plan, rank)));
+/// The same bits, where each row is `told` its `m`.
+fn against_told(lowering: &mut Lowering<'_>, statistic: Statistic<'_>, told: Wire) -> [Wire; 2] {
+    let own = lowering.int(statistic.source, statistic.rank.value);
+    let (shape, frame) = (&mut lowering.shape, own.frame);
+    let told = shape.int(told, own.bounds.or_zero());
     let difference = shape.int_sub(&own, &told);
     let at_least = shape.not_negative(&difference);
 
@@ -126,51 +155,14 @@ pub(crate) fn against_own(shape: &mut Shape, rows: &mut TableRows<'_>, index: us
     let fault = shape.mul(equal, difference);
     shape.require_zero("a cell that is called equal is equal", fault);
 
-    let (counted, less) = (rows.wire(shape, rank.counted), shape.not(at_least));
-    let at_most = shape.add(less, equal);
-    Counts { cell, terms: [less, at_most].map(|bit| shape.mul(counted, bit)) }
-}
-
-/// Requires that `cell` has its rank in each group that has cells to take, and adds it to the
-/// groups' ranks. Returns the advice for the two counts, which the caller ties to the rows.
-pub(crate) fn require_rank(
-    shape: &mut Shape,
-    groups: &mut Groups<'_>,
-    index: usize,
-    cell: Wire,
-) -> [Wire; 2] {
-    let (plan, frame, listing) = (groups.plan, groups.frame, groups.listing);
-    let (rank, rows) = (&plan.ranks()[index], plan.schema().rows());
-    let counts = [|it: Ranked| it.below, |it: Ranked| it.at_most].map(|count| {
-        shape.given(frame, move |witness, row| {
-            (ranked(witness, listing, row, index).map_or(0, count) as u64).into()
-        })
-    });
-
-    let count = groups.int(shape, rank.count);
-    let empty = shape.is_zero(&count);
-    let defined = shape.not(empty);
-    let [by_count, by_before, offset] = rank.position.beyond();
-    let sides = [("few enough cells are less", 1, 0), ("enough cells are not greater", -1, -1)];
-    for (before, (name, sign, shift)) in counts.into_iter().zip(sides) {
-        let (before, one) = (shape.int(before, Bounds::new(0, rows)), shape.int_of_bit(defined));
-        // With no cells, both counts are 0 too, and so is this.
-        let terms = [
-            (&by_count * sign, &count),
-            (&by_before * sign, &before),
-            (&offset * sign + shift, &one),
-        ];
-        let room = shape.int_sum(frame, &terms);
-        shape.require_natural(name, &room, room.bounds.hi.bits());
-    }
-
-    let cell = shape.mul(defined, cell);
-    groups.ranks.push(shape.int(cell, bounds(plan, rank)));
-    counts
+    let less = shape.not(at_least);
+    [less, shape.add(less, equal)]
 }
 
 #[cfg(all(test, feature = "prover"))]
 mod tests {
+    use hs_query::plan::Vector;
+
     use super::*;
     use crate::tests::{
         forge::{NONE, lie},
@@ -182,12 +174,16 @@ mod tests {
     const TALLY: [&str; 1] = ["each group has the sums of its rows"];
 
     /// Says that the middle of Ann's 10, 20 and 30 is `cell`, with these counts.
-    fn middle(grouped: bool, cell: i64, below: usize, at_most: usize) -> Story {
+    fn middle(grouped: bool, cell: i64, below: i64, at_most: i64) -> Story {
         let clause = if grouped { "GROUP BY name" } else { "" };
         let mut story = Story::of(&format!(
             "SELECT quantile_disc(pay, 0.5) FROM t WHERE name = 'Ann' {clause}"
         ));
-        story.knowledge.groups[0].1.ranks[0] = Some(Ranked { cell, below, at_most });
+        let solved = &mut story.solution.frames[1];
+        let (&wire, ranked) = solved.ranks.iter_mut().next().unwrap();
+        ranked.counts = [below, at_most].map(|count| Vector::Short(vec![count]));
+        ranked.told = Vector::Short(vec![cell; 3]);
+        story.set(1, wire, 0, cell);
         story.rows[0][0] = number(cell);
         story
     }
@@ -218,9 +214,23 @@ mod tests {
     #[test]
     fn a_hidden_digit_is_one_digit() {
         // With the low digits 4 and 15 at once, the rows are compared with 0x14, and `m` is 0x23.
-        let mut story = middle(false, 0x14, 1, 2);
-        story.rows[0][0] = number(0x23);
-        let lies = [lie(story.hints(TOP)[1 + 15], 1)];
+        let story = middle(false, 0x23, 1, 2);
+        let bits = story.hints(TOP);
+        let first = bits.len() - 32;
+        let lies = [(3, 0), (4, 1), (15, 1), (16 + 2, 0), (16 + 1, 1)]
+            .map(|(bit, it)| lie(bits[first + bit], it));
         assert_eq!(story.broken(&lies), ["a hidden digit has one value"]);
+        assert_eq!(
+            story.broken(&[&lies[..2], &lies[3..]].concat()),
+            ["hidden digits spell their cell"]
+        );
+    }
+
+    #[test]
+    fn an_order_statistic_of_nothing_is_zero() {
+        let mut story = Story::of("SELECT max(pay + 1) FROM t WHERE pay > 200");
+        let wire = *story.solution.frames[1].ranks.keys().next().unwrap();
+        story.set(1, wire, 0, 7);
+        assert_eq!(story.broken(&[]), ["an order statistic of nothing is 0"]);
     }
 }

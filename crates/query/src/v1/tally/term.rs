@@ -6,10 +6,11 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{filter::RowCircuit, nested};
+use super::filter::RowCircuit;
 use crate::{
     Bounds, Error, Expression, Input, Kind, Predicate, Wire,
     circuit::{ONE, ZERO, small},
+    error::nested,
 };
 
 /// A number on each row, which is `unit·wire` where it is not NULL.

@@ -1,0 +1,67 @@
+//! What a proof will cost, before it is made.
+
+use hs_core::{Error, Limits};
+use hs_query::{Answer, Query};
+
+use crate::{
+    Sumcheck,
+    argument::{Stages, shape::Gate, shape_of},
+    keys::CHUNK,
+    parameters::Layout,
+    witness::{POINT_BYTES, SCALAR_BYTES},
+};
+
+/// In one pairing's time: products of a sum-check, numbers of advice committed, and points read by a
+/// verifier. They are fitted to the benchmark's queries of TPC-H, on one thread under `avx2`.
+const PRODUCTS_PER_PAIRING: u64 = 40_000;
+const ADVICE_PER_PAIRING: u64 = 2_000;
+const POINTS_PER_PAIRING: u64 = 10;
+
+/// The size of a proof, and a rough guess of its times.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The bytes of its messages. A file adds the answer, and each table's description and certificate.
+    pub proof_bytes: u64,
+    /// The most numbers that the server commits to.
+    pub advice: u64,
+    /// Those of the sum-check.
+    pub rounds: usize,
+    /// That of the sum-check.
+    pub degree: usize,
+    /// The server's time on one thread, in pairings. Few rows that pass a filter make it less.
+    pub eval_pairings: u64,
+    /// The verifier's.
+    pub verify_pairings: u64,
+}
+
+impl Sumcheck {
+    /// That of proving `answer`, under a key for over 8,192 rows.
+    pub fn cost(&self, query: &Query, answer: &Answer) -> Result<Cost, Error> {
+        let rows = query.schemas().iter().map(|schema| schema.rows()).fold(1 << 20, usize::max);
+        let layout = Layout::of_key(&Limits::new(rows, 0..=1))?;
+        let stages = Stages::new(shape_of(query.plan(), &query.results(answer)?), layout);
+        let (shape, counter) = (&stages.shape, stages.counted()?);
+
+        let (mut advice, mut products) = (0, 0);
+        for node in stages.needed.iter().map(|&wire| &shape.nodes[wire]) {
+            let frame = &shape.frames[node.frame];
+            advice += if let Gate::Advice = node.gate { frame.size as u64 } else { 0 };
+            products += (frame.size * shape.nodes[frame.total].degree) as u64;
+        }
+        let pads = counter.early + counter.lengths.secrets + 1;
+        let chunks = pads.div_ceil(CHUNK);
+        let points = 2 * chunks + counter.lengths.points + stages.variables + 2;
+        let scalars = counter.lengths.secrets + pads + chunks + 3;
+        Ok(Cost {
+            proof_bytes: (points * POINT_BYTES + scalars * SCALAR_BYTES) as u64,
+            advice,
+            rounds: stages.rounds(),
+            degree: stages.degree,
+            eval_pairings: 10 + products / PRODUCTS_PER_PAIRING + advice / ADVICE_PER_PAIRING,
+            verify_pairings: 6
+                + 8 * query.schemas().len() as u64
+                + points as u64 / POINTS_PER_PAIRING,
+        })
+    }
+}

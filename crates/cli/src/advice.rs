@@ -57,9 +57,10 @@ fn advice(error: &Error) -> Option<String> {
         }
         Error::Limit(why) if why.ends_with("may have NULLs") => {
             "for weights, x[3] or a sum inside a sum, sign with --skip-missing in place of \
-             --keep-missing"
+             --keep-missing, or beside --all"
                 .into()
         }
+        Error::NotUnique { .. } => "mend the table, or leave out that --unique".into(),
         Error::WeightsMissing(_) => "give --weights".into(),
         Error::WeightsUnused(_) => "leave out --weights".into(),
         _ => return None,

@@ -2,34 +2,36 @@
 
 use hs_text::names::find_all;
 
+use crate::all::All;
 use crate::amount::is_amount;
-use crate::columns::{self, Cells};
+use crate::chosen::{Chosen, Context};
+use crate::columns::Type;
 use crate::error::{Error, Fault};
 use crate::layout::Layout;
 use crate::limits::Limit;
-use crate::missing::Markers;
 use crate::options::EmptyRows;
 use crate::request::{Missing, Request};
 use crate::row::{Role, Row};
-use crate::table::{Column, Kind, Table};
+use crate::table::Table;
 use crate::text::has_bad_byte;
 use crate::totals::{self, Edges};
 
-struct Chosen<'a> {
-    index: usize,
-    name: String,
-    cells: Box<dyn Cells + 'a>,
-    nulls: Vec<usize>,
-    /// Of the row in hand.
-    is_missing: bool,
+/// Where the cells go.
+enum Columns<'a> {
+    Chosen(Vec<Chosen<'a>>),
+    All(All<'a>),
 }
 
 /// The chosen cells of the rows read so far.
 pub struct Body<'a> {
     layout: &'a Layout,
     request: &'a Request,
-    markers: &'a Markers<'a>,
-    chosen: Vec<Chosen<'a>>,
+    /// The places in the file of the columns that are read, and the name of the first.
+    indices: Vec<usize>,
+    first_name: String,
+    columns: Columns<'a>,
+    /// Rows of data, skipped ones included.
+    rows: usize,
     /// Everything but the columns.
     table: Table,
     edges: Edges,
@@ -38,38 +40,38 @@ pub struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(
-        layout: &'a Layout,
-        request: &'a Request,
-        markers: &'a Markers<'a>,
-        point_is_usual: bool,
-    ) -> Result<Self, Error> {
-        let names = layout.names();
-        let mut indices =
-            find_all(request.selectors(), &names.iter().map(String::as_str).collect::<Vec<_>>())?;
-        if indices.is_empty() {
+    pub fn new(context: Context<'a>) -> Result<Self, Error> {
+        let Context { layout, request, .. } = context;
+        let owned = layout.names();
+        let names: Vec<_> = owned.iter().map(String::as_str).collect();
+        let mut indices = find_all(request.selectors(), &names)?;
+        if request.all {
+            indices = (0..names.len()).collect();
+        } else if indices.is_empty() {
             let first = usize::from(request.options.row_names && names.len() == 2);
             if names.len() > first + 1 {
-                return Err(Error::NoneChosen { names });
+                return Err(Error::NoneChosen { names: owned });
             }
             indices.push(first);
         }
-        if let Some(name) = indices.iter().map(|at| &names[*at]).find(|name| has_bad_byte(name)) {
+        if let Some(name) = indices.iter().map(|at| names[*at]).find(|name| has_bad_byte(name)) {
             let line = layout.header.as_ref().map_or(1, |header| header.line);
             return Err(Fault::Undecodable.at(line, name, name));
         }
-        let choose = |(place, index): (usize, usize)| Chosen {
-            index,
-            name: names[index].clone(),
-            cells: columns::for_place(place, request, point_is_usual),
-            nulls: Vec::new(),
-            is_missing: false,
+        let columns = if request.all {
+            Columns::All(All::new(context, &names)?)
+        } else {
+            // The column of a one-column file, which needs no choosing, holds numbers.
+            let typed = indices.iter().zip(request.types().chain([Type::Numbers]));
+            Columns::Chosen(typed.map(|(&at, holds)| Chosen::new(context, at, holds)).collect())
         };
         Ok(Body {
             layout,
             request,
-            markers,
-            chosen: indices.into_iter().enumerate().map(choose).collect(),
+            first_name: layout.name(indices[0]),
+            indices,
+            columns,
+            rows: 0,
             table: Table::new(Vec::new()),
             edges: Edges::default(),
             empty_line: None,
@@ -103,33 +105,37 @@ impl<'a> Body<'a> {
     /// For a row above the data, which is more often a title. Leaving out the header together with
     /// the first rows must not hide those rows from the count.
     fn is_shaped_like_data(&self, row: &Row) -> bool {
-        let is_value = |column: &Chosen| is_amount(row.cell(column.index));
+        let is_value = |&index: &usize| is_amount(row.cell(index));
         let fits = row.width() >= self.layout.width;
         match self.layout.header {
-            Some(_) => fits && self.chosen.iter().any(is_value),
-            None => fits || self.chosen.iter().any(is_value),
+            Some(_) => fits && self.indices.iter().any(is_value),
+            None => fits || self.indices.iter().any(is_value),
         }
     }
 
     /// The checks on a row as a whole.
     fn check_row(&self, row: &Row) -> Result<(), Error> {
-        let Request { options, limits, categories, public_categories, .. } = self.request;
-        let (line, kept) = (row.line, self.table.rows());
+        let Request { options, limits, .. } = self.request;
+        let (line, kept) = (row.line, self.rows - self.table.skipped);
         if let Some(line) = self.empty_line {
             return Err(Error::EmptyRow { line });
         }
         self.layout.check_width(row, options.short_rows)?;
-        if kept + self.table.skipped >= limits.rows {
+        if self.rows >= limits.rows {
             return Err(Limit::Rows.passed(limits.rows, Some(line)));
         }
-        if (kept + 1) * self.chosen.len() > limits.values {
+        let width = match &self.columns {
+            Columns::Chosen(chosen) => chosen.len(),
+            Columns::All(all) => all.width().max(row.used_width()),
+        };
+        if (kept + 1) * width > limits.values {
             return Err(Limit::Values.passed(limits.values, Some(line)));
         }
         if !options.keep_totals {
-            totals::check_label(row, &self.chosen[0].name)?;
+            totals::check_label(row, &self.first_name)?;
         }
         // A number would show these two faults by being none, but any text passes for a label.
-        if !(categories.is_empty() && public_categories.is_empty()) {
+        if self.request.may_have_labels() {
             if row.is_loosely_quoted && row.may_have_escapes {
                 return Err(Error::EscapedQuote { line });
             }
@@ -143,40 +149,22 @@ impl<'a> Body<'a> {
 
     fn push_data(&mut self, row: &Row) -> Result<(), Error> {
         self.check_row(row)?;
-        let is_first = self.table.rows() + self.table.skipped == 0;
-        let may_be_units = is_first && !row.has_number();
-        let error = |column: &Chosen, fault| {
-            let cell = row.cell(column.index);
-            let fault = match fault {
-                _ if has_bad_byte(cell) => Fault::Undecodable,
-                Fault::NotANumber { .. } => {
-                    let column = self.layout.looks(column.index, self.markers);
-                    Fault::NotANumber { may_be_units, column }
-                }
-                other => other,
-            };
-            fault.at(row.line, &column.name, cell)
+        self.rows += 1;
+        let chosen = match &mut self.columns {
+            Columns::Chosen(chosen) => chosen,
+            Columns::All(all) => {
+                self.edges.push(row);
+                return all.push(row);
+            }
         };
-        for column in &mut self.chosen {
-            let is_missing = column.cells.is_missing(row.cell(column.index), self.markers);
-            column.is_missing = is_missing.map_err(|fault| error(column, fault))?;
+        let mut is_skipped = false;
+        if self.request.missing == Missing::Skip {
+            for column in chosen.iter() {
+                is_skipped |= column.is_missing(row.cell(column.index), row.line)?;
+            }
         }
-        let is_skipped = self.request.missing == Missing::Skip
-            && self.chosen.iter().any(|column| column.is_missing);
-        for column in &mut self.chosen {
-            let cell = row.cell(column.index);
-            let outcome = match (column.is_missing, self.request.missing) {
-                (false, _) if is_skipped => column.cells.check(cell, row.line),
-                (false, _) => column.cells.push(cell, row.line),
-                (true, Missing::Stop) => Err(Fault::Missing { may_be_units }),
-                (true, Missing::Skip) => Ok(()),
-                (true, Missing::Keep) => {
-                    column.nulls.push(self.table.rows());
-                    column.cells.push_null();
-                    Ok(())
-                }
-            };
-            outcome.map_err(|fault| error(column, fault))?;
+        for column in chosen {
+            column.push(row.cell(column.index), row.line, is_skipped)?;
         }
         if is_skipped {
             self.table.skipped += 1;
@@ -188,24 +176,24 @@ impl<'a> Body<'a> {
     }
 
     pub fn finish(self) -> Result<Table, Error> {
-        let Body { request, layout, mut table, .. } = self;
+        let Body { layout, mut table, edges, .. } = self;
         // Blank lines at the end of a one-column file are no cause for doubt.
         if let Some(line) = self.empty_line.filter(|_| layout.width > 1) {
             return Err(Error::EmptyRow { line });
         }
+        let chosen = match self.columns {
+            Columns::Chosen(chosen) => chosen,
+            Columns::All(all) => {
+                return Ok(Table { left_out: table.left_out, ..all.finish(edges)? });
+            }
+        };
         match (table.rows(), table.skipped) {
             (0, 0) => return Err(Error::NoRows),
             (0, skipped) => return Err(Error::AllSkipped { skipped }),
             _ => {}
         }
-        for Chosen { name, cells, nulls, .. } in self.chosen {
-            let allows_nulls = request.missing == Missing::Keep;
-            let mut column = Column { nulls, allows_nulls, ..Column::new(name, 0, Vec::new()) };
-            cells.finish(&mut column, &mut table)?;
-            if column.kind == Kind::Number && !request.options.keep_totals {
-                totals::check_sums(&column, &table.lines, &self.edges)?;
-            }
-            table.columns.push(column);
+        for column in chosen {
+            column.finish(&mut table, &edges)?;
         }
         Ok(table)
     }

@@ -62,6 +62,10 @@ fn detect(
                 Err(Error::TwoDelimiters { line, other: char::from(*other) })
             }
         }
+        // A wrong split would pass for columns of text.
+        (None, Some((other, _)), true) if request.all => {
+            Err(Error::TwoDelimiters { line: by_comma[0].line, other: char::from(*other) })
+        }
         (Some((other, _)), ..) | (None, Some((other, _)), false) => Ok(*other),
         _ => commas_or_one_column(&by_comma, request),
     }

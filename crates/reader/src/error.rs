@@ -1,6 +1,6 @@
 //! Why a table was not read. Lines and columns count from 1.
 
-use std::io;
+use std::{fmt, io};
 
 use hs_text::{counted, quoted, quoted_list};
 
@@ -105,6 +105,11 @@ pub enum Fault {
     )]
     TooLargeAtScale { scale: u32, other_line: usize },
 
+    #[error("is unlike the {among} that fill nearly all of its column")]
+    Stray { among: Values },
+    #[error("has a leading zero as a code does, in a column of numbers with fractions or units")]
+    MayBeCode,
+
     #[error("is one label too many: a column may have {MAX_LABELS} public ones")]
     TooManyLabels,
     #[error("is neither true nor false")]
@@ -125,7 +130,7 @@ pub enum Fault {
     NamedZone,
     #[error("has a sixtieth second, and times are kept without leap seconds")]
     SixtiethSecond,
-    #[error("has a fraction of a second, and times are kept to the second")]
+    #[error("is finer than a microsecond, to which times are kept")]
     FractionOfSecond,
     #[error("cannot be compared with line {other_line}: only one of them has an offset from UTC")]
     MixedOffsets { other_line: usize },
@@ -138,6 +143,25 @@ pub enum Looks {
     Numbers,
     Dates,
     Labels,
+}
+
+/// A type other than labels that a column's cells may show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Values {
+    Numbers,
+    Booleans,
+    Dates,
+}
+
+impl fmt::Display for Values {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Values::Numbers => "numbers",
+            Values::Booleans => "booleans",
+            Values::Dates => "dates",
+        })
+    }
 }
 
 fn sign_or_none(unit: &str) -> String {

@@ -29,6 +29,8 @@ impl Layout {
             None
         } else if let Some(named) = sample.header_with_names(request) {
             Some(named)
+        } else if request.all {
+            sample.header_of_all(request)?
         } else {
             sample.header_by_shape(request)?
         };
@@ -50,13 +52,21 @@ impl Layout {
         })
     }
 
-    /// The columns' names. One without a name is called by its number.
-    pub fn names(&self) -> Vec<String> {
-        let name = |index| match self.header.as_ref().map_or("", |row| row.cell(index)) {
+    /// A column without a name is called by its number.
+    pub fn name(&self, index: usize) -> String {
+        match self.header.as_ref().map_or("", |row| row.cell(index)) {
             "" => format!("column {}", index + 1),
             name => name.to_owned(),
-        };
-        (0..self.columns).map(name).collect()
+        }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        (0..self.columns).map(|index| self.name(index)).collect()
+    }
+
+    /// Whether the first row of data is on this line, and has no number.
+    pub fn may_be_units(&self, line: usize) -> bool {
+        self.data.first().is_some_and(|row| row.line == line && !row.has_number())
     }
 
     pub fn looks(&self, column: usize, markers: &Markers) -> Looks {

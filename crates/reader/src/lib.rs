@@ -19,11 +19,14 @@
 //! # Ok::<(), hs_reader::Error>(())
 //! ```
 //!
-//! The file is read once, as a stream, and only the chosen cells are kept.
+//! The file is read once, as a stream, and only the chosen cells are kept. [`Request::all`]
+//! reads every column, and infers its type.
 #![forbid(unsafe_code)]
 
+mod all;
 mod amount;
 mod body;
+mod chosen;
 mod columns;
 mod delimiter;
 mod error;
@@ -46,7 +49,8 @@ use std::io::Read;
 pub use hs_text::names::{Selector, find_all};
 
 use crate::body::Body;
-pub use crate::error::{Error, Fault, Looks};
+use crate::chosen::Context;
+pub use crate::error::{Error, Fault, Looks, Values};
 use crate::layout::Layout;
 pub use crate::limits::{Limit, Limits, MAX_LABEL_BYTES, MAX_LABELS, MAX_ROW_BYTES, MAX_SCALE};
 use crate::missing::Markers;
@@ -90,7 +94,8 @@ fn read_rows(
     let markers = Markers::new(&request.options)?;
     let layout = Layout::detect(sample, request, &markers)?;
     let point_is_usual = delimiter::point_is_usual(sample, dialect);
-    let mut body = Body::new(&layout, request, &markers, point_is_usual)?;
+    let mut body =
+        Body::new(Context { layout: &layout, request, markers: &markers, point_is_usual })?;
     let mut rows = Rows::last_pass(text, dialect);
     while let Some(row) = rows.next()? {
         body.push(row)?;

@@ -7,14 +7,20 @@ use jiff::tz::Offset;
 
 use crate::error::Fault;
 
-/// In seconds.
-pub const DAY: i64 = 86_400;
+/// In microseconds.
+pub const SECOND: i64 = 1_000_000;
+/// In microseconds.
+pub const DAY: i64 = 86_400 * SECOND;
+/// In a format, a fraction of a second that a cell need not have.
+pub const FRACTION: &str = "%.f";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Moment {
     /// Since 1970-01-01 00:00:00, in UTC if there is an offset.
-    pub seconds: i64,
+    pub microseconds: i64,
     pub has_time: bool,
+    /// Whether a fraction of a second is written, even if it is 0.
+    pub has_fraction: bool,
     pub has_offset: bool,
 }
 
@@ -33,16 +39,18 @@ struct Fields {
     time: Option<Time>,
     offset: Option<Offset>,
     names_zone: bool,
+    has_fraction: bool,
 }
 
 impl Form {
     /// The moment, or nothing if the cell has another form.
     pub fn read(&self, cell: &str) -> Result<Option<Moment>, Fault> {
-        let Some(Fields { date, time, offset, names_zone }) = self.fields(cell) else {
+        let Some(Fields { date, time, offset, names_zone, has_fraction }) = self.fields(cell)
+        else {
             return Ok(None);
         };
         let clock = time.unwrap_or(Time::midnight());
-        if clock.subsec_nanosecond() != 0 {
+        if clock.nanosecond() != 0 {
             return Err(Fault::FractionOfSecond);
         }
         if clock.second() == 59 && self.has_sixtieth_second(cell) {
@@ -54,8 +62,10 @@ impl Form {
         }
         let local = date.duration_since(Date::constant(1970, 1, 1)).as_secs()
             + clock.duration_since(Time::midnight()).as_secs();
+        let seconds = local - offset.map_or(0, |offset| i64::from(offset.seconds()));
         Ok(Some(Moment {
-            seconds: local - offset.map_or(0, |offset| i64::from(offset.seconds())),
+            microseconds: seconds * SECOND + i64::from(clock.subsec_nanosecond() / 1000),
+            has_fraction,
             has_time: time.is_some() || offset.is_some(),
             has_offset: offset.is_some(),
         }))
@@ -70,7 +80,8 @@ impl Form {
             let pieces = Pieces::parse(cell).ok()?;
             let (date, time, offset) = (pieces.date(), pieces.time(), pieces.to_numeric_offset());
             let names_zone = pieces.time_zone_annotation().is_some();
-            return Some(Fields { date, time, offset, names_zone });
+            let has_fraction = time.is_some() && cell.contains(['.', ',']);
+            return Some(Fields { date, time, offset, names_zone, has_fraction });
         };
         let parsed = strtime::parse(format, cell).ok()?;
         let (date, time) = (parsed.to_date().ok()?, parsed.to_time().ok()?);
@@ -85,6 +96,7 @@ impl Form {
             time: parsed.hour().map(|_| time),
             offset: parsed.offset(),
             names_zone,
+            has_fraction: parsed.subsec_nanosecond().is_some(),
         })
     }
 
@@ -113,7 +125,7 @@ pub fn usual_forms(cell: &str) -> Vec<Form> {
     let in_figures = in_figures.iter().flat_map(|it| ["/", ".", "-"].map(|by| it.replace('/', by)));
     let with_names = ["%d %b %Y", "%d-%b-%Y", "%d/%b/%Y", "%b %d, %Y", "%b %d %Y", "%d-%b-%y"];
     let with_names = with_names.iter().flat_map(|it| ["%b", "%B"].map(|by| it.replace("%b", by)));
-    let times = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", " %H:%M:%S %z"];
+    let times = ["", " %H:%M", " %H:%M:%S%.f", " %I:%M %p", " %I:%M:%S%.f %p", " %H:%M:%S%.f %z"];
     let formats =
         in_figures.chain(with_names).flat_map(|date| times.map(|time| date.clone() + time));
     formats.map(Form::Format).filter(|form| form.fits(cell)).collect()

@@ -2,6 +2,7 @@
 
 use hs_text::names::Selector;
 
+use crate::columns::Type;
 use crate::limits::Limits;
 use crate::options::Options;
 
@@ -9,6 +10,9 @@ use crate::options::Options;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Request {
+    /// Whether to read every column, in the file's order. One that is in none of the lists below
+    /// holds numbers, booleans or dates if all its cells do, and otherwise hidden labels.
+    pub all: bool,
     /// The columns of numbers.
     pub columns: Vec<Selector>,
     /// The columns of labels, which stay hidden.
@@ -46,10 +50,32 @@ impl Request {
         Request { columns: columns.into_iter().map(Into::into).collect(), ..Request::default() }
     }
 
-    /// Every column asked for, in the order of the result.
+    /// A request for every column, with its type inferred and missing cells as NULL.
+    pub fn all() -> Request {
+        Request { all: true, missing: Missing::Keep, ..Request::default() }
+    }
+
+    /// Every column asked for by its type. Unless all are read, that is the order of the result.
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> + Clone {
         let Request { columns, categories, public_categories, dates, booleans, .. } = self;
         [columns, categories, public_categories, dates, booleans].into_iter().flatten()
+    }
+
+    /// The type of each of the [`selectors`](Self::selectors).
+    pub(crate) fn types(&self) -> impl Iterator<Item = Type> {
+        let counts = [
+            (Type::Numbers, self.columns.len()),
+            (Type::HiddenLabels, self.categories.len()),
+            (Type::PublicLabels, self.public_categories.len()),
+            (Type::Dates, self.dates.len()),
+            (Type::Booleans, self.booleans.len()),
+        ];
+        counts.into_iter().flat_map(|(holds, count)| std::iter::repeat_n(holds, count))
+    }
+
+    /// Whether some column may be read as labels.
+    pub(crate) fn may_have_labels(&self) -> bool {
+        self.all || !self.categories.is_empty() || !self.public_categories.is_empty()
     }
 
     /// Whether no numbers are asked for. Other cells do not show where the data starts.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct Table {
     /// Numbers, hidden and public categories, dates and booleans, each in the order asked for.
+    /// If [all](crate::Request::all) were asked for, they are in the order of the file.
     pub columns: Vec<Column>,
     /// Rows left out because a chosen cell was missing.
     pub skipped: usize,
@@ -31,7 +32,8 @@ pub struct Column {
     /// A number is its value over `10^scale`. The reader takes the least scale that holds them all.
     pub scale: u32,
     /// The most decimal places that a cell is written with, trailing zeros included, but no more than
-    /// it was rounded to. Unlike the scale, that does not follow from the values.
+    /// it was rounded to. Unlike the scale, that does not follow from the values. It is 6 for times
+    /// if one is written with a fraction of a second, even `.000`.
     pub written_places: u32,
     /// A value for each row, and 0 for NULL.
     pub values: Vec<i64>,
@@ -60,6 +62,8 @@ pub enum Kind {
     Date,
     /// Seconds since 1970-01-01 00:00:00, without leap seconds.
     DateTime,
+    /// Microseconds since then, where some time is not a whole second.
+    FineDateTime,
 }
 
 impl Column {

@@ -100,6 +100,15 @@ pub enum Error {
     #[error("{0}")]
     Range(String),
 
+    /// A column that is declared unique has a NULL, or one value twice.
+    #[error("column {} is not unique: {why}", quoted(column))]
+    NotUnique {
+        /// The column's name.
+        column: String,
+        /// What is wrong, with the lines of the file.
+        why: String,
+    },
+
     /// Over the ranges of a typed table's columns, a number in the proof could pass the modulus.
     #[error(
         "over the columns' ranges the proof of a sum needs {bits} bits, too wide for the scheme's \

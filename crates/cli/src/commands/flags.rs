@@ -15,6 +15,10 @@ pub const FUNCTION_HELP: &str = "sum, mean, variance, stdev, pvariance, pstdev, 
 
 #[derive(clap::Args)]
 pub struct TableFlags {
+    /// Every column, with its type inferred and NULLs allowed. A column's own flag overrides its
+    /// type
+    #[arg(long)]
+    all: bool,
     /// A column of numbers, by name or by number from 1; repeat for several. A one-column file
     /// needs none
     #[arg(long = "column", value_name = "COLUMN")]
@@ -45,16 +49,24 @@ impl TableFlags {
     pub fn any_given(&self) -> bool {
         let says_how =
             self.skip_missing || self.keep_missing || self.reading != ReadFlags::default();
-        says_how || !self.selectors().is_empty()
+        says_how || self.all || self.chosen().selectors().next().is_some()
     }
 
-    /// The chosen columns, in the order in which they are read.
-    pub fn selectors(&self) -> Vec<Selector> {
-        self.chosen().selectors().cloned().collect()
+    /// The name in `table`, which these flags read, of the column that the user calls `given`: by
+    /// its name, as the flag that chose it does, or under `--all` by its number.
+    pub fn name_of(&self, given: &str, table: &Table) -> String {
+        let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
+        let selector = Selector::from(given);
+        let index = match self.all {
+            true => selector.find(&names).ok(),
+            false => self.chosen().selectors().position(|chosen| *chosen == selector),
+        };
+        index.map_or(given, |index| names[index]).to_owned()
     }
 
     fn chosen(&self) -> Request {
         let mut request = Request::numbers(self.columns.clone());
+        request.all = self.all;
         request.categories = self.categories.clone();
         request.public_categories = self.public_categories.clone();
         request.dates = self.dates.clone();
@@ -64,7 +76,7 @@ impl TableFlags {
 
     pub fn read(&self, path: &Path, limits: hs_reader::Limits) -> Result<Table> {
         let mut request = self.chosen();
-        request.missing = match (self.skip_missing, self.keep_missing) {
+        request.missing = match (self.skip_missing, self.keep_missing || self.all) {
             (true, _) => Missing::Skip,
             (_, true) => Missing::Keep,
             _ => Missing::Stop,

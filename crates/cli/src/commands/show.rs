@@ -51,9 +51,11 @@ fn schema_fields(schema: &Schema) -> Fields {
             Kind::Boolean => "true or false".into(),
             Kind::Date => "dates".into(),
             Kind::Timestamp => "dates with times".into(),
+            Kind::FineTimestamp => "dates with times to the microsecond".into(),
         };
         let nulls = if column.nullable { ", NULLs allowed" } else { "" };
-        columns.push(format!("{} ({holds}{nulls})", column.name));
+        let unique = if column.unique { ", unique" } else { "" };
+        columns.push(format!("{} ({holds}{nulls}{unique})", column.name));
         if !matches!(column.kind, Kind::Category(_) | Kind::Text | Kind::Boolean) {
             let [min, max] = [column.min, column.max].map(|end| column.kind.value(Some(end)));
             ranges.push(format!("{}={min}..{max}", column.name));
@@ -74,8 +76,12 @@ fn schema_json(schema: &Schema) -> Value {
             Kind::Boolean => json!({ "type": "boolean" }),
             Kind::Date => json!({ "type": "date", "min": min, "max": max }),
             Kind::Timestamp => json!({ "type": "timestamp", "min": min, "max": max }),
+            Kind::FineTimestamp => {
+                json!({ "type": "timestamp", "microseconds": true, "min": min, "max": max })
+            }
         };
-        merged([json!({ "name": column.name, "nullable": column.nullable }), typed])
+        let key = if column.unique { json!({ "unique": true }) } else { json!({}) };
+        merged([json!({ "name": column.name, "nullable": column.nullable }), key, typed])
     });
     columns.collect()
 }

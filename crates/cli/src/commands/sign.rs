@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::NonEmptyStringValueParser;
-use hs_reader::{Selector, Table};
 use hs_table::{NameRecord, Naming, Preset, Range, SignOptions, SigningKey, kind, rng};
 use hs_text::quoted_list;
 
@@ -16,6 +15,7 @@ use crate::terminal::{message, print_fields, print_fields_aside};
 
 const EXAMPLES: &str = "\
 Examples:
+  hs sign orders.csv --key keys/signing.key --dataset orders --all --unique id --out orders.signed
   hs sign grades.csv --key keys/signing.key --dataset grades-2026 --column grade --out grades.signed
   hs sign survey.csv --key keys/signing.key --dataset survey --column height --column weight \\
       --skip-missing --out survey.signed
@@ -23,8 +23,11 @@ Examples:
       --range pay=0..500000 --out pay.signed
   seq 100 | hs sign - --key keys/signing.key --dataset hundred --out hundred.signed
 
-The signed file holds the chosen columns in the clear. Labels, dates, NULLs and ranges need a key
-that serves queries, as the default one does.
+Under --all a column holds numbers, booleans or dates if all its cells do, and otherwise hidden
+labels, as codes such as 02110 do. Check the types that are printed.
+
+The signed file holds the chosen columns in the clear. Labels, dates, NULLs, --range and --unique
+need a key that serves queries, as the default one does.
 
 A key signs a name once. hs records each name in your state directory, or in HS_STATE.";
 
@@ -49,6 +52,10 @@ pub struct Sign {
     /// A column's public range, in place of its type's 32 or 64 bits. A narrow one is faster
     #[arg(long = "range", value_name = "COLUMN=LO..HI")]
     ranges: Vec<Range>,
+    /// A chosen column that has no NULL and no value twice, which is checked and signed. A join on
+    /// it is faster; repeat for several
+    #[arg(long, value_name = "COLUMN")]
+    unique: Vec<String>,
     #[command(flatten)]
     table: TableFlags,
 }
@@ -64,7 +71,11 @@ impl Sign {
         show::warn(key.scheme(), key.info());
         let record = (!self.again).then(NameRecord::of_user).transpose()?;
         let naming = record.as_ref().map_or(Naming::Again, Naming::Once);
-        let options = SignOptions { ranges: &self.ranges(&table), naming };
+        let (mut ranges, mut unique) = (self.ranges, self.unique);
+        for column in ranges.iter_mut().map(|range| &mut range.column).chain(&mut unique) {
+            *column = self.table.name_of(column, &table);
+        }
+        let options = SignOptions { ranges: &ranges, unique: &unique, naming };
         let signed =
             key.sign_with(&self.dataset, &table, options, &mut rng::system()).map_err(|error| {
                 let (values, bits) = (preset.values_in(&table), table.value_bits());
@@ -87,18 +98,6 @@ impl Sign {
             return Ok(());
         }
         print_fields(fields)
-    }
-
-    /// A range names its column as the table does, or as the flag that chose it.
-    fn ranges(&self, table: &Table) -> Vec<Range> {
-        let mut ranges = self.ranges.clone();
-        for range in &mut ranges {
-            let given = Selector::from(range.column.as_str());
-            if let Some(index) = self.table.selectors().iter().position(|chosen| *chosen == given) {
-                range.column.clone_from(&table.columns[index].name);
-            }
-        }
-        ranges
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use hs_reader::{Error, Fault, Limit, Looks, Missing};
+use hs_reader::{Error, Fault, Limit, Looks, Missing, Request, Values};
 use hs_schemes::FOR_TABLES;
 use hs_text::names;
 
@@ -32,10 +32,17 @@ pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpos
     }
 }
 
-/// `missing` is what the user has said that a missing cell does.
-pub fn with_error(error: &Error, missing: Missing, purpose: Purpose) -> String {
+/// The message for an error that came of `request`.
+pub fn with_error(error: &Error, request: &Request, purpose: Purpose) -> String {
     let advice = match error {
-        Error::Cell { line, text, fault, .. } => for_cell(*line, text, fault, missing, purpose),
+        Error::Cell { line, column, text, fault } => {
+            let advice = for_cell(*line, text, fault, request.missing, purpose);
+            if request.all { for_inferred(column, fault, advice) } else { advice }
+        }
+        Error::OverLimit { limit: Limit::Columns, .. } if request.all => ONE_BY_ONE.into(),
+        Error::AllSkipped { .. } if request.all => {
+            format!("leave out --skip-missing to sign NULLs, or {ONE_BY_ONE}")
+        }
         Error::NotText => "save the table as CSV in UTF-8, or give --encoding utf-16le or \
                            --encoding utf-16be"
             .into(),
@@ -88,7 +95,9 @@ pub fn with_error(error: &Error, missing: Missing, purpose: Purpose) -> String {
             "choose with --weights-column".into()
         }
         Error::NoneChosen { .. } => {
-            "choose with --column, or for queries also with --category, --date and --boolean".into()
+            "choose with --column, or for queries also with --category, --date and --boolean, or \
+             take every column with --all"
+                .into()
         }
         _ => return error.to_string(),
     };
@@ -97,6 +106,52 @@ pub fn with_error(error: &Error, missing: Missing, purpose: Purpose) -> String {
 
 const UNQUOTED: &str =
     "put quotes around cells that hold the delimiter, check --delimiter and --decimal";
+
+const ONE_BY_ONE: &str =
+    "in place of --all choose the columns to sign with --column, --category, --date and --boolean";
+
+/// Adds to a cell's `advice` the way out if its column's type was inferred wrongly.
+fn for_inferred(column: &str, fault: &Fault, advice: String) -> String {
+    let as_labels = with_value("--category", column);
+    match fault {
+        Fault::Stray { among } => {
+            let flag = match among {
+                Values::Numbers => "--column",
+                Values::Booleans => "--boolean",
+                Values::Dates => "--date",
+            };
+            let as_values = with_value(flag, column);
+            format!(
+                "if the column holds labels give {as_labels}; if it holds {among}, as under \
+                 {as_values}, {advice}"
+            )
+        }
+        Fault::MayBeCode => {
+            format!(
+                "give {as_labels} for labels, or {} for numbers",
+                with_value("--column", column)
+            )
+        }
+        Fault::LabelTooLong => format!("{advice}, or {ONE_BY_ONE}"),
+        Fault::Percentage
+        | Fault::AmbiguousMark { .. }
+        | Fault::WrongMark { .. }
+        | Fault::MixedMarks { .. }
+        | Fault::MixedUnits { .. }
+        | Fault::TooFine
+        | Fault::TooLarge
+        | Fault::TooLargeAtScale { .. }
+        | Fault::OtherDateForm { .. }
+        | Fault::DateInDoubt { .. }
+        | Fault::NamedZone
+        | Fault::SixtiethSecond
+        | Fault::FractionOfSecond
+        | Fault::MixedOffsets { .. } => {
+            format!("{advice}; if the column holds labels, choose it with {as_labels}")
+        }
+        _ => advice,
+    }
+}
 
 fn leave_out(line: usize) -> String {
     format!("leave the line out with --skip-lines {line}")
@@ -132,6 +187,7 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
         Fault::Missing { may_be_units } | Fault::NotANumber { may_be_units, .. } => {
             format!("{mend}; {}", not_data(*may_be_units))
         }
+        Fault::Stray { .. } => format!("{mend}; {}", not_data(false)),
         Fault::MayBeMissing if is_data => format!("if it is data give {literal}, and {declare}"),
         Fault::MayBeMissing => format!("if it is a weight give {literal}, or else mend it"),
         Fault::MayBeDitto => {
@@ -164,6 +220,7 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
                 false => give,
             }
         }
+        Fault::FractionOfSecond => "cut its fraction to six digits".into(),
         Fault::NamedZone => "write the offset in its place, as in 2026-01-05T10:00:00-05:00".into(),
         _ => "mend it".into(),
     }

@@ -8,7 +8,7 @@ mod tests;
 use std::io::Read;
 
 use anyhow::{Result, anyhow, ensure};
-use hs_reader::{Request, Table};
+use hs_reader::{Kind, Request, Table};
 
 pub use self::advice::{Purpose, with_larger};
 pub use self::flags::ReadFlags;
@@ -24,11 +24,14 @@ pub fn read(input: impl Read, name: &str, request: &Request, purpose: Purpose) -
 }
 
 fn read_quietly(input: impl Read, request: &Request, purpose: Purpose) -> Result<Table> {
-    let is_unused = !request.options.date_formats.is_empty() && request.dates.is_empty();
-    ensure!(
-        !is_unused || purpose == Purpose::Weights,
-        "--date-format says how to read a column of dates, and none is chosen"
-    );
-    let advised = |error| anyhow!(advice::with_error(&error, request.missing, purpose));
-    hs_reader::read(input, request).map_err(advised)
+    const UNUSED: &str = "--date-format says how to read a column of dates, and none is chosen";
+    let needs_dates = !request.options.date_formats.is_empty() && purpose == Purpose::Data;
+    ensure!(!needs_dates || request.all || !request.dates.is_empty(), UNUSED);
+
+    let advised = |error| anyhow!(advice::with_error(&error, request, purpose));
+    let table = hs_reader::read(input, request).map_err(advised)?;
+    let is_dates = |kind: &Kind| matches!(kind, Kind::Date | Kind::DateTime | Kind::FineDateTime);
+    let has_dates = table.columns.iter().any(|column| is_dates(&column.kind));
+    ensure!(!needs_dates || has_dates, "{UNUSED} or found; name it with --date");
+    Ok(table)
 }

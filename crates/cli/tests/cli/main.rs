@@ -8,6 +8,7 @@ mod examples;
 mod faults;
 mod fixtures;
 mod hiding;
+mod inferring;
 mod library;
 mod library_example;
 mod limits;

@@ -13,6 +13,10 @@ fn value(cell: &str) -> Result<i64, Fault> {
     known.map(|value| value as i64).ok_or(Fault::NotABoolean)
 }
 
+pub fn is_boolean(cell: &str) -> bool {
+    value(cell).is_ok()
+}
+
 impl Cells for Booleans {
     fn is_missing(&self, cell: &str, markers: &Markers) -> Result<bool, Fault> {
         Ok(markers.has_word(cell))

@@ -1,4 +1,4 @@
-//! A column's cells as days or seconds since 1970.
+//! A column's cells as days, seconds or microseconds since 1970.
 //!
 //! The first cell gives the forms that the column may have. Every cell is read in each of them, and
 //! a form that fails is dropped. So `04/03/2024` is in March if `15/02/2024` comes after it.
@@ -8,25 +8,36 @@ use hs_text::quoted;
 use super::Cells;
 use crate::error::{Error, Fault};
 use crate::missing::Markers;
-use crate::moment::{self, DAY, Form};
+use crate::moment::{self, DAY, FRACTION, Form, SECOND};
 use crate::table::{Column, Kind, Table};
 
 pub struct Dates<'a> {
     /// The formats that the user gave.
     given: &'a [String],
-    /// Each form that fits all cells so far, with the seconds that it gives.
+    /// Each form that fits all cells so far, with the microseconds that it gives.
     readings: Vec<(Form, Vec<i64>)>,
     /// The first cell that is not missing, and its line.
     first: Option<(String, usize)>,
     rows: usize,
     has_times: bool,
+    has_fractions: bool,
+    /// As `has_fractions`, but a skipped row counts too.
+    needs_fraction: bool,
     has_offsets: Option<bool>,
 }
 
 impl<'a> Dates<'a> {
     pub fn new(given: &'a [String]) -> Dates<'a> {
-        let readings = Vec::new();
-        Dates { given, readings, first: None, rows: 0, has_times: false, has_offsets: None }
+        Dates {
+            given,
+            readings: Vec::new(),
+            first: None,
+            rows: 0,
+            has_times: false,
+            has_fractions: false,
+            needs_fraction: false,
+            has_offsets: None,
+        }
     }
 
     fn start(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
@@ -56,11 +67,11 @@ impl Cells for Dates<'_> {
 
     fn check(&mut self, cell: &str, line: usize) -> Result<(), Fault> {
         // The cell counts against the forms that it does not fit, and leaves no other trace.
-        let had_times = self.has_times;
+        let had = (self.has_times, self.has_fractions);
         self.push(cell, line)?;
-        self.has_times = had_times;
+        (self.has_times, self.has_fractions) = had;
         self.rows -= 1;
-        self.readings.iter_mut().for_each(|(_, seconds)| seconds.truncate(self.rows));
+        self.readings.iter_mut().for_each(|(_, times)| times.truncate(self.rows));
         Ok(())
     }
 
@@ -69,28 +80,33 @@ impl Cells for Dates<'_> {
             self.start(cell, line)?;
         }
         let other_line = self.first.as_ref().map_or(line, |(_, line)| *line);
-        for (form, seconds) in &mut self.readings {
+        for (form, times) in &mut self.readings {
             let Some(moment) = form.read(cell)? else { continue };
             if *self.has_offsets.get_or_insert(moment.has_offset) != moment.has_offset {
                 return Err(Fault::MixedOffsets { other_line });
             }
             self.has_times |= moment.has_time;
-            seconds.push(moment.seconds);
+            self.has_fractions |= moment.has_fraction;
+            self.needs_fraction |= moment.has_fraction;
+            times.push(moment.microseconds);
         }
         self.rows += 1;
-        self.readings.retain(|(_, seconds)| seconds.len() == self.rows);
+        self.readings.retain(|(_, times)| times.len() == self.rows);
         if self.readings.is_empty() { Err(Fault::OtherDateForm { other_line }) } else { Ok(()) }
     }
 
     fn push_null(&mut self) {
         self.rows += 1;
-        self.readings.iter_mut().for_each(|(_, seconds)| seconds.push(0));
+        self.readings.iter_mut().for_each(|(_, times)| times.push(0));
     }
 
     fn finish(mut self: Box<Self>, column: &mut Column, table: &mut Table) -> Result<(), Error> {
         let formats = self.readings.iter().filter_map(|(form, _)| match form {
             Form::Iso => None,
-            Form::Format(format) => Some(format.clone()),
+            Form::Format(format) if self.given.contains(format) || self.needs_fraction => {
+                Some(format.clone())
+            }
+            Form::Format(format) => Some(format.replace(FRACTION, "")),
         });
         let formats: Vec<_> = formats.collect();
         let agree = self.readings.windows(2).all(|pair| pair[0].1 == pair[1].1);
@@ -106,11 +122,17 @@ impl Cells for Dates<'_> {
         if self.has_offsets == Some(true) {
             table.notes.push(format!("the times in column {name} were converted to UTC"));
         }
-        column.values = self.readings.pop().map_or(vec![0; self.rows], |(_, seconds)| seconds);
-        column.kind = if self.has_times { Kind::DateTime } else { Kind::Date };
-        if !self.has_times {
-            column.values.iter_mut().for_each(|value| *value /= DAY);
-        }
+        column.values = self.readings.pop().map_or(vec![0; self.rows], |(_, times)| times);
+        let (kind, unit) = if !self.has_times {
+            (Kind::Date, DAY)
+        } else if column.values.iter().all(|value| value % SECOND == 0) {
+            (Kind::DateTime, SECOND)
+        } else {
+            (Kind::FineDateTime, 1)
+        };
+        column.kind = kind;
+        column.values.iter_mut().for_each(|value| *value /= unit);
+        column.written_places = if self.has_fractions { SECOND.ilog10() } else { 0 };
         Ok(())
     }
 }

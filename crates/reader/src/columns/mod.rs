@@ -4,12 +4,14 @@ mod booleans;
 mod dates;
 mod labels;
 mod marks;
+mod nulls;
 mod numbers;
 mod sentinel;
 
+pub use self::booleans::is_boolean;
 use crate::error::{Error, Fault};
 use crate::missing::Markers;
-use crate::request::Request;
+use crate::options::Options;
 use crate::table::{Column, Table};
 
 /// A column while its cells come in.
@@ -27,19 +29,29 @@ pub trait Cells {
     fn finish(self: Box<Self>, column: &mut Column, table: &mut Table) -> Result<(), Error>;
 }
 
-/// An empty column of the type that this place among the request's columns has. `point_is_usual`
-/// says whether the rest of the table lets `1.234` pass for a fraction.
-pub fn for_place(place: usize, request: &Request, point_is_usual: bool) -> Box<dyn Cells + '_> {
-    let numbers = if request.has_no_numbers() { 0 } else { request.columns.len().max(1) };
-    let hidden = numbers + request.categories.len();
-    let labels = hidden + request.public_categories.len();
-    if place < numbers {
-        Box::new(numbers::Numbers::new(&request.options, point_is_usual))
-    } else if place < labels {
-        Box::new(labels::Labels::new(&request.options, place >= hidden))
-    } else if place < labels + request.dates.len() {
-        Box::new(dates::Dates::new(&request.options.date_formats))
-    } else {
-        Box::new(booleans::Booleans::default())
+/// What a column is read as.
+#[derive(Clone, Copy, Debug)]
+pub enum Type {
+    Numbers,
+    HiddenLabels,
+    PublicLabels,
+    Dates,
+    Booleans,
+    /// Missing cells alone.
+    Nulls,
+}
+
+impl Type {
+    /// An empty column of this type. `point_is_usual` says whether the rest of the table lets
+    /// `1.234` pass for a fraction.
+    pub fn cells(self, options: &Options, point_is_usual: bool) -> Box<dyn Cells + '_> {
+        match self {
+            Type::Numbers => Box::new(numbers::Numbers::new(options, point_is_usual)),
+            Type::HiddenLabels => Box::new(labels::Labels::new(options, false)),
+            Type::PublicLabels => Box::new(labels::Labels::new(options, true)),
+            Type::Dates => Box::new(dates::Dates::new(&options.date_formats)),
+            Type::Booleans => Box::new(booleans::Booleans::default()),
+            Type::Nulls => Box::new(nulls::Nulls),
+        }
     }
 }

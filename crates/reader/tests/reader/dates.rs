@@ -38,6 +38,27 @@ fn iso_dates_are_days_and_times_are_seconds() {
 }
 
 #[test]
+fn fractions_of_a_second_are_kept_to_the_microsecond() {
+    for cells in [
+        ["1970-01-01 00:00:01", "1969-12-31T23:59:59.75", "1970-01-01 00:00:00,000001000"],
+        ["1.1.1970 00:00:01", "31.12.1969 23:59:59.75", "1.1.1970 00:00:00.000001"],
+    ] {
+        let table = read(&column(&cells), &dates(None));
+        assert_eq!(table.columns[0].kind, Kind::FineDateTime);
+        assert_eq!(table.values(), [1_000_000, -250_000, 1]);
+    }
+    for (cell, places) in [("13.1.1970 00:00:00", 0), ("13.1.1970 00:00:00.000", 6)] {
+        let whole = read(&column(&[cell]), &dates(None)).columns.remove(0);
+        assert_eq!((whole.kind, whole.written_places), (Kind::DateTime, places));
+    }
+    for (cell, time) in [("1/2/1970 00:00:00", "%H:%M:%S"), ("1/2/1970 0:00:00.5", "%H:%M:%S%.f")] {
+        let [day_first, month_first] = ["%d/%m/%Y", "%m/%d/%Y"].map(|it| format!("{it} {time}"));
+        assert_eq!(fault(&column(&[cell]), &dates(None)).1, in_doubt(&[&day_first, &month_first]));
+        assert_eq!(read(&column(&[cell]), &dates(Some(&day_first))).rows(), 1);
+    }
+}
+
+#[test]
 fn the_one_form_that_fits_a_column_is_read_and_named() {
     for (cells, format) in [
         (["1970/02/03", "1970/1/13"], "%Y/%m/%d"),
@@ -80,7 +101,7 @@ fn a_column_that_two_forms_fit_or_none_stops() {
         assert_eq!(stop(&[cell]), (2, Fault::NotADate), "{cell}");
         assert_eq!(stop(&["2024-01-01", cell]), other_form, "{cell}");
     }
-    assert_eq!(stop(&["2024-01-01 10:00:00.5"]).1, Fault::FractionOfSecond);
+    assert_eq!(stop(&["2024-01-01 10:00:00.0000005"]).1, Fault::FractionOfSecond);
     let mixed = stop(&["2024-01-01", "2024-01-01T10:00Z"]);
     assert_eq!(mixed, (3, Fault::MixedOffsets { other_line: 2 }));
 }

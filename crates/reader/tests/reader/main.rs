@@ -1,5 +1,6 @@
 //! The library as a program uses it. The command's tests cover each option beside its advice.
 
+mod all;
 mod dates;
 mod dialects;
 mod sound;

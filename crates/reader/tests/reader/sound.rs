@@ -5,8 +5,14 @@ use hs_reader::{Column, Delimiter, EmptyRows, Kind, Missing, Percent, Quote, Req
 /// The first two bytes set the request, and the rest is the file.
 pub fn table(data: &[u8]) {
     let Some((flags, file)) = data.split_first_chunk() else { return };
-    let request = request(u16::from_le_bytes(*flags));
-    let table = match hs_reader::read(file, &request) {
+    let mut request = request(u16::from_le_bytes(*flags));
+    check(file, &request);
+    request.all = true;
+    check(file, &request);
+}
+
+fn check(file: &[u8], request: &Request) {
+    let table = match hs_reader::read(file, request) {
         Ok(table) => table,
         Err(error) => return assert!(!error.to_string().is_empty()),
     };
@@ -14,7 +20,7 @@ pub fn table(data: &[u8]) {
     assert!(request.missing == Missing::Skip || table.skipped == 0);
     assert!(!request.options.skip_lines.is_empty() || table.left_out == 0);
     let chosen = request.columns.len() + request.categories.len() + request.dates.len();
-    assert_eq!(table.columns.len(), chosen.max(1));
+    assert!(table.columns.len() == chosen.max(1) || (request.all && table.columns.len() > chosen));
     for Column { values, scale, kind, nulls, .. } in &table.columns {
         assert_eq!(values.len(), table.rows());
         assert!(*scale == 0 || values.iter().any(|value| value % 10 != 0), "a needless scale");

@@ -7,7 +7,7 @@ use hs_reader::{Column, Table};
 use hs_text::names::{Selector, find_all};
 use hs_text::quoted;
 
-use super::range::Range;
+use super::range::{Range, tick};
 use crate::error::{Error, Result};
 use crate::manifest::{Edits, Heading, Manifest, NameUse};
 
@@ -18,10 +18,21 @@ pub fn describe(
     ranges: &[Range],
     typed: bool,
 ) -> Result<(Manifest, hs_query::Table)> {
-    if !typed && let Some(reason) = needs_types(table, ranges) {
+    describe_with(dataset, table, ranges, &[], typed)
+}
+
+/// As [`describe`], where the columns named in `unique` are keys.
+pub(super) fn describe_with(
+    dataset: &str,
+    table: &Table,
+    ranges: &[Range],
+    unique: &[String],
+    typed: bool,
+) -> Result<(Manifest, hs_query::Table)> {
+    if !typed && let Some(reason) = needs_types(table, ranges, unique) {
         return Err(Error::NeedsTables(reason));
     }
-    let cells = convert(table, ranges, typed)?;
+    let cells = convert(table, ranges, unique, typed)?;
     let heading = |(name, scale): (&str, u32)| Heading { name: name.into(), scale };
     let manifest = Manifest {
         dataset: dataset.to_owned(),
@@ -35,30 +46,40 @@ pub fn describe(
     Ok((manifest.checked()?, cells))
 }
 
-fn needs_types(table: &Table, ranges: &[Range]) -> Option<String> {
+fn needs_types(table: &Table, ranges: &[Range], unique: &[String]) -> Option<String> {
     let beyond_numbers = table.columns.iter().find_map(|column| {
         let holds = match column.kind {
             hs_reader::Kind::Number if column.nulls.is_empty() => return None,
             hs_reader::Kind::Number => "NULLs",
             hs_reader::Kind::Category(_) => "labels",
             hs_reader::Kind::Boolean => "truth values",
-            hs_reader::Kind::Date | hs_reader::Kind::DateTime => "dates",
+            hs_reader::Kind::Date | hs_reader::Kind::DateTime | hs_reader::Kind::FineDateTime => {
+                "dates"
+            }
         };
         Some(format!("column {} holds {holds}", quoted(&column.name)))
     });
-    beyond_numbers.or(ranges.first().map(|_| "a column is given a range".into()))
+    beyond_numbers
+        .or(ranges.first().map(|_| "a column is given a range".into()))
+        .or(unique.first().map(|_| "a column is declared unique".into()))
 }
 
 /// A column without one of the `ranges` gets that of its type.
-fn convert(table: &Table, ranges: &[Range], typed: bool) -> Result<hs_query::Table> {
-    let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
-    let named: Vec<_> =
-        ranges.iter().map(|it| Selector::from(&*format!("name:{}", it.column))).collect();
-    let declared: HashMap<_, _> = find_all(&named, &names)?.into_iter().zip(ranges).collect();
+fn convert(
+    table: &Table,
+    ranges: &[Range],
+    unique: &[String],
+    typed: bool,
+) -> Result<hs_query::Table> {
+    let ranged = places(table, ranges.iter().map(|range| &range.column))?;
+    let declared: HashMap<_, _> = ranged.into_iter().zip(ranges).collect();
+    let keys = places(table, unique.iter())?;
+    let line_of = |row: usize| table.lines.get(row).copied().unwrap_or(0);
 
     let column = |(index, read): (usize, &Column)| {
         let (range, name) = (declared.get(&index), quoted(&read.name));
         let scale = match range.map(|range| range.places(read)).transpose()? {
+            _ if read.kind != hs_reader::Kind::Number => 0,
             Some(places) if places >= read.scale => places,
             _ if typed => written_scale(read),
             _ => read.scale,
@@ -70,21 +91,44 @@ fn convert(table: &Table, ranges: &[Range], typed: bool) -> Result<hs_query::Tab
         };
         let (mut column, cells) = covered(read, scale).ok_or_else(too_fine)?;
         if let Some(range) = range {
-            (column.min, column.max) = range.of(read, scale)?.into_inner();
+            (column.min, column.max) = range.of(read, &column.kind)?.into_inner();
+        }
+        if keys.contains(&index) {
+            if let Some(&row) = read.nulls.first() {
+                let why = format!("its cell on line {} is missing", line_of(row));
+                return Err(Error::NotUnique { column: read.name.clone(), why });
+            }
+            (column.unique, column.nullable) = (true, false);
         }
 
         let is_outside = |&row: &usize| !column.admits(cells.get(row));
         let Some(row) = (0..cells.values().len()).filter(|_| column.steps).find(is_outside) else {
             return Ok((column, cells));
         };
-        let (line, value) = (table.lines.get(row).unwrap_or(&0), column.kind.value(cells.get(row)));
+        let (line, value) = (line_of(row), column.kind.value(cells.get(row)));
         let bounds = range.map_or("the years 1 to 9999, and no range is declared".into(), |it| {
             format!("the range {}..{}", it.low, it.high)
         });
         Err(Error::Range(format!("line {line}, column {name}: {value} is outside {bounds}")))
     };
     let columns = table.columns.iter().enumerate().map(column).collect::<Result<_>>()?;
-    Ok(hs_query::Table::new(columns)?)
+    hs_query::Table::new(columns).map_err(|error| match error {
+        hs_query::Error::NotUnique { column, rows } => {
+            let [first, second] = rows.map(line_of);
+            Error::NotUnique {
+                column,
+                why: format!("lines {first} and {second} have the same value"),
+            }
+        }
+        other => other.into(),
+    })
+}
+
+/// Where the table has the columns of these names.
+fn places<'a>(table: &Table, wanted: impl Iterator<Item = &'a String>) -> Result<Vec<usize>> {
+    let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
+    let wanted: Vec<_> = wanted.map(|name| Selector::from(&*format!("name:{name}"))).collect();
+    Ok(find_all(&wanted, &names)?)
 }
 
 /// The places that the cells are written with, as far as 64 bits allow. The least that holds them
@@ -105,9 +149,14 @@ fn covered(column: &Column, scale: u32) -> Option<(hs_query::Column, Cells)> {
         hs_reader::Kind::Category(labels) => (Kind::Text, labels.clone()),
         hs_reader::Kind::Boolean => (Kind::Boolean, vec![]),
         hs_reader::Kind::Date => (Kind::Date, vec![]),
-        hs_reader::Kind::DateTime => (Kind::Timestamp, vec![]),
+        hs_reader::Kind::DateTime if column.written_places == 0 => (Kind::Timestamp, vec![]),
+        // As with decimal places, the type must not tell whether the fractions are all 0.
+        hs_reader::Kind::DateTime | hs_reader::Kind::FineDateTime => (Kind::FineTimestamp, vec![]),
     };
-    let factor = 10i64.checked_pow(scale - column.scale)?;
+    let factor = match (tick(column), kind.tick()) {
+        (Some(read), Some(signed)) => read / signed,
+        _ => 10i64.checked_pow(scale.saturating_sub(column.scale))?,
+    };
     let values =
         column.values.iter().map(|value| value.checked_mul(factor)).collect::<Option<_>>()?;
     let mut missing = vec![false; column.values.len()];

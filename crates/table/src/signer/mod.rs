@@ -10,6 +10,7 @@ use hs_core::{Fingerprint, KeyInfo, Limit, Limits};
 use hs_reader::{Kind, Table};
 
 pub use self::convert::describe;
+use self::convert::describe_with;
 pub use self::range::Range;
 pub use self::record::NameRecord;
 use crate::backend::Chosen;
@@ -59,6 +60,9 @@ impl Keys {
 pub struct SignOptions<'a> {
     /// Public ranges for some columns of a typed table. That of any other is that of its type.
     pub ranges: &'a [Range],
+    /// The names of the columns of a typed table that are keys. The signer checks that each has no
+    /// NULL and no value twice, and signs that. A join on a key is faster.
+    pub unique: &'a [String],
     /// What the signing says of its name.
     pub naming: Naming<'a>,
 }
@@ -113,11 +117,12 @@ impl SigningKey {
         &self,
         dataset: &str,
         table: &Table,
-        SignOptions { ranges, naming }: SignOptions,
+        SignOptions { ranges, unique, naming }: SignOptions,
         rng: &mut dyn CryptoRng,
     ) -> Result<SignedTable> {
         let preset = Preset::of_scheme(self.scheme())?;
-        let (mut manifest, cells) = describe(dataset, table, ranges, preset.is_typed())?;
+        let (mut manifest, cells) =
+            describe_with(dataset, table, ranges, unique, preset.is_typed())?;
         self.check_fit(preset, table)?;
         let (name_use, entry) = match naming {
             Naming::Unrecorded => (NameUse::Unrecorded, None),

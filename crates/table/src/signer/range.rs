@@ -43,10 +43,13 @@ impl Range {
         Ok(self.ends(column)?.iter().map(|end| end.written_places).fold(0, u32::max))
     }
 
-    /// The integers that it holds, of `column` at this `scale`.
-    pub(super) fn of(&self, column: &Column, scale: u32) -> Result<RangeInclusive<i64>> {
-        let measured =
-            |end: Column| unit(&end, end.scale) / unit(column, scale) * BigInt::from(end.values[0]);
+    /// The integers that it holds, of `column` when that is signed as `kind`.
+    pub(super) fn of(&self, column: &Column, kind: &hs_query::Kind) -> Result<RangeInclusive<i64>> {
+        let signed_unit = match kind {
+            hs_query::Kind::Number(scale) => function::unit(*scale),
+            _ => BigInt::from(kind.tick().unwrap_or(1)).into(),
+        };
+        let measured = |end: Column| unit(&end) / &signed_unit * BigInt::from(end.values[0]);
         let [low, high] = self.ends(column)?.map(measured);
         match low.ceil().to_i64().zip(high.floor().to_i64()) {
             Some((low, high)) if low <= high => Ok(low..=high),
@@ -63,7 +66,7 @@ impl Range {
                 return Err(fault(column, "cannot be given, as only numbers and dates have one"));
             }
             Kind::Number => "two numbers of 64 bits, as in 0..4.5",
-            Kind::Date | Kind::DateTime => {
+            Kind::Date | Kind::DateTime | Kind::FineDateTime => {
                 request.dates = vec!["end".into()];
                 "two dates, as in 2024-01-01..2024-12-31"
             }
@@ -85,10 +88,17 @@ fn fault(column: &Column, why: &str) -> Error {
     Error::Range(format!("the range of {} {why}", quoted(&column.name)))
 }
 
-/// What 1 is worth in a column of this scale: a number, or seconds.
-fn unit(column: &Column, scale: u32) -> BigRational {
+/// What 1 is worth in a column as it was read: a number, or microseconds.
+fn unit(column: &Column) -> BigRational {
+    tick(column).map_or_else(|| function::unit(column.scale), |tick| BigInt::from(tick).into())
+}
+
+/// For a column of dates as it was read, the microseconds that 1 stands for.
+pub(super) fn tick(column: &Column) -> Option<i64> {
     match column.kind {
-        Kind::Date => BigInt::from(86_400).into(),
-        _ => function::unit(scale),
+        Kind::Date => hs_query::Kind::Date.tick(),
+        Kind::DateTime => hs_query::Kind::Timestamp.tick(),
+        Kind::FineDateTime => hs_query::Kind::FineTimestamp.tick(),
+        _ => None,
     }
 }

@@ -1,5 +1,7 @@
 //! Telling a header from titles and from data, by the first rows of a table.
 
+mod all;
+
 use crate::amount::is_amount;
 use crate::error::Error;
 use crate::missing::Markers;
@@ -64,6 +66,10 @@ impl<'a> Sample<'a> {
         self.numeric_cells(row).any(self.is_number)
     }
 
+    fn is_full_data(&self, row: &'a Row) -> bool {
+        self.looks_like_data(row) && row.width() >= self.width
+    }
+
     /// The row that holds the names asked for. A title may repeat one, so the header is the last
     /// such row above the numbers. A row below the start of the data is not a header.
     pub fn header_with_names(&self, request: &Request) -> Option<usize> {
@@ -100,8 +106,7 @@ impl<'a> Sample<'a> {
     /// The fullest row above the numbers that has words over them.
     pub fn header_by_shape(&self, request: &Request) -> Result<Option<usize>, Error> {
         let promised = request.options.header || request.options.row_names;
-        let is_full_data = |row| self.looks_like_data(row) && row.width() >= self.width;
-        let Some(start) = self.rows.iter().position(is_full_data) else {
+        let Some(start) = self.rows.iter().position(|row| self.is_full_data(row)) else {
             // Nothing tells a first label from a name.
             let in_doubt = request.has_no_numbers() && !promised;
             return if in_doubt { Err(self.doubt(&self.rows[0])) } else { Ok(Some(0)) };
@@ -218,6 +223,10 @@ impl<'a> Sample<'a> {
     fn doubt(&self, row: &'a Row) -> Error {
         let is_word = |column: &&usize| !(self.is_number)(row.cell(**column));
         let column = self.numeric.iter().find(is_word).or(self.numeric.first()).map_or(0, |at| *at);
+        self.doubt_at(row, column)
+    }
+
+    fn doubt_at(&self, row: &Row, column: usize) -> Error {
         Error::HeaderOrData {
             line: row.line,
             column: column + 1,

@@ -1,0 +1,115 @@
+//! Reading every column, where the last cell may be the one that decides a type.
+//!
+//! The cells wait as text. At the end each column in turn gets its type, is read just as if that
+//! had been asked for, and gives up its text. So the text and the values are never both held whole.
+
+mod infer;
+mod waiting;
+
+use hs_text::names::find_all;
+
+pub use self::infer::is_typed;
+use self::waiting::Waiting;
+use crate::chosen::{Chosen, Context};
+use crate::columns::Type;
+use crate::error::Error;
+use crate::limits::Limit;
+use crate::request::Missing;
+use crate::row::Row;
+use crate::table::Table;
+use crate::totals::Edges;
+
+/// The cells of all columns, in the rows read so far.
+pub struct All<'a> {
+    context: Context<'a>,
+    /// The index and the type of each column that the request names.
+    declared: Vec<(usize, Type)>,
+    columns: Vec<Waiting>,
+    lines: Vec<usize>,
+}
+
+impl<'a> All<'a> {
+    pub fn new(context: Context<'a>, names: &[&str]) -> Result<All<'a>, Error> {
+        let indices = find_all(context.request.selectors(), names)?;
+        let declared = indices.into_iter().zip(context.request.types()).collect();
+        let mut all = All { context, declared, columns: Vec::new(), lines: Vec::new() };
+        all.widen(names.len(), None)?;
+        Ok(all)
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    fn widen(&mut self, width: usize, line: Option<usize>) -> Result<(), Error> {
+        let most = self.context.request.limits.columns;
+        if width > most {
+            return Err(Limit::Columns.passed(most, line));
+        }
+        while self.columns.len() < width {
+            self.columns.push(Waiting::blank(self.lines.len()));
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, row: &Row) -> Result<(), Error> {
+        // A last column without a name may have its first cell far below the rows that were sampled.
+        self.widen(row.used_width(), Some(row.line))?;
+        for (index, column) in self.columns.iter_mut().enumerate() {
+            column.push(row.cell(index));
+        }
+        self.lines.push(row.line);
+        Ok(())
+    }
+
+    pub fn finish(self, edges: Edges) -> Result<Table, Error> {
+        if self.lines.is_empty() {
+            return Err(Error::NoRows);
+        }
+        let chosen = (0..self.width()).map(|index| self.choose(index));
+        let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
+        let skipped = self.skipped_rows(&chosen)?;
+
+        let mut table = Table::new(Vec::new());
+        let rows = self.lines.iter().zip(&skipped);
+        table.lines = rows.clone().filter(|(_, skipped)| !**skipped).map(|(at, _)| *at).collect();
+        table.skipped = self.lines.len() - table.rows();
+        if table.rows() == 0 {
+            return Err(Error::AllSkipped { skipped: table.skipped });
+        }
+        // Once rows are skipped, none of the others has a gap.
+        let edges = if table.skipped > 0 { Edges::default() } else { edges };
+        for (mut column, waiting) in chosen.into_iter().zip(self.columns) {
+            for (cell, (&line, &is_skipped)) in waiting.cells().zip(rows.clone()) {
+                column.push(cell, line, is_skipped)?;
+            }
+            drop(waiting);
+            column.finish(&mut table, &edges)?;
+        }
+        Ok(table)
+    }
+
+    fn choose(&self, index: usize) -> Result<Chosen<'a>, Error> {
+        let Context { layout, request, markers, .. } = self.context;
+        let holds = match self.declared.iter().find(|(declared, _)| *declared == index) {
+            Some(&(_, holds)) => holds,
+            None => infer::type_of(&self.columns[index], &request.options, markers).map_err(
+                |(stray, fault)| fault.at(self.lines[stray.row], &layout.name(index), stray.text),
+            )?,
+        };
+        Ok(Chosen::new(self.context, index, holds))
+    }
+
+    /// Whether each row is left out. That waits for the types, as `NA` may be data among labels.
+    fn skipped_rows(&self, chosen: &[Chosen]) -> Result<Vec<bool>, Error> {
+        let mut skipped = vec![false; self.lines.len()];
+        if self.context.request.missing == Missing::Skip {
+            for (column, waiting) in chosen.iter().zip(&self.columns) {
+                for (row, cell) in waiting.cells().enumerate() {
+                    skipped[row] |= column.is_missing(cell, self.lines[row])?;
+                }
+            }
+        }
+        Ok(skipped)
+    }
+}

@@ -17,6 +17,12 @@ pub fn is_usual(cell: &str) -> bool {
     may_be && USUAL.iter().any(|marker| cell.eq_ignore_ascii_case(marker))
 }
 
+/// Whether a label may stand for a missing value. `NONE` is one choice among others in capitals, as
+/// in TPC-H: the programs that write the word for no value spell it `None` or `none`.
+pub fn may_be_meant_by(label: &str) -> bool {
+    is_usual(label) && label != "NONE"
+}
+
 /// The markers that the user gave.
 pub struct Markers<'a> {
     options: &'a Options,

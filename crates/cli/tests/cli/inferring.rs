@@ -101,8 +101,6 @@ fn times_keep_their_fractions() {
     let parties = Parties::with_table(table, &format!("{range}:00.5"));
     assert_eq!(each(&parties, "microseconds"), json!([true]));
     assert_eq!(each(&parties, "max"), json!(["2026-01-01T00:00:00.5"]));
-    let sql = "SELECT count(*), max(seen) FROM t WHERE seen > TIMESTAMP '2026-01-01 00:00:00.25'";
-    assert_eq!(parties.answered(sql)["rows"], json!([["1", "2026-01-01T00:00:00.300001"]]));
     parties.try_sign(&format!("{range}:00.3")).fails(2, "line 3").fails(2, "is outside");
 
     // The type follows from how the cells are written, and not from their values.
@@ -112,6 +110,14 @@ fn times_keep_their_fractions() {
         assert_eq!(each(&parties, "microseconds")[0], is_fine);
         assert_eq!(each(&parties, "min"), json!(["2026-01-01T00:00:07"]));
     }
+}
+
+#[test]
+fn a_query_tells_times_within_a_second_apart() {
+    let table = "seen\n2026-01-01 00:00:00.200\n2026-01-01 00:00:00.300001\n";
+    let parties = Parties::with_table(table, "--all");
+    let sql = "SELECT count(*), max(seen) FROM t WHERE seen > TIMESTAMP '2026-01-01 00:00:00.25'";
+    assert_eq!(parties.answered(sql)["rows"], json!([["1", "2026-01-01T00:00:00.300001"]]));
 }
 
 #[test]
@@ -138,5 +144,5 @@ fn a_scheme_without_types_takes_all_numbers_and_no_key() {
     parties.signer.write("data.csv", "id,rain\n1,2\n2,5\n");
     parties.try_sign("--all --unique id").fails(2, "declared unique").fails(2, "--scheme");
     parties.sign("--all");
-    assert_eq!(parties.proved("sum --column rain")["exact"], "7");
+    assert_eq!(parties.proved("sum --column rain")["exact"], "7/1");
 }

@@ -47,7 +47,7 @@ impl<'a> Labels<'a> {
         if self.are_public && self.arrivals.len() == MAX_LABELS {
             return Err(Fault::TooManyLabels);
         }
-        if missing::is_usual(cell) && !self.options.is_literal(cell) {
+        if missing::may_be_meant_by(cell) && !self.options.is_literal(cell) {
             return Err(Fault::MayBeMissing);
         }
         if DITTO_MARKS.contains(&cell) && !self.options.is_literal(cell) {

@@ -92,9 +92,14 @@ fn the_doubts_of_a_declared_column_remain() {
     assert!(matches!(stop(&["2024-01-01", "13/01/2024"]), (3, Fault::OtherDateForm { .. })));
     assert_eq!(stop(&["1", "-9999", "2"]), (3, Fault::MayBeMissing));
     assert_eq!(stop(&["NO", "NA"]), (3, Fault::MayBeMissing));
+    assert_eq!(stop(&["AIR", "None"]), (3, Fault::MayBeMissing));
+    assert_eq!(kind(&["AIR", "NONE"]), labels(&["AIR", "NONE"]));
     assert_eq!(stop(&["12%", "5%"]), (2, Fault::Percentage));
     assert_eq!(stop(&["2024-01-01 10:00:00.123456789"]), (2, Fault::FractionOfSecond));
-    assert!(matches!(error("a,b\nx,1\na,b\n", &Request::all()), Error::RepeatedHeader { line: 3 }));
+    assert!(matches!(
+        error("a,b\nx,1\ny,2\na,b\n", &Request::all()),
+        Error::RepeatedHeader { line: 4 }
+    ));
     assert!(matches!(error("x\n1\n2\n4\n7\n", &Request::all()), Error::Totals { line: 5, .. }));
 }
 

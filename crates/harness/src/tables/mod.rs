@@ -10,7 +10,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod tpch;
+pub mod tpch;
 
 use std::ops::RangeInclusive;
 
@@ -84,8 +84,8 @@ impl TableWorkload {
             Self::Variance => "SELECT var_samp(x) FROM t",
             Self::Median => "SELECT median(x) FROM t",
             Self::PrivateAverage => "SELECT sum(grade * credits) / sum(credits) >= 3.5 FROM t",
-            Self::TpchQ1 | Self::TpchQ1Undeclared => tpch::Q1,
-            Self::TpchQ6 => tpch::Q6,
+            Self::TpchQ1 | Self::TpchQ1Undeclared => tpch::sql(1),
+            Self::TpchQ6 => tpch::sql(6),
             Self::Groups4 | Self::Groups1000 => "SELECT k, count(*), avg(x) FROM t GROUP BY k",
             Self::GroupsHaving => {
                 "SELECT k, avg(x) FROM t GROUP BY k HAVING count(*) > 90 ORDER BY avg(x) DESC LIMIT 10"
@@ -129,8 +129,8 @@ impl TableWorkload {
                     seeded("credits", rows, &(1..=6)).into(),
                 ),
             ],
-            Self::TpchQ1 | Self::TpchQ6 => tpch::lineitem(rows)?,
-            Self::TpchQ1Undeclared => tpch::lineitem(rows)?.into_iter().map(undeclared).collect(),
+            Self::TpchQ1 | Self::TpchQ1Undeclared => return Ok(tpch::tables(1, rows)?.remove(0).1),
+            Self::TpchQ6 => return Ok(tpch::tables(6, rows)?.remove(0).1),
             Self::Groups4 => vec![labelled(4), x()],
             Self::Groups1000 => vec![labelled(1000), x()],
             Self::GroupsHaving => {

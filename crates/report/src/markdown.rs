@@ -7,7 +7,7 @@ use crate::plot::Figure;
 use crate::report::Sources;
 use crate::table::{Note, TextTable};
 use crate::tables::costs::{Part, costs};
-use crate::tables::{levels, linear, presets, published};
+use crate::tables::{levels, linear, presets, published, tpch};
 use crate::text::markdown as escaped;
 use crate::view::View;
 use crate::words::{self, Question};
@@ -15,7 +15,7 @@ use crate::{figures, payoff};
 
 /// `results.md`: the reference case, and nothing that needs a choice.
 pub(crate) fn document(sources: &Sources) -> String {
-    let Sources { all: view, main, other_levels, provenance, links_secrecy } = *sources;
+    let Sources { all: view, main, other_levels, duckdb, provenance, links_secrecy } = *sources;
     let mut parts = vec![format!("# {}", words::TITLE)];
     parts.extend([words::OPENING, words::TERMS].map(String::from));
     parts.push(format!("**{}**", words::WARNING));
@@ -45,6 +45,7 @@ pub(crate) fn document(sources: &Sources) -> String {
     answer(words::ADVICE, filled(advice(view)));
     answer(words::PAYOFF, drawn(payoff::reference_figure(view)));
     answer(words::GROWTH, drawn(figures::headline(view)));
+    answer(words::TPCH, tpch::tables(view, duckdb).iter().map(|(_, it)| table(it)).collect());
     answer(words::PUBLISHED, published::tables(view).iter().map(table).collect());
     parts.push("## Where was this measured?".into());
     parts.extend(provenance.iter().map(|line| escaped(line)));

@@ -13,6 +13,8 @@ use crate::{
 
 const SCALE_SUITE: &str = "scale";
 const SCALE_FILE: &str = "scale/results.json";
+const DUCKDB_SUITE: &str = "duckdb";
+const DUCKDB_FILE: &str = "duckdb.json";
 const SECRECY_FILE: &str = "secrecy.json";
 const HEADLINE_START: &str = "<!-- headline:start -->";
 const HEADLINE_END: &str = "<!-- headline:end -->";
@@ -21,8 +23,9 @@ const HEADLINE_END: &str = "<!-- headline:end -->";
 ///
 /// Runs of one commit are merged, and the rounds of those from one machine are pooled. Runs of
 /// several commits are plotted over time, and the newest is drawn in full. Beside it are drawn the
-/// newest run of the `scale` suite, and that of any other project. Runs at different
-/// [levels](Level) are never merged: one level is drawn in full, and of the others the headline.
+/// newest run of the `scale` suite, that of any other project, and that of the suite `duckdb`, which
+/// times TPC-H without a proof. Runs at different [levels](Level) are never merged: one level is
+/// drawn in full, and of the others the headline.
 #[derive(Clone, Debug)]
 pub struct Report {
     /// One run for each commit, oldest first; never empty.
@@ -30,6 +33,8 @@ pub struct Report {
     /// The newest run at each other level.
     other_levels: Vec<Results>,
     scale: Option<Results>,
+    /// DuckDB is no scheme, so its run is merged with no other.
+    duckdb: Option<Results>,
     /// The newest run and `scale`, merged.
     all: Results,
     /// The timings of encryption, if they lie beside the results.
@@ -43,6 +48,7 @@ pub(crate) struct Sources<'a> {
     /// The newest run alone.
     pub main: &'a View<'a>,
     pub other_levels: &'a [View<'a>],
+    pub duckdb: Option<&'a View<'a>>,
     /// Where and when each suite ran.
     pub provenance: &'a [String],
     pub links_secrecy: bool,
@@ -69,7 +75,7 @@ impl Report {
 
     /// The report that `folder` should hold once a complete suite has been measured as `run`.
     ///
-    /// It keeps the folder's other suite, and its headlines at other levels. A file that cannot be
+    /// It keeps the folder's other suites, and its headlines at other levels. A file that cannot be
     /// read is passed to `warn` and left out, so that it does not cost the run.
     ///
     /// # Errors
@@ -85,8 +91,9 @@ impl Report {
             kept.push(earlier);
         }
         kept.retain(|earlier| !is_superseded(earlier, &run));
-        if !is_scale(&run) {
-            kept.iter_mut().filter(|earlier| !is_scale(earlier)).for_each(Results::cut_to_headline);
+        if place(&run) == Place::Main {
+            let replaced = kept.iter_mut().filter(|earlier| place(earlier) == Place::Main);
+            replaced.for_each(Results::cut_to_headline);
         }
         kept.push(run);
         Self::new(kept)
@@ -94,10 +101,22 @@ impl Report {
 
     fn arrange(runs: Vec<Results>, commit: Option<&str>) -> Result<Self, Error> {
         runs.iter().try_for_each(Results::check).map_err(Error::Invalid)?;
-        let (mut scale, mut main): (Vec<_>, Vec<_>) = runs.into_iter().partition(is_scale);
+        let (mut main, mut scale, mut duckdb) = (Vec::new(), Vec::new(), Vec::new());
+        for run in runs {
+            match place(&run) {
+                Place::Main => main.push(run),
+                Place::Scale => scale.push(run),
+                Place::Duckdb => duckdb.push(run),
+            }
+        }
         if main.is_empty() {
             main = std::mem::take(&mut scale);
         }
+        if main.is_empty() && !duckdb.is_empty() {
+            let fault = "DuckDB's times are drawn only beside a results.json of the schemes";
+            return Err(Error::Invalid(fault.into()));
+        }
+        let duckdb = duckdb.into_iter().max_by(|a, b| a.date.cmp(&b.date));
         let Arranged { history, other_levels } = match commit {
             Some(commit) => merge::of_commit(main, commit)?,
             None => merge::newest(main).ok_or(Error::Invalid("there are none".into()))?,
@@ -112,11 +131,11 @@ impl Report {
         }
         // Files within the limits can exceed them together.
         all.check().map_err(Error::Invalid)?;
-        Ok(Self { history, other_levels, scale, all, secrecy: None })
+        Ok(Self { history, other_levels, scale, duckdb, all, secrecy: None })
     }
 
-    /// Reads results files, and with each `results.json` the `scale/results.json` and the
-    /// `levels/LEVEL.json` of other levels beside it.
+    /// Reads results files, and with each `results.json` the `scale/results.json`, the
+    /// `duckdb.json` and the `levels/LEVEL.json` of other levels beside it.
     /// A `secrecy.json` beside them adds `secrecy.html` to [`files`](Self::files).
     ///
     /// # Errors
@@ -160,10 +179,12 @@ impl Report {
         let (main, all) = (&history[history.len() - 1], &View::new(&self.all));
         let suites: Vec<_> = [main.results].into_iter().chain(&self.scale).collect();
         let provenance: Vec<_> = suites.iter().map(|run| words::provenance(run)).collect();
+        let duckdb = self.duckdb.as_ref().map(View::new);
         let sources = Sources {
             all,
             main,
             other_levels: &other_levels,
+            duckdb: duckdb.as_ref(),
             provenance: &provenance,
             links_secrecy: secrecy.is_some(),
         };
@@ -175,6 +196,7 @@ impl Report {
             files.extend(run.level().map(|level| (level_file(level), run.to_json())));
         }
         files.extend(self.scale.iter().map(|scale| (SCALE_FILE.into(), scale.to_json())));
+        files.extend(self.duckdb.iter().map(|run| (DUCKDB_FILE.into(), run.to_json())));
         files.push(("results.json".into(), main.results.to_json()));
 
         let against_n = figures::against_n(all);
@@ -229,23 +251,36 @@ impl Report {
     }
 }
 
-fn is_scale(run: &Results) -> bool {
-    run.suite == SCALE_SUITE
+/// Where a folder keeps a run.
+#[derive(PartialEq)]
+enum Place {
+    Main,
+    Scale,
+    Duckdb,
 }
 
-/// Whether a folder has one place for both: it keeps one `scale` run, and one other for each level.
+fn place(run: &Results) -> Place {
+    match run.suite.as_str() {
+        SCALE_SUITE => Place::Scale,
+        DUCKDB_SUITE => Place::Duckdb,
+        _ => Place::Main,
+    }
+}
+
+/// Whether a folder has one place for both. It keeps a main run for each level.
 fn is_superseded(earlier: &Results, run: &Results) -> bool {
-    is_scale(earlier) == is_scale(run)
-        && (is_scale(run) || !Level::differ(earlier.level(), run.level()))
+    place(earlier) == place(run)
+        && (place(run) != Place::Main || !Level::differ(earlier.level(), run.level()))
 }
 
 fn level_file(level: Level) -> String {
     format!("levels/{level}.json")
 }
 
-/// The files of the `scale` suite and of other levels that lie beside a `results.json`.
+/// The files of the `scale` suite, of DuckDB and of other levels that lie beside a `results.json`.
 fn companions(path: &Path) -> impl Iterator<Item = PathBuf> {
-    let names = Level::ALL.map(level_file).into_iter().chain([SCALE_FILE.into()]);
+    let names =
+        Level::ALL.map(level_file).into_iter().chain([SCALE_FILE.into(), DUCKDB_FILE.into()]);
     let beside = names.map(|name| path.with_file_name(name));
     beside.filter(|companion| path.ends_with("results.json") && companion.exists())
 }

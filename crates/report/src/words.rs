@@ -23,7 +23,7 @@ pub(crate) const SECRECY: &str = "The server sees the data in every scheme here.
     the server, see [the comparison with encryption](secrecy.html).";
 
 /// The usual workloads in the order of the report, and what each computes.
-pub(crate) const WORKLOADS: [(&str, &str); 12] = [
+pub(crate) const WORKLOADS: [(&str, &str); 22] = [
     ("variance", "The variance of n values."),
     ("weighted-sum", "A weighted sum of n values."),
     ("covariance", "The covariance of two columns of n values."),
@@ -34,8 +34,39 @@ pub(crate) const WORKLOADS: [(&str, &str); 12] = [
     ("table-variance", "An SQL query for the variance of a column of n rows."),
     ("table-median", "An SQL query for the median of a column of n rows."),
     ("private-average", "An SQL query for whether a weighted average of n rows reaches a bound."),
-    ("tpch-q1", "Query 1 of TPC-H, on n rows."),
-    ("tpch-q6", "Query 6 of TPC-H, on n rows."),
+    ("tpch-q1", "Query 1 of TPC-H, on about n line items: a summary of prices."),
+    (
+        "tpch-q3",
+        "Query 3 of TPC-H, on about n line items: the ten largest unshipped orders, from three tables.",
+    ),
+    ("tpch-q4", "Query 4 of TPC-H, on about n line items: orders with a late item, by EXISTS."),
+    (
+        "tpch-q5",
+        "Query 5 of TPC-H, on about n line items: revenue by nation, from a cycle of six tables.",
+    ),
+    ("tpch-q6", "Query 6 of TPC-H, on about n line items: one filtered sum."),
+    (
+        "tpch-q7",
+        "Query 7 of TPC-H, on about n line items: trade between two nations, from five tables.",
+    ),
+    ("tpch-q8", "Query 8 of TPC-H, on about n line items: a market share, from seven tables."),
+    (
+        "tpch-q10",
+        "Query 10 of TPC-H, on about n line items: the twenty customers who returned most, from four tables.",
+    ),
+    (
+        "tpch-q12",
+        "Query 12 of TPC-H, on about n line items: late items by mode of shipping, from two tables.",
+    ),
+    (
+        "tpch-q14",
+        "Query 14 of TPC-H, on about n line items: the share of promotions, from two tables.",
+    ),
+    ("tpch-q18", "Query 18 of TPC-H, on about n line items: the largest orders, by IN and HAVING."),
+    (
+        "tpch-q19",
+        "Query 19 of TPC-H, on about n line items: a sum under three alternative conditions, from two tables.",
+    ),
 ];
 
 /// A heading, and what a reader must know to read what is under it.
@@ -94,6 +125,15 @@ pub(crate) const GROWTH: Question = Question {
     id: "growth",
     title: "How do the costs grow with n?",
     introduction: "Both axes are logarithmic, and bars are 95% intervals.",
+};
+
+pub(crate) const TPCH: Question = Question {
+    id: "tpch",
+    title: "What does a proof of a business query cost?",
+    introduction: "The queries of TPC-H, unedited, on tables with their ranges, keys and labels \
+        declared. The largest table has about n rows, and 600,000 is scale factor 0.1. P is the time \
+        of one pairing in the same run. Read figures from another machine as context, never as a \
+        ratio. None of these is an audited result of TPC-H.",
 };
 
 pub(crate) const FEATURES: Question = Question {

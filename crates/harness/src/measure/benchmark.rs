@@ -32,9 +32,10 @@ impl Benchmark {
     /// to `results` there, and any other run to `target/bench`. A relative `HS_BENCH_OUT` starts
     /// from `root` too.
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        let programs = standard::families().map(Task::Programs);
-        let tables = TableFamily::standard().into_iter().map(Task::Tables);
-        let tasks = programs.into_iter().chain(tables).collect();
+        let tasks = standard::families().into_iter().map(Task::Programs);
+        #[cfg(feature = "tables")]
+        let tasks = tasks.chain(super::standard_tables::families().into_iter().map(Task::Tables));
+        let tasks = tasks.collect();
         Self { root: root.into(), entries: Vec::new(), tasks, has_every_preset: true }
     }
 

@@ -70,7 +70,7 @@ impl Entry {
     pub fn with_tables<S: TableScheme>(scheme: S) -> Self {
         let entry = Self::new(scheme.clone());
         let open: Box<OpenTable> =
-            Box::new(move |instance| Ok(Box::new(QueryCase::new(scheme.clone(), instance)?)));
+            Box::new(move |instance| Ok(Box::new(QueryCase::new(scheme.clone(), instance))));
         Self { open_table: Some(open), ..entry }
     }
 

@@ -25,6 +25,8 @@
 //! | `HS_CPU` | The highest [level of kernels](hs_core::cpu) |
 
 mod benchmark;
+#[cfg(feature = "tables")]
+mod duckdb;
 mod entry;
 mod family;
 mod floor;
@@ -41,6 +43,8 @@ mod schedule;
 mod selection;
 mod settings;
 mod standard;
+#[cfg(feature = "tables")]
+mod standard_tables;
 mod stopwatch;
 mod subject;
 mod table_family;
@@ -51,6 +55,8 @@ mod worker;
 use std::io::{self, Write};
 
 pub use benchmark::Benchmark;
+#[cfg(feature = "tables")]
+pub use duckdb::time_duckdb;
 pub use entry::Entry;
 pub use family::Family;
 pub use floor::{Case, Floor, Operation};

@@ -10,35 +10,32 @@ use super::stopwatch::Timing;
 use super::subject::{Facts, IN_ORDER, Stop, Subject, accepted, keep_first};
 use super::table_family::TableInstance;
 
-const NAME: &[u8] = b"benchmark";
-
 pub(super) struct QueryCase<S: TableScheme> {
     scheme: S,
     instance: TableInstance,
     limits: Limits,
-    expected: Answer,
     /// The seed of the next signing or proof, so that none is repeated.
     draws: u64,
     keys: Option<Keys<S>>,
-    signed: Option<SignedTable<S>>,
-    /// As a verifier gets it: decoded from its bytes.
-    proof: Option<TableProof<S>>,
+    signed: Option<Vec<SignedTable<S>>>,
+    /// Ties are settled at random, so an answer goes with its own proof. That is as a verifier
+    /// gets it: decoded from its bytes.
+    proved: Option<(Answer, TableProof<S>)>,
 }
 
 impl<S: TableScheme> QueryCase<S> {
-    pub fn new(scheme: S, instance: TableInstance) -> Result<Self, Stop> {
-        let expected = instance.query.evaluate(&instance.table);
-        Ok(Self {
+    pub fn new(scheme: S, instance: TableInstance) -> Self {
+        let rows = instance.tables.iter().map(|(_, table)| table.schema().rows());
+        Self {
             // A table's schema takes the place of the key's range.
-            limits: Limits::new(instance.table.schema().rows(), 0..=1).allow_insecure(),
-            expected: expected.map_err(|error| Stop::Failed(error.into()))?,
+            limits: Limits::new(rows.max().unwrap_or(1), 0..=1).allow_insecure(),
             scheme,
             instance,
             draws: 0,
             keys: None,
             signed: None,
-            proof: None,
-        })
+            proved: None,
+        }
     }
 
     fn keygen(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
@@ -51,38 +48,47 @@ impl<S: TableScheme> QueryCase<S> {
 
     fn sign(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
         let key = &self.keys.as_ref().expect(IN_ORDER).signing;
+        let sign_all = |mut rng| -> Result<Vec<_>, Error> {
+            let tables = self.instance.tables.iter();
+            tables
+                .map(|(name, table)| self.scheme.sign_table(key, name.as_bytes(), table, &mut rng))
+                .collect()
+        };
         meter.run(
             || next_rng(&mut self.draws),
-            |mut rng| self.scheme.sign_table(key, NAME, &self.instance.table, &mut rng),
+            sign_all,
             |signed| keep_first(&mut self.signed, signed?),
         )
     }
 
     fn eval(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
         let (keys, signed) = self.keys.as_ref().zip(self.signed.as_ref()).expect(IN_ORDER);
-        let (scheme, query) = (&self.scheme, &self.instance.query);
+        let (scheme, query, names) = (&self.scheme, &self.instance.query, names(&self.instance));
+        let signed: Vec<_> = signed.iter().collect();
+        let tables: Vec<_> = self.instance.tables.iter().map(|(_, table)| table).collect();
         let check = |output: Result<(Answer, TableProof<S>), Error>| {
             let (answer, proof) = output?;
-            if answer != self.expected {
+            if !query.is_true(&tables, &answer) {
                 return Err(Stop::Failed("eval's answer is not the plain evaluator's".into()));
             }
             let proof = accepted(TableProof::from_bytes(&proof.to_bytes()))?;
-            accepted(scheme.verify_query(&keys.verifying, NAME, query, &answer, &proof))?;
-            keep_first(&mut self.proof, proof)
+            accepted(scheme.verify_tables(&keys.verifying, &names, query, &answer, &proof))?;
+            keep_first(&mut self.proved, (answer, proof))
         };
         meter.run(
             || next_rng(&mut self.draws),
-            |mut rng| scheme.eval_query(&keys.evaluation, signed, query, &mut rng),
+            |mut rng| scheme.eval_tables(&keys.evaluation, &signed, query, &mut rng),
             check,
         )
     }
 
     fn verify(&self, meter: Meter) -> Result<Option<Timing>, Stop> {
-        let (keys, proof) = self.keys.as_ref().zip(self.proof.as_ref()).expect(IN_ORDER);
-        let TableInstance { table, compile, .. } = &self.instance;
+        let (keys, (answer, proof)) = self.keys.as_ref().zip(self.proved.as_ref()).expect(IN_ORDER);
+        let (TableInstance { tables, compile, .. }, names) =
+            (&self.instance, names(&self.instance));
         let verify = |()| {
-            let query: Query = compile(table.schema()).map_err(Error::InvalidProgram)?;
-            self.scheme.verify_query(&keys.verifying, NAME, &query, &self.expected, proof)
+            let query: Query = compile(tables).map_err(Error::InvalidProgram)?;
+            self.scheme.verify_tables(&keys.verifying, &names, &query, answer, proof)
         };
         meter.run(|| (), verify, accepted)
     }
@@ -104,29 +110,34 @@ impl<S: TableScheme> Subject for QueryCase<S> {
     }
 
     fn forget(&mut self) {
-        (self.keys, self.signed, self.proof, self.draws) = (None, None, None, 0);
+        (self.keys, self.signed, self.proved, self.draws) = (None, None, None, 0);
     }
 
     fn facts(&self) -> Facts {
         let (keys, signed) = self.keys.as_ref().zip(self.signed.as_ref()).expect(IN_ORDER);
+        let (_, proof) = self.proved.as_ref().expect(IN_ORDER);
         let sizes = [
             ("signing_key", keys.signing.encoded_len()),
             ("evaluation_key", keys.evaluation.encoded_len()),
             ("verifying_key", keys.verifying.encoded_len()),
-            ("signed_dataset", signed.encoded_len()),
-            ("proof", self.proof.as_ref().expect(IN_ORDER).encoded_len()),
+            ("signed_dataset", signed.iter().map(Encoding::encoded_len).sum()),
+            ("proof", proof.encoded_len()),
         ];
-        let schema = self.instance.table.schema();
-        let widths = schema.columns().iter().map(|column| width(&(column.min..=column.max)));
+        let schemas = || self.instance.tables.iter().map(|(_, table)| table.schema());
+        let columns = schemas().flat_map(|schema| schema.columns());
         Facts {
             sizes: sizes.map(|(object, bytes)| (object.into(), bytes)).into(),
             limits: self.limits.clone(),
             security_bits: keys.verifying.info().security().bits(),
-            values: schema.rows() as u64 * schema.columns().len() as u64,
-            value_bits: widths.max().unwrap_or(1),
+            values: schemas().map(|it| it.rows() as u64 * it.columns().len() as u64).sum(),
+            value_bits: columns.map(|column| width(&(column.min..=column.max))).max().unwrap_or(1),
             note: None,
         }
     }
+}
+
+fn names(instance: &TableInstance) -> Vec<&'static [u8]> {
+    instance.tables.iter().map(|&(name, _)| name.as_bytes()).collect()
 }
 
 fn next_rng(draws: &mut u64) -> rng::Stream {

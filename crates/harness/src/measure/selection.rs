@@ -60,7 +60,13 @@ impl Job<'_> {
     pub fn threads(&self, settings: &Settings) -> Vec<usize> {
         let cores = host::cores();
         let is_giant = self.entry.is_giant(self.task.name(), self.n);
-        let usual = if cores == 1 || is_giant { vec![cores] } else { vec![1, cores] };
+        let usual = if is_giant {
+            vec![cores]
+        } else if cores == 1 || self.task.is_serial() {
+            vec![1]
+        } else {
+            vec![1, cores]
+        };
         settings.threads.clone().unwrap_or(usual)
     }
 

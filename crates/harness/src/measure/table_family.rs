@@ -1,4 +1,4 @@
-//! Workloads on tables as data: a table for each n, and a query.
+//! Workloads on tables as data: tables for each n, and a query.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,12 +6,14 @@ use std::sync::Arc;
 use hs_query::{Query, Schema, Table};
 
 use super::settings::Suite;
-#[cfg(feature = "tables")]
-use crate::tables::TableWorkload;
 
-type Compile = dyn Fn(&Schema) -> Result<Query, String> + Send + Sync;
+/// The name under which the table of [`TableFamily::new`] is signed.
+const NAME: &str = "benchmark";
 
-/// A workload of your own for each [`TableScheme`](hs_query::TableScheme): a table of n rows, and
+type Named = (&'static str, Table);
+type Compile = dyn Fn(&[Named]) -> Result<Query, String> + Send + Sync;
+
+/// A workload of your own for each [`TableScheme`](hs_query::TableScheme): tables for each n, and
 /// a query.
 ///
 /// [`Benchmark::add_table_family`](super::Benchmark::add_table_family) measures it for every preset
@@ -33,13 +35,16 @@ type Compile = dyn Fn(&Schema) -> Result<Query, String> + Send + Sync;
 pub struct TableFamily {
     pub(super) name: String,
     pub(super) plan: Vec<(Suite, usize)>,
-    table: Box<dyn Fn(usize) -> Result<Table, hs_query::Error>>,
+    pub(super) is_serial: bool,
+    /// In the order in which the query reads them.
+    tables: Box<dyn Fn(usize) -> Result<Vec<Named>, String>>,
     compile: Arc<Compile>,
 }
 
 /// A family at one size.
 pub(super) struct TableInstance {
-    pub table: Table,
+    /// In the order of the query's schemas.
+    pub tables: Vec<Named>,
     pub query: Query,
     /// Gives `query` again, inside the verifier's time.
     pub compile: Arc<Compile>,
@@ -53,11 +58,54 @@ impl TableFamily {
         table: impl Fn(usize) -> Result<Table, hs_query::Error> + 'static,
         compile: impl Fn(&Schema) -> Result<Query, E> + Send + Sync + 'static,
     ) -> Self {
+        Self::of(
+            name,
+            move |n| Ok(vec![(NAME, table(n).map_err(|error| error.to_string())?)]),
+            move |tables| compile(tables[0].1.schema()).map_err(|error| error.to_string()),
+        )
+    }
+
+    /// As [`Self::new`], for a query in SQL on several tables, each with its name. One key signs
+    /// those that `sql` reads, and binding `sql` is timed as part of `verify`.
+    ///
+    /// ```
+    /// use hs_harness::{measure::TableFamily, tables::tpch};
+    ///
+    /// let family = TableFamily::in_sql("tpch-q9", |n| tpch::tables(9, n), tpch::sql(9));
+    /// ```
+    #[cfg(feature = "tables")]
+    pub fn in_sql(
+        name: &str,
+        tables: impl Fn(usize) -> Result<Vec<(&'static str, Table)>, hs_query::Error> + 'static,
+        sql: &str,
+    ) -> Self {
+        use hs_sql::{Source, Statement};
+
+        let sql = sql.to_owned();
+        let bind = move |tables: &[Named]| {
+            let sources =
+                tables.iter().map(|(name, table)| Source { name, schema: table.schema() });
+            Statement::bind(&sql, &Vec::from_iter(sources)).map_err(|error| error.to_string())
+        };
+        let compile = bind.clone();
+        let in_order = move |n| {
+            let tables = tables(n).map_err(|error| error.to_string())?;
+            Ok(bind(&tables)?.sources().iter().map(|&source| tables[source].clone()).collect())
+        };
+        Self::of(name, in_order, move |tables| Ok(compile(tables)?.query().clone()))
+    }
+
+    fn of(
+        name: &str,
+        tables: impl Fn(usize) -> Result<Vec<Named>, String> + 'static,
+        compile: impl Fn(&[Named]) -> Result<Query, String> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             name: name.into(),
             plan: vec![(Suite::Default, 1000)],
-            table: Box::new(table),
-            compile: Arc::new(move |schema| compile(schema).map_err(|error| error.to_string())),
+            is_serial: false,
+            tables: Box::new(tables),
+            compile: Arc::new(compile),
         }
     }
 
@@ -68,40 +116,16 @@ impl TableFamily {
         self
     }
 
-    /// The standard workloads, which need the feature `tables`.
-    #[cfg(not(feature = "tables"))]
-    pub(super) fn standard() -> Vec<Self> {
-        Vec::new()
-    }
-
-    #[cfg(feature = "tables")]
-    pub(super) fn standard() -> Vec<Self> {
-        use TableWorkload::*;
-        let family = |workload: TableWorkload| {
-            let [smoke, default, scale]: [&[usize]; 3] = match workload {
-                Variance | Median => [&[], &[1000], &[10_000, 100_000, 1_000_000]],
-                PrivateAverage => [&[5], &[40], &[40, 10_000]],
-                // Other provers' times for query 1 are published at 240,000 rows.
-                TpchQ1 => [&[], &[1000], &[60_000, 240_000, 600_000]],
-                TpchQ6 => [&[], &[1000], &[60_000, 600_000]],
-                TpchQ1Undeclared => [&[], &[1000], &[600_000]],
-                Groups4 | Groups1000 => [&[], &[], &[100_000]],
-                GroupsHaving => [&[], &[], &[100_000]],
-                GroupsMedian => [&[], &[1000], &[50_000]],
-            };
-            Self::new(workload.name(), move |n| workload.table(n), move |s| workload.compile(s))
-                .sizes(Suite::Smoke, smoke)
-                .sizes(Suite::Default, default)
-                .sizes(Suite::Scale, scale)
-        };
-        TableWorkload::ALL.map(family).into()
+    /// Runs it on one thread only, unless `HS_BENCH_THREADS` says otherwise.
+    pub fn one_thread(self) -> Self {
+        Self { is_serial: true, ..self }
     }
 
     pub(super) fn at(&self, n: usize) -> Result<TableInstance, String> {
         let fault = |why: String| format!("the workload {:?} at n = {n}: {why}", self.name);
-        let table = (self.table)(n).map_err(|error| fault(error.to_string()))?;
-        let query = (self.compile)(table.schema()).map_err(fault)?;
-        Ok(TableInstance { table, query, compile: self.compile.clone() })
+        let tables = (self.tables)(n).map_err(fault)?;
+        let query = (self.compile)(&tables).map_err(fault)?;
+        Ok(TableInstance { tables, query, compile: self.compile.clone() })
     }
 }
 

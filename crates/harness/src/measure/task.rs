@@ -18,6 +18,11 @@ impl Task {
         }
     }
 
+    /// Whether it runs on one thread only, unless `HS_BENCH_THREADS` says otherwise.
+    pub fn is_serial(&self) -> bool {
+        matches!(self, Self::Tables(family) if family.is_serial)
+    }
+
     /// The cases of every preset that can run it.
     pub fn plan(&self) -> &[(Suite, usize)] {
         match self {

@@ -1,5 +1,5 @@
 //! The standard workloads of a [`TableScheme`](hs_query::TableScheme): a table of n rows, and a
-//! query in SQL.
+//! query in SQL. Those on several tables are in [`tpch`].
 //!
 //! ```
 //! use hs_harness::tables::TableWorkload;
@@ -31,11 +31,11 @@ pub enum TableWorkload {
     Median,
     /// Whether the average of seeded grades, weighted by credits, reaches 3.5.
     PrivateAverage,
-    /// Query 1 of TPC-H, on the first rows of `lineitem` at scale factor 1.
+    /// Query 1 of TPC-H, on its `lineitem` of about n rows.
     TpchQ1,
     /// The same with nothing declared: hidden labels, the ranges of the types, and NULLs allowed.
     TpchQ1Undeclared,
-    /// Query 6 of TPC-H, on the same table.
+    /// Query 6 of TPC-H, likewise.
     TpchQ6,
     /// A count and an average of 20-bit values for each of 4 labels.
     Groups4,
@@ -78,7 +78,7 @@ impl TableWorkload {
         }
     }
 
-    /// The query, on the table `t`.
+    /// The query, on the table `t`, or on `lineitem` in TPC-H.
     pub fn sql(self) -> &'static str {
         match self {
             Self::Variance => "SELECT var_samp(x) FROM t",
@@ -96,14 +96,15 @@ impl TableWorkload {
 
     /// Parses and compiles the query, as a verifier must.
     pub fn compile(self, schema: &Schema) -> Result<Query, hs_sql::Error> {
-        Ok(Statement::compile(self.sql(), "t", schema)?.query().clone())
+        // The only table also answers to `t`.
+        Ok(Statement::compile(self.sql(), "lineitem", schema)?.query().clone())
     }
 
-    /// The table of `rows` rows. Its cells are the first of any longer one.
+    /// The table of `rows` rows. In TPC-H it has about as many.
     ///
     /// # Errors
     ///
-    /// `rows` is 0, or more than a table may have or than `lineitem` has.
+    /// `rows` is 0, or more than a table may have.
     pub fn table(self, rows: usize) -> Result<Table, Error> {
         if rows > limits::ROWS {
             return Err(Error::OverLimit { what: "rows", allowed: limits::ROWS as u64 });
@@ -117,6 +118,7 @@ impl TableWorkload {
             let labels = (0..count).map(|label| format!("{label:03}")).collect();
             column("k", Kind::Category(labels), 0..=count - 1)
         };
+        let lineitem = |query| tpch::tables(query, rows).map(|mut tables| tables.remove(0).1);
         Table::new(match self {
             Self::Variance | Self::Median => vec![x()],
             Self::PrivateAverage => vec![
@@ -129,8 +131,13 @@ impl TableWorkload {
                     seeded("credits", rows, &(1..=6)).into(),
                 ),
             ],
-            Self::TpchQ1 | Self::TpchQ1Undeclared => return Ok(tpch::tables(1, rows)?.remove(0).1),
-            Self::TpchQ6 => return Ok(tpch::tables(6, rows)?.remove(0).1),
+            Self::TpchQ1 => return lineitem(1),
+            Self::TpchQ6 => return lineitem(6),
+            Self::TpchQ1Undeclared => {
+                let table = lineitem(1)?;
+                let columns = table.schema().columns().iter().cloned().zip(0..);
+                columns.map(|(it, index)| undeclared((it, table.cells(index).clone()))).collect()
+            }
             Self::Groups4 => vec![labelled(4), x()],
             Self::Groups1000 => vec![labelled(1000), x()],
             Self::GroupsHaving => {
@@ -160,15 +167,21 @@ mod tests {
         let groups = TableWorkload::ALL.map(|workload| {
             let table = workload.table(12_000).unwrap();
             let query = workload.compile(table.schema()).unwrap();
-            query.solve(&table, &[]).unwrap().groups.len()
+            query.rows(&query.evaluate(&table).unwrap()).unwrap().len()
         });
-        assert_eq!(groups, [1, 1, 1, 4, 4, 1, 4, 1000, 1000, 500]);
+        assert_eq!(groups, [1, 1, 1, 4, 4, 1, 4, 1000, 0, 500]);
+    }
+
+    #[test]
+    fn enough_groups_pass_having_to_fill_the_limit() {
+        let table = TableWorkload::GroupsHaving.table(100_000).unwrap();
+        let query = TableWorkload::GroupsHaving.compile(table.schema()).unwrap();
+        assert_eq!(query.rows(&query.evaluate(&table).unwrap()).unwrap().len(), 10);
     }
 
     #[test]
     fn a_size_that_does_not_exist_is_refused() {
         assert_eq!(TableWorkload::Median.table(0), Err(Error::EmptyTable));
-        let message = TableWorkload::TpchQ1.table(7_000_000).unwrap_err().to_string();
-        assert!(message.contains("6001215 rows of lineitem"), "{message}");
+        assert!(matches!(TableWorkload::Median.table(usize::MAX), Err(Error::OverLimit { .. })));
     }
 }

@@ -12,7 +12,7 @@ use crate::record::Preset;
 use crate::report::Sources;
 use crate::table::TextTable;
 use crate::tables::costs::{Part, costs, over_floor};
-use crate::tables::{levels, linear, presets, published};
+use crate::tables::{levels, linear, presets, published, tpch};
 use crate::text::printable;
 use crate::view::{Setting, View, reference_n};
 use crate::words::{self, Question};
@@ -68,6 +68,7 @@ pub(super) fn answers(
         (words::SCHEMES, tables(schemes)),
         (words::ADVICE, tables([advice(view)])),
         (words::PAYOFF, payoffs),
+        (words::TPCH, tables(tpch::tables(view, sources.duckdb).into_iter().map(|(_, it)| it))),
         (words::LEVELS, tables(levels::table(sources.main, sources.other_levels, &everyone))),
         (words::LINEAR, tables(linear::table(view, &everyone))),
         (words::GROWTH, figures(against_n)),

@@ -17,6 +17,7 @@ const FIXED = {
   levels: "This table follows only the choice of presets, since other levels have one case.",
   linear: "This table follows only the choice of presets, since it sets two workloads together.",
   choose: "The advice does not follow the choice above, since each need has its own case.",
+  tpch: "These tables do not follow the choice above, since they set several workloads together.",
   published: "These tables do not follow the choice above, since each source has its own case.",
 };
 /** What an empty section says. */

@@ -97,7 +97,7 @@ fn hardware(cpu: &str, threads: Option<u32>) -> Cell {
     Cell::text(cpu).aside(threads.map_or("threads not stated".into(), units::threads))
 }
 
-fn figure(text: &str) -> Option<Cell> {
+pub(super) fn figure(text: &str) -> Option<Cell> {
     let (number, name) = text.split_once(' ')?;
     let &(_, factor, unit) = UNITS.iter().find(|(known, ..)| *known == name)?;
     Some(Cell::number((number.parse::<f64>().ok()? * factor).round(), text.into()).unit(unit))

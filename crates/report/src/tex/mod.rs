@@ -8,7 +8,7 @@ use crate::plot::Figure;
 use crate::report::Sources;
 use crate::table::{Note, TextTable};
 use crate::tables::costs::{Part, costs};
-use crate::tables::{levels, linear, presets, published};
+use crate::tables::{levels, linear, presets, published, tpch};
 use crate::text::{latex, slug};
 use crate::words::{self, Question};
 use crate::{figures, payoff};
@@ -41,7 +41,7 @@ pub(crate) fn files(sources: &Sources) -> Vec<(String, String)> {
     files
 }
 
-fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
+fn sections(sources: &Sources) -> [(Question, Vec<Float>); 10] {
     let view = sources.all;
     let table = |name: &str, caption: &str, table: &TextTable| -> Vec<Float> {
         let float = || (name.into(), table::source(name, caption, table));
@@ -68,6 +68,7 @@ fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
         let caption = format!("Published figures. {}", content.title);
         table(&format!("published-{i}"), &caption, &content)
     });
+    let tpch = tpch::tables(view, sources.duckdb);
     let usual = view.representatives();
     let levels = levels::table(sources.main, sources.other_levels, &usual);
     let linear = linear::table(view, &usual);
@@ -79,6 +80,7 @@ fn sections(sources: &Sources) -> [(Question, Vec<Float>); 9] {
         (words::LINEAR, linear.iter().flat_map(|t| table("linear", &t.title, t)).collect()),
         (words::PAYOFF, payoffs),
         (words::GROWTH, growth),
+        (words::TPCH, tpch.iter().flat_map(|(name, t)| table(name, &t.title, t)).collect()),
         (words::FEATURES, table("features", "Features", &presets::features(view))),
         (words::PUBLISHED, published.collect()),
     ]

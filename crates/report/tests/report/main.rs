@@ -9,6 +9,7 @@ mod merging;
 mod names;
 mod rounds;
 mod secrecy;
+mod tpch;
 
 use std::collections::BTreeMap;
 

@@ -31,6 +31,14 @@ const QUERIES: [&str; 22] = queries!(
 /// The queries that are standard workloads.
 pub const MEASURED: [u8; 12] = [1, 3, 4, 5, 6, 7, 8, 10, 12, 14, 18, 19];
 
+/// The n at which the scale suite runs them: the scale factors 0.01 and 0.1.
+pub const SIZES: [usize; 2] = [60_000, 600_000];
+
+/// The name of a query's workload, in results and in `HS_BENCH_ONLY`.
+pub fn workload(number: u8) -> String {
+    format!("tpch-q{number}")
+}
+
 /// The text of a query.
 ///
 /// # Panics

@@ -9,6 +9,7 @@ const usual = report(sample("earlier", 1), sample());
 const [committed, hostile] = [committedReport(), hostileReport()];
 
 const FOLDS = [
+  "tpch",
   "levels",
   "linear",
   "growth",

@@ -70,7 +70,8 @@ macro_rules! table_conformance {
             use super::*;
 
             $crate::table_conformance!(@tests $scheme;
-                honest_answers programs wrong_answers wrong_statements altered_tables encodings);
+                honest_answers programs wrong_answers wrong_statements altered_tables encodings
+                joins swapped_tables);
         }
     };
     (@tests $scheme:expr; $($check:ident)*) => {

@@ -36,7 +36,7 @@ fn measure(root: &Path) -> Result<Results, Failure> {
     let method = format!(
         "on one thread, with the same rows and columns already in its memory, and no index. Each \
          time is the median of {RUNS} runs after a warm-up, from the text of the query to its \
-         printed rows"
+         printed rows, with one reading of DuckDB's clock"
     );
     let mut results = host::blank_results(DUCKDB, root);
     results.presets.push(Preset::new(DUCKDB, &version, 0, "none: it proves nothing"));

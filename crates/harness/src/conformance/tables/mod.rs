@@ -2,6 +2,7 @@
 //! [`table_conformance!`](crate::table_conformance!) runs them all.
 
 mod cases;
+mod join;
 
 use hs_core::{Encoding, Error, Keys, Limits, program::Builder, rng::seeded};
 use hs_query::{
@@ -10,6 +11,7 @@ use hs_query::{
 };
 
 use self::cases::{PAY, by_team, lies, queries, table};
+pub use self::join::{joins, swapped_tables};
 use super::{Failure, Outcome, ensure, fixture::NAME, refused};
 
 const ROWS: usize = 13;
@@ -36,8 +38,7 @@ impl<'a, S: TableScheme> Server<'a, S> {
         let query = Query::compile(signed.id().schema(), select)?;
         let (answer, proof) =
             scheme.eval_query(&keys.evaluation, signed, &query, &mut seeded(3))?;
-        let solution = query.solve(signed.table(), &query.rows(&answer)?)?;
-        ensure(answer == solution.answer(), "it gave a wrong answer")?;
+        ensure(query.is_true(&[signed.table()], &answer), "it gave a wrong answer")?;
         let verdict = self.verify(&query, &answer, &proof);
         verdict
             .map_err(|error| Failure(format!("an honest proof of {select:?} failed: {error}")))?;
@@ -54,7 +55,7 @@ impl<'a, S: TableScheme> Server<'a, S> {
         self.verify(
             query,
             answer,
-            &attempt_forgery(self.scheme, key, signed, claimed, &mut seeded(4))?,
+            &attempt_forgery(self.scheme, key, &[signed], claimed, &mut seeded(4))?,
         )
     }
 }
@@ -88,7 +89,7 @@ pub fn programs<S: TableScheme>(scheme: &S) -> Result<(), Failure> {
     let lie = attempt_forgery(
         scheme,
         &keys.evaluation,
-        &signed,
+        &[&signed],
         Claimed::Program(&program, &result),
         rng,
     );

@@ -30,13 +30,14 @@ fn main() -> ExitCode {
         return benchmark().main();
     }
     type Test = fn(&Path);
-    let tests: [(&str, Test); 9] = [
+    let tests: [(&str, Test); 10] = [
         ("complete suites are published", complete_suites_are_published),
         ("a wrong proof fails the run", a_wrong_proof_fails_the_run),
         ("times are real", times_are_real),
         ("rows are sampled in interleaved rounds", rows_are_sampled_in_interleaved_rounds),
         ("any workload and any width is measured", any_workload_and_any_width_is_measured),
         ("tables are measured where they are served", tables_are_measured_where_they_are_served),
+        ("a join is measured on one thread", a_join_is_measured_on_one_thread),
         ("a bad workload is named", a_bad_workload_is_named),
         ("patterns choose cases", patterns_choose_cases),
         ("bad variables are named", bad_variables_are_named),
@@ -226,6 +227,19 @@ fn tables_are_measured_where_they_are_served(root: &Path) {
 
     let error = run(root, &[("VARIANT", "tables"), ("ONLY", "echo/*/middle/9")]).unwrap_err();
     assert!(error.contains("matches no case"), "{error}");
+}
+
+fn a_join_is_measured_on_one_thread(root: &Path) {
+    let outcome = run(root, &[("VARIANT", "tables"), ("ONLY", "*/*/tpch-q14/9"), ("ROUNDS", "2")]);
+    if !cfg!(feature = "tables") {
+        return assert!(outcome.unwrap_err().contains("matches no case"));
+    }
+    outcome.unwrap();
+    let results = read(root, "target/bench");
+    // Four columns of 9 line items and two of 20 parts, under each scheme.
+    let values: Vec<_> = results.details.iter().map(|row| row.values).collect();
+    assert_eq!(values, [76, 76]);
+    assert!(results.times.len() == 8 && results.times.iter().all(|row| row.threads == 1));
 }
 
 fn a_bad_workload_is_named(root: &Path) {

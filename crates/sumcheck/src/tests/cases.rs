@@ -115,9 +115,9 @@ impl Case for QueryCase {
     fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Ending) {
         let (key, claimed) = (&self.keys.evaluation, Claimed::Query(&self.query, &self.answer));
         let seed = Seed::derive("test", &[&[self.fresh]]);
-        let (instance, coins, prover) = table::start(key, &self.signed, claimed, &seed).unwrap();
+        let (instance, coins, prover) = table::start(key, &[&self.signed], claimed, &seed).unwrap();
         let mut cheater = Cheater::new(prover, cheat);
-        let claim = instance.prove(&mut cheater, key, &self.signed, &coins).unwrap();
+        let claim = instance.prove(&mut cheater, key, &[&self.signed], None, &coins).unwrap();
         (cheater, claim)
     }
 
@@ -127,6 +127,6 @@ impl Case for QueryCase {
         let proof =
             TableProof::from_parts(key.fingerprint(), question, certificate, witness.clone());
         let claimed = Claimed::Query(&self.query, &self.answer);
-        table::replay(key, self.signed.id(), claimed, &proof).map(judge)
+        table::replay(key, std::slice::from_ref(self.signed.id()), claimed, &proof).map(judge)
     }
 }

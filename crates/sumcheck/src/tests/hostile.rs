@@ -100,7 +100,8 @@ fn a_table_past_the_key_or_with_too_few_tags_is_refused() {
     let checked = SCHEME.check_table(&SMALL.verifying, signed.id(), &damaged);
     assert!(matches!(checked, Err(Error::Rejected(Rejection::Equation))));
     let claimed = Claimed::Query(&case.query, &case.answer);
-    let evaluated = attempt_forgery(&SCHEME, &SMALL.evaluation, &damaged, claimed, &mut seeded(1));
+    let evaluated =
+        attempt_forgery(&SCHEME, &SMALL.evaluation, &[&damaged], claimed, &mut seeded(1));
     assert!(matches!(evaluated, Err(Error::Malformed(_))));
 }
 

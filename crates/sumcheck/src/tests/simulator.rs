@@ -12,16 +12,17 @@ use hs_core::{
 use hs_curve::{G1Affine, G1Projective, PointTable, Scalar, SecretScalar, normalize, traits::*};
 use hs_lhs::label;
 use hs_query::{Answer, Query, TableId, TableScheme, implement::Claimed};
-use hs_sql::Statement;
+use hs_sql::{Source, Statement};
 
 use super::{
     cases::{SCHEME, SMALL},
     hiding::shape,
-    sql::STAFF,
+    sql::{STAFF, TRADE},
 };
 use crate::{
     argument::argue,
     certificate::Certificate,
+    grid::Combination,
     keys::{CHUNK, Verifier},
     multilinear::{dot, powers},
     proof::{Ending, Replay},
@@ -111,13 +112,14 @@ fn key_with_trapdoor() -> (Verifier, Vec<Scalar>) {
 /// Makes a proof, and returns it once the verifier has accepted it.
 fn simulate(query: &Query, answer: &Answer) -> Witness {
     let ((key, logarithms), signer) = (key_with_trapdoor(), SMALL.signing.material());
-    let (table, fingerprint) =
-        (TableId::new("data", query.schema()), SMALL.verifying.fingerprint());
-    let z = SecretScalar::derive(&Seed::derive("test", &[]), "z", 0);
-    let certificate = Certificate::new(&signer.lhs, &z, subject(fingerprint, &table), [7; 32]);
+    let tables = Vec::from_iter(query.schemas().iter().map(|schema| TableId::new("data", schema)));
+    let (z, fingerprint) =
+        (SecretScalar::derive(&Seed::derive("test", &[]), "z", 0), SMALL.verifying.fingerprint());
+    let certify = |table| Certificate::new(&signer.lhs, &z, subject(fingerprint, table), [7; 32]);
+    let certificates = Vec::from_iter(tables.iter().map(certify));
     let layout = key.layout(SMALL.verifying.info().limits()).unwrap();
-    let instance = Instance::new(layout, &table, Claimed::Query(query, answer)).unwrap();
-    let context = || instance.context(fingerprint, &table, &certificate);
+    let instance = Instance::new(layout, &tables, Claimed::Query(query, answer)).unwrap();
+    let context = || instance.context(fingerprint, &tables, &certificates);
     let Instance::Query(answered) = &instance else { unreachable!() };
 
     let run = |chosen: &[(usize, G1Affine)], e| {
@@ -149,12 +151,15 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
 
     // The first run shows what `Λ` must sign, and the second what `e` is.
     let (party, Ending { signed, .. }, _) = run(&[], Scalar::ZERO);
-    let sum = &signed[0].1;
-    let labels: G1Projective = sum.strands.iter().map(|&(strand, c)| label(strand) * c).sum();
-    let of_blocks: Scalar =
-        sum.blocks.iter().zip(signer.lhs.w()).map(|(weight, w)| weight * **w).sum();
-    let tag = (sum.commitment * **signer.lhs.v() + labels * of_blocks) * *z;
-    let chosen = [(party.points.len() - 2, tag.to_affine())];
+    // Each table ends with its `M` and its `Λ`, and `D` comes last.
+    let tag = |(table, sum): &(usize, Combination)| {
+        let labels: G1Projective = sum.strands.iter().map(|&(strand, c)| label(strand) * c).sum();
+        let of_blocks: Scalar =
+            sum.blocks.iter().zip(signer.lhs.w()).map(|(weight, w)| weight * **w).sum();
+        let tag = (sum.commitment * **signer.lhs.v() + labels * of_blocks) * *z;
+        (party.points.len() - 2 * (signed.len() - table), tag.to_affine())
+    };
+    let chosen = Vec::from_iter(signed.iter().map(tag));
     let e = run(&chosen, Scalar::ZERO).0.e;
     let (mut party, Ending { signed, advice, point, value, .. }, announcement) = run(&chosen, e);
 
@@ -165,7 +170,7 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
     let blinds: Vec<_> = party.responses.chunks(CHUNK).enumerate().map(blind).collect();
 
     let opened = advice.iter().map(|(block, weight)| block * weight).sum::<G1Projective>()
-        + signed[0].1.commitment;
+        + signed.iter().map(|it| it.1.commitment.to_curve()).sum::<G1Projective>();
     let mut rest = opened * e + announcement - G1Affine::generator() * value.value;
     let (taus, mut quotients) = (&signer.commitment.tau[layout.variables - point.len()..], vec![]);
     for (tau, r) in taus.iter().zip(&point) {
@@ -203,5 +208,26 @@ fn the_trapdoor_the_schema_and_the_answer_make_a_proof_of_the_real_length() {
         let (answer, real) =
             SCHEME.eval_query(&SMALL.evaluation, &signed, &query, &mut seeded(2)).unwrap();
         assert_eq!(shape(&simulate(&query, &answer)), shape(real.witness()), "{sql}");
+    }
+}
+
+#[test]
+fn they_do_so_for_joins_whatever_their_size() {
+    let signed = TRADE
+        .each_ref()
+        .map(|it| SCHEME.sign_table(&SMALL.signing, b"data", it, &mut seeded(1)).unwrap());
+    let sources =
+        [("sales", 0), ("rates", 1)].map(|(name, it)| Source { name, schema: TRADE[it].schema() });
+    for sql in [
+        "SELECT rate, sum(amount) FROM sales LEFT JOIN rates ON seller = id GROUP BY 1",
+        "SELECT id FROM rates WHERE id NOT IN (SELECT seller FROM sales WHERE amount < 30)",
+        "SELECT max(a.amount - b.amount) FROM sales a JOIN sales b USING (seller); SELECT count(*) FROM rates",
+    ] {
+        let statement = Statement::bind(sql, &sources).unwrap();
+        let (query, signed) =
+            (statement.query(), Vec::from_iter(statement.sources().iter().map(|&it| &signed[it])));
+        let (answer, real) =
+            SCHEME.eval_tables(&SMALL.evaluation, &signed, query, &mut seeded(2)).unwrap();
+        assert_eq!(shape(&simulate(query, &answer)), shape(real.witness()), "{sql}");
     }
 }

@@ -51,7 +51,7 @@ pub fn label(name: &str) -> Value {
 }
 
 /// No rate is that of the seller 7, and the last sale has no seller.
-static TRADE: LazyLock<[Table; 2]> = LazyLock::new(|| {
+pub static TRADE: LazyLock<[Table; 2]> = LazyLock::new(|| {
     let column = |name, cells: Cells| {
         (
             Column {

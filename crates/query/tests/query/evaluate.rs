@@ -29,7 +29,7 @@ fn the_answer_is_one_that_a_plain_evaluator_allows() {
     let mut with_rows = 0;
     for (seed, table, select, query) in cases(random::seeds(2000)) {
         let ties = plain::evaluate(&table, &select);
-        for answer in [query.evaluate(&table), query.evaluate_with(&table, &mut seeded(seed))] {
+        for answer in [query.evaluate(&table), query.evaluate_with(&[&table], &mut seeded(seed))] {
             let rows = query.rows(&answer.unwrap());
             let rows = rows.unwrap_or_else(|error| panic!("seed {seed}: {error}: {select:?}"));
             let is_allowed = plain::allows(&ties, &select, &rows);
@@ -41,7 +41,7 @@ fn the_answer_is_one_that_a_plain_evaluator_allows() {
 }
 
 #[test]
-fn solving_gives_back_just_the_true_answers() {
+fn just_the_true_answers_pass_for_true() {
     let (mut other_truths, mut lies) = (0, 0);
     for (seed, table, select, query) in cases(random::seeds(800)) {
         let uncut = Select { having: None, offset: 0, limit: None, ..select.clone() };
@@ -60,7 +60,7 @@ fn solving_gives_back_just_the_true_answers() {
             }
             let answer = Answer::new(&rows);
             let is_true = query.rows(&answer).is_ok() && plain::allows(&ties, &select, &rows);
-            let is_given = query.solve(&table, &rows).unwrap().answer() == answer;
+            let is_given = query.is_true(&[&table], &answer);
             assert_eq!(is_given, is_true, "seed {seed}: {select:?}\n{rows:?}\n{ties:?}");
             other_truths += usize::from(is_true && rows != truth);
             lies += usize::from(!is_true);
@@ -84,7 +84,7 @@ fn a_server_takes_any_of_the_groups_that_tie_at_a_cut() {
     };
     let query = Query::compile(table.schema(), &select).unwrap();
     let shown = |seed| {
-        let answer = query.evaluate_with(&table, &mut seeded(seed)).unwrap();
+        let answer = query.evaluate_with(&[&table], &mut seeded(seed)).unwrap();
         query.rows(&answer).unwrap()[0][0].to_string()
     };
     assert_eq!(

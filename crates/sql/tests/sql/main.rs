@@ -1,7 +1,10 @@
 //! SQL, from its text to its rows.
 
 mod answers;
+mod database;
 mod duckdb;
+mod everyday;
+mod faults;
 mod proofs;
 mod random;
 mod refusals;

@@ -1,38 +1,8 @@
-//! Seeded tables and queries.
+//! Queries on one table, with every statistic, claims, roots and numbers of 64 bits.
 
-use hs_core::rng::{Rng, seeded};
-use hs_query::{Cells, Column, Error, Kind, Table};
-use hs_sql::{Cause, Statement};
+use hs_query::{Cells, Column, Kind, Table};
 
-pub struct Random(Box<dyn Rng>);
-
-/// So many seeds, times the number in `HS_MORE_SEEDS`.
-pub fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("HS_MORE_SEEDS").map_or(1, |times| times.parse().unwrap())
-}
-
-/// There is none for the few random queries that test too many digits at once.
-pub fn within_limits(sql: &str, table: &Table) -> Option<Statement> {
-    match Statement::compile(sql, "t", table.schema()).map_err(|error| error.cause) {
-        Ok(statement) => Some(statement),
-        Err(Cause::Query(Error::OverLimit { what, .. })) if what.contains("degree") => None,
-        Err(cause) => panic!("{sql}: {cause}"),
-    }
-}
-
-/// A query, in the parts that tell which of its rows may tie.
-pub struct Asked {
-    /// From after `SELECT` up to `ORDER BY`.
-    pub body: String,
-    pub order_by: String,
-    pub cut: &'static str,
-}
-
-impl Asked {
-    pub fn sql(&self) -> String {
-        format!("SELECT {} {} {}", self.body, self.order_by, self.cut)
-    }
-}
+use super::{Asked, CUTS, Random};
 
 const ORDERINGS: &[&str] = &["<", "<=", ">", ">="];
 const COMPARISONS: &[&str] = &["=", "<>", "<", "<=", ">", ">="];
@@ -66,18 +36,6 @@ const WIDE: &[&str] =
 const ODD: &[&str] = &["0.0000137", "2.5000137", "-1.0000137"];
 
 impl Random {
-    pub fn new(seed: u64) -> Self {
-        Self(Box::new(seeded(seed)))
-    }
-
-    fn below(&mut self, bound: u64) -> i64 {
-        (self.0.next_u64() % bound) as i64
-    }
-
-    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len() as u64) as usize]
-    }
-
     /// The values are few, so that there are ties. `wide` takes all 64 bits. `k` has public
     /// labels and `h` hidden ones. In half of the tables, `a`, `b` and `c` have declared ranges.
     pub fn table(&mut self, rows: usize, labels: usize) -> Table {
@@ -300,7 +258,7 @@ impl Random {
         format!("{key} {direction} {}", self.pick(&["", "NULLS FIRST", "NULLS LAST"]))
     }
 
-    pub fn query(&mut self) -> Asked {
+    pub fn statistics(&mut self) -> Asked {
         let group_by = self
             .pick(&["", "", "", "k", "h", "h", "c", "d", "b", "f", "wide", "k, c", "s, h", "f, h"]);
         let keys: Vec<_> = group_by.split_terminator(", ").collect();
@@ -320,16 +278,23 @@ impl Random {
             body += &format!(" HAVING {}", self.claim(&keys));
         }
         if keys.is_empty() && self.below(4) > 0 {
-            return Asked { body, order_by: String::new(), cut: "" };
+            return asked(&body, "", "");
         }
 
-        let cut = self.pick(&["", "", "", "LIMIT 1", "LIMIT 2", "LIMIT 3 OFFSET 1", "OFFSET 2"]);
+        let cut = self.pick(CUTS);
         // Only the verifier can order hidden text.
         let is_ordered = |key: &&str| *key != "h" || (prints_text && cut.is_empty());
         let ordered: Vec<_> = keys.into_iter().filter(is_ordered).collect();
         let order: Vec<_> = (0..self.below(4)).map(|_| self.sort_key(&ordered)).collect();
         let order_by =
             if order.is_empty() { "".into() } else { format!("ORDER BY {}", order.join(", ")) };
-        Asked { body, order_by, cut }
+        asked(&body, &order_by, cut)
     }
+}
+
+/// `body` runs from after `SELECT` up to `ORDER BY`.
+fn asked(body: &str, order_by: &str, cut: &'static str) -> Asked {
+    let sql = format!("SELECT {body} {order_by} {cut}");
+    let ranked = format!("SELECT dense_rank() OVER ({order_by}), {body} {order_by}");
+    Asked { sql, ranked, cut }
 }

@@ -2,35 +2,40 @@
 
 use hs_sql::{Statement, limits};
 
-use crate::answers::table;
+use crate::{
+    answers::{printed, table},
+    everyday::shop,
+    faults::Faults,
+};
 
 #[track_caller]
 pub fn refusal(sql: &str) -> String {
     Statement::compile(sql, "payroll", table().schema()).expect_err(sql).to_string()
 }
 
+/// Each query, and words that its refusal has.
+#[track_caller]
+fn assert_refused(cases: &[(&str, &str)]) {
+    let mut faults = Faults::default();
+    for (sql, words) in cases {
+        faults.check(sql, || assert!(refusal(sql).contains(words), "{}", refusal(sql)));
+    }
+    faults.assert_none();
+}
+
 #[test]
 fn each_part_that_is_not_served_is_named() {
-    for (sql, words) in [
-        ("SELECT count(*) FROM t JOIN u ON t.a = u.a", "a join"),
-        ("SELECT count(*) FROM t, t", "a join"),
-        ("SELECT count(*) FROM (SELECT 1)", "subquery"),
-        ("SELECT count(*) FROM t WHERE hours IN (SELECT 1)", "subquery"),
-        ("SELECT count(*) FROM t WHERE hours < \"net pay\"", "two columns"),
-        ("SELECT count(DISTINCT team) FROM t", "DISTINCT"),
-        ("SELECT DISTINCT count(*) FROM t", "DISTINCT"),
-        ("SELECT sum(hours) OVER () FROM t", "window"),
-        ("SELECT sum(hours) FILTER FROM t", "FILTER without"),
-        ("SELECT sum(hours) FILTER (hours > 1) FROM t", "FILTER without"),
-        ("SELECT hours FROM t", "neither in GROUP BY"),
-        ("SELECT * FROM t", "*"),
+    assert_refused(&[
+        ("SELECT sum(hours) FILTER FROM t", "FILTER"),
+        ("SELECT hours, count(*) FROM t", "neither in GROUP BY"),
         ("SELECT sum(sum(hours)) FROM t", "inside an aggregate"),
-        ("SELECT sum(1 / hours) FROM t", "divisor"),
         ("SELECT mode(hours) FROM t", "this function"),
-        ("SELECT count(*) FROM t WHERE team LIKE 'e%'", "LIKE"),
-        ("WITH u AS (SELECT 1) SELECT count(*) FROM t", "WITH"),
-        ("SELECT count(*) FROM t UNION SELECT 1", "UNION"),
-        ("SELECT count(*) FROM t; SELECT 1", "a second statement"),
+        ("SELECT DISTINCT ON (team) hours FROM t", "DISTINCT ON"),
+        ("SELECT * EXCLUDE (team) FROM t", "*"),
+        ("SELECT count(*) FROM t a POSITIONAL JOIN t b", "POSITIONAL"),
+        ("WITH RECURSIVE u AS (SELECT 1 FROM t) SELECT count(*) FROM u", "RECURSIVE"),
+        ("SELECT team FROM t UNION ALL BY NAME SELECT hours FROM t", "BY NAME"),
+        ("SELECT count(*) FROM t; DELETE FROM t", "SELECT"),
         ("SELECT count(*) FROM t GROUP BY ROLLUP (team)", "ROLLUP"),
         ("SELECT count(*) FROM t QUALIFY true", "QUALIFY"),
         ("SELECT count(*) FROM t TABLESAMPLE (10 PERCENT)", "FROM"),
@@ -38,16 +43,146 @@ fn each_part_that_is_not_served_is_named() {
         ("SELECT sum(hours ORDER BY day) FROM t", "clause among"),
         ("DELETE FROM t", "does not start with SELECT"),
         ("", "it is empty"),
-    ] {
-        assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
+    ]);
+}
+
+/// A query with `§` where its fault starts, its name, the advice, and a query and rows that follow it.
+const REWRITES: &[[&str; 5]] = &[
+    [
+        "SELECT count(*) FROM orders o FULL JOIN §stock s ON o.item = s.item",
+        "FULL JOIN",
+        "UNION ALL",
+        "SELECT count(*) FROM (SELECT 1 FROM orders o LEFT JOIN stock s ON o.item = s.item UNION ALL
+            SELECT 1 FROM stock s WHERE NOT EXISTS (SELECT 1 FROM orders WHERE item = s.item))",
+        "11",
+    ],
+    [
+        "§SELECT id FROM customers INTERSECT SELECT customer FROM orders",
+        "INTERSECT",
+        "EXISTS",
+        "SELECT DISTINCT id FROM customers c WHERE EXISTS (SELECT 1 FROM orders WHERE customer = c.id)",
+        "1; 2; 3",
+    ],
+    [
+        "§SELECT id FROM customers EXCEPT SELECT customer FROM orders",
+        "EXCEPT",
+        "NOT EXISTS",
+        "SELECT DISTINCT id FROM customers c
+            WHERE NOT EXISTS (SELECT 1 FROM orders WHERE customer = c.id)",
+        "4; 5",
+    ],
+    [
+        "SELECT view, §sum(view) OVER () FROM stock",
+        "window",
+        "subquery",
+        "SELECT view, (SELECT sum(view) FROM stock) FROM stock WHERE view > 6",
+        "7 26; 8 26",
+    ],
+    [
+        "SELECT n FROM customers c, LATERAL (§SELECT count(*) AS n FROM orders WHERE customer = c.id)",
+        "LATERAL",
+        "subquery",
+        "SELECT (SELECT count(*) FROM orders WHERE customer = c.id) FROM customers c",
+        "0; 0; 1; 2; 3",
+    ],
+    [
+        "SELECT sum(total) FROM (SELECT total FROM orders ORDER BY §total DESC LIMIT 1)",
+        "subquery",
+        "max",
+        "SELECT sum(total) FROM orders WHERE total = (SELECT max(total) FROM orders)",
+        "61.23",
+    ],
+    [
+        "SELECT §sum(total / quantity) FROM orders",
+        "quotient",
+        "round(",
+        "SELECT sum(round(total / quantity, 2)) FROM orders",
+        "20.75",
+    ],
+    [
+        "SELECT §max(total / quantity) FROM orders",
+        "quotient",
+        "round(",
+        "SELECT max(round(total / quantity, 2)) FROM orders",
+        "8.75",
+    ],
+    [
+        "SELECT count(*) FROM orders GROUP BY §total / quantity",
+        "quotient",
+        "round(",
+        "SELECT count(*) FROM orders GROUP BY round(total / quantity, 2)",
+        "1; 1; 1; 1; 1; 2",
+    ],
+    [
+        "SELECT count(*) FROM orders WHERE §item LIKE 't%'",
+        "hidden",
+        "public",
+        "SELECT count(*) FROM stock WHERE item LIKE 't%'",
+        "2",
+    ],
+    [
+        "SELECT §upper(item) FROM orders",
+        "hidden",
+        "public",
+        "SELECT DISTINCT upper(item) FROM stock",
+        "JAM; OAT; TEA",
+    ],
+    ["SELECT §min(item) FROM orders", "hidden", "public", "SELECT min(item) FROM stock", "jam"],
+    [
+        "SELECT (§SELECT total FROM orders WHERE customer = c.id) FROM customers c",
+        "rows",
+        "aggregate",
+        "SELECT (SELECT max(total) FROM orders WHERE customer = c.id) FROM customers c WHERE id = 2",
+        "61.23",
+    ],
+];
+
+#[test]
+fn a_refusal_has_its_name_its_place_and_advice_that_works() {
+    let (shop, mut faults) = (shop(), Faults::default());
+    for [marked, name, advice, rewrite, rows] in REWRITES {
+        faults.check(marked, || {
+            let error = shop.bind(&marked.replace('§', "")).unwrap_err();
+            let (message, column) = (error.to_string(), marked.find('§').unwrap() as u64 + 1);
+            assert!(message.contains(name) && message.contains(advice), "{message}");
+            assert_eq!(error.place, Some((1, column)), "{message}");
+            let statement = shop.bind(rewrite).unwrap();
+            assert_eq!(printed(&statement, &shop.evaluate(&statement)), *rows);
+        });
     }
+    faults.assert_none();
+}
+
+#[test]
+fn a_query_on_several_tables_must_make_sense() {
+    let (shop, mut faults) = (shop(), Faults::default());
+    for (sql, words) in [
+        ("SELECT id FROM customers, orders", "id"),
+        ("SELECT count(*) FROM orders, orders", "orders"),
+        ("SELECT orders.id FROM orders o", "orders"),
+        ("SELECT count(*) FROM orders JOIN stock USING (id)", "id"),
+        ("SELECT count(*) FROM orders JOIN stock", "ON"),
+        ("SELECT count(*) FROM orders JOIN stock ON placed = view", "dates"),
+        ("SELECT count(*) FROM orders WHERE id IN (SELECT id, name FROM customers)", "column"),
+        ("SELECT id FROM orders UNION SELECT id, name FROM customers", "UNION"),
+        ("SELECT id FROM orders UNION SELECT joined FROM customers", "dates"),
+        ("SELECT count(*) FROM orders WHERE sum(total) > 0", "aggregate"),
+        ("SELECT id FROM orders ORDER BY 2", "2"),
+        ("SELECT DISTINCT status FROM orders ORDER BY total", "DISTINCT"),
+    ] {
+        faults.check(sql, || {
+            let error = shop.bind(sql).unwrap_err();
+            assert!(error.cause.to_string().contains(words) && error.place.is_some(), "{error}");
+        });
+    }
+    faults.assert_none();
 }
 
 #[test]
 fn a_wrong_name_or_type_is_named_with_its_place() {
     let wrong = refusal("SELECT count(*)\nFROM t WHERE huors > 1");
     assert!(wrong.contains("line 2, column 14") && wrong.contains("\"hours\""), "{wrong}");
-    for (sql, words) in [
+    assert_refused(&[
         ("SELECT count(*) FROM other", "no table \"other\""),
         ("SELECT count(*) FROM t WHERE hours = 'one'", "text in quotes"),
         ("SELECT count(*) FROM t WHERE team = 1", "labels"),
@@ -61,9 +196,7 @@ fn a_wrong_name_or_type_is_named_with_its_place() {
         ("SELECT avg(team) FROM t", "arithmetic"),
         ("SELECT quantile_disc(hours, 1.5) FROM t", "from 0 to 1"),
         ("SELECT count(\"\u{1b}[2J\") FROM t", "\\u{1b}[2J"),
-    ] {
-        assert!(refusal(sql).contains(words), "{sql}: {}", refusal(sql));
-    }
+    ]);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! Comments, names and sources: what a query's spelling does and does not change.
 
 use hs_query::{Cells, Column, Kind, Table};
-use hs_sql::{Source, Statement, one_line};
+use hs_sql::{Cause, Source, Statement, one_line};
 
 use crate::{
     answers::{compiled, printed, rows, table},
+    everyday::shop,
     refusals::refusal,
 };
 
@@ -108,8 +109,47 @@ fn a_statement_says_which_source_it_reads() {
         ("SELECT count(*) FROM t", "only \"payroll\", \"Other\""),
         ("SELECT count(*) FROM other", "more than one table"),
         ("SELECT sum(x) FROM payroll", "no column"),
-        ("SELECT sum(x) FROM payroll JOIN Other ON hours = x", "a join"),
     ] {
         assert!(bind(sql).unwrap_err().contains(words), "{sql}");
+    }
+}
+
+#[test]
+fn the_order_of_the_sources_changes_nothing_but_their_indices() {
+    let sql = "SELECT count(*) FROM stock JOIN orders a USING (item), orders b WHERE a.id = b.id";
+    let mut shop = shop();
+    let given = shop.bind(sql).unwrap();
+    shop.0.reverse();
+    let reversed = shop.bind(sql).unwrap();
+    assert_eq!([given.sources(), reversed.sources()], [[2, 1], [0, 1]]);
+    assert_eq!(given.query().digest(), reversed.query().digest());
+}
+
+#[test]
+fn a_dataset_that_is_not_at_hand_is_named_and_counts_against_t() {
+    let payroll = table();
+    let sources = [Source { name: "payroll", schema: payroll.schema() }];
+    let bind = |sql| Statement::bind_among(sql, &sources, &["staff"]).map_err(|error| error.cause);
+    assert_eq!(bind("SELECT count(*) FROM payroll").unwrap().sources(), [0]);
+    let absent = bind("SELECT count(*) FROM payroll, STAFF").unwrap_err();
+    assert_eq!(absent, Cause::Absent("staff".into()));
+    assert!(matches!(bind("SELECT count(*) FROM t"), Err(Cause::NoTable { .. })));
+}
+
+#[test]
+fn a_join_is_bound_to_its_meaning_and_not_to_its_aliases() {
+    let shop = shop();
+    let digest = |sql: &str| shop.bind(sql).unwrap().query().digest();
+    let sql = "SELECT count(*) FROM customers cc JOIN orders oo ON oo.customer = cc.id
+        WHERE EXISTS (SELECT 1 FROM stock WHERE view > 5); SELECT sum(year) FROM stock";
+    assert_eq!(digest(sql), digest(&sql.replace("cc", "buyer").replace("oo", "\"An order\"")));
+    for (part, other) in [
+        ("JOIN", "LEFT JOIN"),
+        ("oo.customer", "oo.quantity"),
+        ("EXISTS", "NOT EXISTS"),
+        ("> 5", "> 6"),
+        ("sum(year)", "sum(view)"),
+    ] {
+        assert_ne!(digest(sql), digest(&sql.replace(part, other)), "{other}");
     }
 }

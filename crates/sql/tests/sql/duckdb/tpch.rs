@@ -8,8 +8,8 @@ use super::shell;
 use crate::{database::Database, faults::Faults};
 
 /// Says whether the result has a value, since few rows may leave a query nothing to find.
-fn compare(number: usize, rows: usize, answer: fn(&Database, &Statement) -> Answer) -> bool {
-    let (sql, database) = (tpch::sql(number), Database(tpch::tables(number, rows)));
+fn compare(number: u8, rows: usize, answer: fn(&Database, &Statement) -> Answer) -> bool {
+    let (sql, database) = (tpch::sql(number), Database(tpch::tables(number, rows).unwrap()));
     let statement = database.bind(sql).unwrap();
     let ours = statement.rows(&answer(&database, &statement)).unwrap();
     let theirs = &shell::run(&database, &[sql.into()])[0];

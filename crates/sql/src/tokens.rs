@@ -55,7 +55,7 @@ impl Tokens {
     }
 
     /// The parser keeps more words for itself than DuckDB does. Where an operand starts, such a word
-    /// is a name, unless it opens a call, a constant or a clause.
+    /// is a name, unless it opens a call, a constant or a clause, or is the field of `EXTRACT`.
     fn free_names(&mut self) {
         use Keyword::*;
         for index in 1..self.list.len() {
@@ -72,6 +72,7 @@ impl Tokens {
                 | Token::SingleQuotedString(_) => false,
                 _ => true,
             };
+            let is_field = index >= 2 && keyword(&self.list[index - 2].token) == EXTRACT;
             let opens_more = after.is_some_and(|after| {
                 matches!(after, Token::LParen | Token::Number(..) | Token::SingleQuotedString(_))
                     || [BY, SETS, WITH, WITHOUT].contains(&keyword(after))
@@ -79,6 +80,7 @@ impl Tokens {
             if let Token::Word(word) = &mut self.list[index].token
                 && starts_operand
                 && !opens_more
+                && !is_field
                 && word.keyword != NoKeyword
                 && !is_listed(&word.value, include_str!("reserved.txt"))
             {

@@ -22,6 +22,7 @@ use super::{
 use crate::{Error, error::over_limit, parse::Select, term::Term};
 
 const UNGROUPED: &str = "reads a column that is neither in GROUP BY nor in an aggregate";
+const NOT_DISTINCT: &str = "must read only the outputs of DISTINCT";
 
 impl<'a> Binder<'a> {
     pub(super) fn select(
@@ -104,7 +105,7 @@ impl<'a> Binder<'a> {
                             hs_query::Error::BadFormula("* reads a column that is not in GROUP BY")
                                 .into()
                         },
-                        |it| Error::misused(it, UNGROUPED),
+                        |it| Error::misused(it, if has_groups { UNGROUPED } else { NOT_DISTINCT }),
                     ));
                 }
             }
@@ -118,7 +119,7 @@ impl<'a> Binder<'a> {
             (false, _) => Ok(Rows { request, columns }),
             (true, order_by) => match (self.distinct(request)?, order_by) {
                 (None, Some(order_by)) => {
-                    Err(Error::misused(order_by, "must read only the outputs of DISTINCT"))
+                    Err(Error::misused(order_by, NOT_DISTINCT))
                 }
                 (request, _) => Ok(Rows { request: request.expect("it has no order"), columns }),
             },

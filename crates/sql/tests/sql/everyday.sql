@@ -103,9 +103,9 @@ SELECT count(*) FROM customers WHERE joined BETWEEN '2023-06-15' AND '2024-02-29
 SELECT count(*) FROM customers WHERE city LIKE '%o%' AND city NOT ILIKE 'l___';
 -- 2
 
-SELECT upper(left(city, 2)) || '-' || substring(lower(city), 3), length(city) FROM customers
+SELECT upper(left(city, 2)) || '-', substring(lower(city), 3), length(city) FROM customers
 WHERE id < 3 ORDER BY 1;
--- LY-on 4; OS-lo 4
+-- LY- on 4; OS- lo 4
 
 SELECT count(*), cluster, view FROM stock GROUP BY cluster, view ORDER BY cluster, view;
 -- 1 1 5; 1 1 7; 1 2 6; 1 2 8

@@ -9,6 +9,7 @@ impl Faults {
     /// Runs `check`, and notes `case` if it panics.
     pub fn check(&mut self, case: &str, check: impl FnOnce()) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(check)) {
+            eprintln!("that was {case}");
             let fixed = panic.downcast_ref::<&str>().map(ToString::to_string);
             let message = fixed.or_else(|| panic.downcast_ref().cloned()).unwrap_or_default();
             self.0.push((case.into(), message));

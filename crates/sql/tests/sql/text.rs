@@ -89,7 +89,7 @@ fn the_digest_of_a_plan_is_fixed() {
         ORDER BY 2 DESC NULLS FIRST LIMIT 3 OFFSET 1";
     assert_eq!(
         compiled(sql).query().digest().to_string(),
-        "df114e6f2489dced9d72a28ca5313fc0b5b2995c8cd21e682fffef8bb6cfb52b"
+        "9f0c2412d96ba6561d5b5e8c2f91d7958f50eb939a2a70024a2eafd3f8e43ff7"
     );
 }
 

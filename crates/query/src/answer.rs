@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     Query, Value, limits,
-    plan::{Ending, Output, PrintedKey, Type, ratio},
+    plan::{Ending, Output, Type, ratio},
 };
 
 /// The result of a [`Query`]. It stays encoded until [`Query::rows`] reads it by the query's types.
@@ -92,8 +92,8 @@ impl Ending {
     fn admits(&self, rows: &[Vec<Value>]) -> bool {
         // A key that stood twice could share its rows between two groups.
         let are_distinct = self.printed_key.iter().all(|parts| {
-            let output = |&(PrintedKey::Defined(it) | PrintedKey::Top(it)): &PrintedKey| it;
-            let keys = rows.iter().map(|row| parts.iter().map(|part| &row[output(part)]).collect());
+            let keys =
+                rows.iter().map(|row| parts.iter().map(|&part| self.key_part(part, row)).collect());
             HashSet::<Vec<_>>::from_iter(keys).len() == rows.len()
         });
         are_distinct

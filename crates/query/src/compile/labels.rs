@@ -7,7 +7,13 @@ use hs_core::wire::Integer;
 use num_bigint::BigInt;
 use num_traits::One;
 
-use super::{Compiler, quotient::Quantity, set::CellSet, surd::Surd, value::Typed};
+use super::{
+    Compiler,
+    quotient::Quantity,
+    set::{CellSet, size},
+    surd::Surd,
+    value::Typed,
+};
 use crate::{
     Bounds, Error, Value, Wire,
     circuit::{ONE, ZERO},
@@ -115,8 +121,10 @@ impl Compiler {
         if numbers.windows(2).all(|pair| &pair[1] - &pair[0] == step) {
             return Ok(Some(self.gates(frame).linear([(first.clone(), ONE), (step, rank)])));
         }
-        let runs: Vec<_> = numbers.chunk_by(|a, b| a == b).collect();
         let Some((index, column, present)) = self.column_at(frame, rank) else { return Ok(None) };
+        // The type may have labels past the column's last.
+        let runs: Vec<_> =
+            numbers[..numbers.len().min(size(column) as usize)].chunk_by(|a, b| a == b).collect();
         if !column.steps || runs.len() > MOST_RUNS || !(present == ONE || needs.contains(&present))
         {
             return Ok(None);

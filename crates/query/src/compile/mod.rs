@@ -44,7 +44,7 @@ use crate::{
     error::{at_most, nested},
     limits,
     plan::{Frame, Plan, Rows},
-    relation::{Block, LabelFunction, Request},
+    relation::{Block, Items, LabelFunction, Request},
 };
 
 /// An expression is compiled again for each outcome that is asked of it, so this bounds the time.
@@ -65,7 +65,7 @@ struct Compiler {
     /// Each function of labels that has been applied in a frame, with its operand and its value.
     mapped: Vec<(usize, LabelFunction, Typed, Typed)>,
     /// Each subquery of this statement, after the frame and the rows for which it was answered.
-    subqueries: Vec<((usize, Wire), Block, Typed)>,
+    subqueries: Vec<((usize, Wire, Items), Block, Typed)>,
 }
 
 pub(crate) fn plan(schemas: &[Schema], requests: &[Request]) -> Result<Plan, Error> {

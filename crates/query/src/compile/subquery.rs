@@ -29,7 +29,8 @@ const MANY_ROWS: Error = Error::BadFormula(
 
 impl Compiler {
     pub(super) fn subquery(&mut self, outer: &Part, block: &Block) -> Result<Typed, Error> {
-        let rows = (outer.frame, outer.on);
+        // The two sides of a self-join may have one frame.
+        let rows = (outer.frame, outer.on, outer.members.first().map_or(0, |it| it.items));
         if let Some(known) = self.subqueries.iter().find(|it| it.0 == rows && it.1 == *block) {
             return Ok(known.2.clone());
         }

@@ -15,6 +15,9 @@ impl Side {
 impl Plan {
     pub(crate) fn mark_used(&mut self) -> Result<(), Error> {
         let mut pending: Wanted = (0..self.schemas.len()).map(|table| (table, ONE)).collect();
+        // Bounds may rest on the room of a join, so a proof must show that it was enough.
+        let is_limited = |frame: &usize| matches!(&self.frames[*frame].rows, Rows::Pairs(it) if it.limited.is_some());
+        pending.extend((0..self.frames.len()).filter(is_limited).map(|frame| (frame, ONE)));
         for ending in &self.endings {
             let wires = ending.shown_wires().chain([ending.on]);
             pending.extend(wires.map(|wire| (ending.frame, wire)));

@@ -56,12 +56,20 @@ impl<'a> Binder<'a> {
                 .enumerate()
                 .map(|(index, key)| self.key(index, key))
                 .collect::<Result<_, _>>()?,
-            None => Vec::from_iter(
-                outputs
-                    .iter()
-                    .map(|it| it.expr.clone())
-                    .filter(|it| !has_aggregate(it) && it.items() != 0),
-            ),
+            None => {
+                // A subquery's column may be a constant, and is a key all the same.
+                let is_column = |it: &Output<'_>| {
+                    matches!(
+                        it.source,
+                        None | Some(ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_))
+                    )
+                };
+                let keys = outputs.iter().zip(&self.scope().outputs);
+                let keys = keys.filter(|(term, output)| {
+                    !has_aggregate(&term.expr) && (term.expr.items() != 0 || is_column(output))
+                });
+                keys.map(|(term, _)| term.expr.clone()).collect()
+            }
         };
         let has_groups =
             !keys.is_empty() || select.having.is_some() || !self.scope().aggregates.is_empty();
@@ -118,9 +126,7 @@ impl<'a> Binder<'a> {
         match (select.is_distinct && has_groups, order_by) {
             (false, _) => Ok(Rows { request, columns }),
             (true, order_by) => match (self.distinct(request)?, order_by) {
-                (None, Some(order_by)) => {
-                    Err(Error::misused(order_by, NOT_DISTINCT))
-                }
+                (None, Some(order_by)) => Err(Error::misused(order_by, NOT_DISTINCT)),
                 (request, _) => Ok(Rows { request: request.expect("it has no order"), columns }),
             },
         }

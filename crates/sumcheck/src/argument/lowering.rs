@@ -210,7 +210,10 @@ impl<'a> Lowering<'a> {
             Quantity::RowNumber => {
                 let numbers = shape.push(frame, shape::Gate::Numbers);
                 match shape.frames[frame].rows {
-                    Rows::Hidden(_) => shape.product(shape.live(frame), numbers),
+                    Rows::Hidden(_) => {
+                        shape.require_within_size(frame);
+                        shape.product(shape.live(frame), numbers)
+                    }
                     _ => numbers,
                 }
             }

@@ -72,9 +72,10 @@ impl<'a> Server<'a> {
         });
         terms.extend(gates.iter().filter_map(|&wire| Some((wire, witness.terms(wire)?))));
 
-        // Row numbers go on past the real rows of a hidden frame.
+        // Ones and row numbers go on past the real rows of a hidden frame.
         let live = witness.column(frame.live);
-        let has_numbers = gates.iter().any(|&wire| matches!(shape.nodes[wire].gate, Gate::Numbers));
+        let has_numbers =
+            gates.iter().any(|&wire| matches!(shape.nodes[wire].gate, Gate::Ones | Gate::Numbers));
         let is_solid =
             live.constant() == Some(Scalar::ONE) && (!has_numbers || live.rows() == frame.size);
         let constant = |&wire: &Wire| {

@@ -184,6 +184,15 @@ impl Shape {
         frame
     }
 
+    /// Requires that no real row of a hidden frame is in the padding of its last block. One there
+    /// would have the number 0, and make more rows than the frame's size.
+    pub fn require_within_size(&mut self, frame: FrameId) {
+        let (live, ones) = (self.live(frame), self.push(frame, Gate::Ones));
+        let inside = self.product(live, ones);
+        let outside = self.sub(live, inside);
+        self.require_zero("no real row is in the padding", outside);
+    }
+
     /// Adds the frame of the table with this number.
     pub fn table(&mut self, number: usize, schema: &Schema) -> FrameId {
         self.frame(Rows::Table(number, Strands::of(schema)), schema.rows())
@@ -431,6 +440,18 @@ mod tests {
         assert_eq!(counted(1, &[]), NONE);
         assert_eq!(counted(2, &[]), ["the count"]);
         assert_eq!(counted(2, &[lie(0, 2)]), ["a row is real or not"]);
+    }
+
+    #[test]
+    fn no_row_is_real_past_the_size_of_its_frame() {
+        let with_rows = |rows: usize| {
+            let mut shape = Shape::new();
+            let frame = shape.frame(Rows::Hidden(0), 300);
+            shape.require_within_size(frame);
+            broken(shape.finish(), &Knowledge::of_rows(rows), &[])
+        };
+        assert_eq!([with_rows(17), with_rows(300)], [NONE; 2]);
+        assert_eq!(with_rows(301), ["no real row is in the padding"]);
     }
 
     #[test]

@@ -119,6 +119,7 @@ impl<'a> Witness<'a> {
     pub fn rows(&self, frame: FrameId) -> usize {
         let frame = &self.shape.frames[frame];
         match frame.rows {
+            Rows::Hidden(of_plan) if self.tamper.is_some() => self.knowledge.rows[of_plan],
             Rows::Hidden(of_plan) => self.knowledge.rows[of_plan].min(frame.size),
             _ => frame.size,
         }

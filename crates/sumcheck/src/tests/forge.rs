@@ -73,7 +73,8 @@ pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'st
     let (mut plain, rng) = (witness(), &mut seeded(1));
     plain.challenges = Challenges(std::array::from_fn(|_| Scalar::random(&mut *rng)));
     (0..2).for_each(|stage| plain.advise(stage));
-    let entries = |&wire: &Wire| plain.values(wire, 0..shape.frames[shape.frame_of(wire)].size);
+    let rows = |frame: FrameId| shape.frames[frame].size.max(plain.rows(frame));
+    let entries = |&wire: &Wire| plain.values(wire, 0..rows(shape.frame_of(wire)));
     let zeros = shape.zeros.iter().filter(|it| entries(&it.1).iter().any(|x| !x.is_zero_vartime()));
     let is_unbalanced =
         |wires: &[Wire]| wires.iter().flat_map(entries).sum::<Scalar>() != Scalar::ZERO;

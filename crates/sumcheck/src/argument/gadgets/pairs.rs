@@ -15,6 +15,9 @@ pub(crate) fn require_pairs(lowering: &mut Lowering<'_>, view: ViewId, pairs: &P
     for fault in lowering.columns(view, pairs.faults.iter().copied()) {
         lowering.shape.require_zero(MATCHED, fault);
     }
+    if pairs.limited.is_some() {
+        lowering.shape.require_within_size(lowering.views[view].frame);
+    }
     let place = lowering.int(view, pairs.place);
     require_distinct(&mut lowering.shape, &[place]);
 

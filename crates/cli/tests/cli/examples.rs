@@ -33,7 +33,7 @@ fn run_page(page: &str) -> usize {
 
 #[test]
 fn the_student_and_the_analyst() {
-    assert_eq!(run_page("docs/queries.md"), 2);
+    assert_eq!(run_page("docs/queries.md"), 3);
 }
 
 #[test]

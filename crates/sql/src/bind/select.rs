@@ -50,7 +50,7 @@ impl<'a> Binder<'a> {
             conditions.push(self.of_rows(test, Self::condition)?.expr);
         }
         let has_aggregate = |expr: &Expr| expr.items() & only(id) != 0;
-        let mut keys = match select.group_by {
+        let mut keys: Vec<Expr> = match select.group_by {
             Some(keys) => keys
                 .iter()
                 .enumerate()

@@ -42,10 +42,22 @@ pub(super) fn conjuncts(condition: Option<&Expr>) -> Vec<Expr> {
 pub(super) fn equalities(conjuncts: &[Expr], left: Items, right: Items) -> Vec<Equality> {
     let equality = |(index, conjunct): (usize, &Expr)| {
         let Expr::Apply(Op::Compare(Comparison::Equal), sides) = conjunct else { return None };
+        sides.iter().all(has_fixed_scale).then_some(())?;
         let side = |of: Items| sides.iter().find(|it| it.items() != 0 && it.items() & !of == 0);
         Some(Equality { index, left: side(left)?.clone(), right: side(right)?.clone() })
     };
     conjuncts.iter().enumerate().filter_map(equality).collect()
+}
+
+/// A quotient can be compared, but is no key. A subquery may give one.
+fn has_fixed_scale(expr: &Expr) -> bool {
+    match expr {
+        Expr::Subquery(_) | Expr::Apply(Op::Reciprocal, _) => false,
+        Expr::Apply(Op::Sum | Op::Product | Op::Case, operands) => {
+            operands.iter().all(has_fixed_scale)
+        }
+        _ => true,
+    }
 }
 
 /// Just enough of the `equalities` to fix one of the right side's `keys`, if they do.

@@ -304,7 +304,7 @@ impl Random {
             false => self.output(1),
         };
         let cuts = self.select.limit.is_some() || self.select.offset > 0;
-        let is_text = self.select.column_behind(&key) == Some(TEXT);
+        let is_text = column_behind(&self.select, &key) == Some(TEXT);
         (!is_text || (is_printed && !cuts)).then_some((key, direction))
     }
 
@@ -345,5 +345,18 @@ impl Random {
         }));
         outputs.extend(self.several(2, Self::old_claim));
         Select { filter, group_by, outputs, ..self.select.clone() }
+    }
+}
+
+/// The column whose cell a formula gives, if it is a key or an order statistic.
+pub fn column_behind(select: &Select, formula: &Formula) -> Option<usize> {
+    match *formula {
+        Formula::Key(key) => Some(select.group_by[key]),
+        Formula::Aggregate(index) => match select.aggregates[index].function {
+            Function::Quantile(column, _) | Function::Median(column) => Some(column),
+            _ => None,
+        },
+        Formula::Output(index) => column_behind(select, &select.outputs[index]),
+        _ => None,
     }
 }

@@ -57,7 +57,8 @@ fn lies(table: &Table, select: &Select, group: &Group) -> Vec<(&'static str, Vec
         lies.extend(outcomes.map(|lie| ("claim", vec![changed(&|it| it.facts[index] = lie)])));
     }
     let ranked = select.outputs[select.group_by.len()..].iter();
-    let ranked: Vec<_> = ranked.filter_map(|output| select.column_behind(output)).collect();
+    let ranked: Vec<_> =
+        ranked.filter_map(|output| random::column_behind(select, output)).collect();
     for (index, &rank) in group.ranks.iter().enumerate() {
         for cell in ranked.iter().flat_map(|&column| other_cells(table, column, rank)) {
             lies.push(("order statistic", vec![changed(&|it| it.ranks[index] = cell)]));

@@ -10,6 +10,9 @@ use crate::{
     random::{Asked, Random, seeds},
 };
 
+/// DuckDB 1.5.1 rewrites `date_trunc('year', d) <> constant` into a test that NULL passes.
+const NO_REWRITING: &str = "SET disabled_optimizers = 'expression_rewriter'";
+
 #[derive(Default)]
 struct Tally {
     faults: Faults,
@@ -21,8 +24,10 @@ impl Tally {
     /// Asks the queries in reports of so many `statements`.
     fn compare(&mut self, seed: u64, database: &Database, queries: &[Asked], statements: usize) {
         let cut_and_whole = |it: &Asked| [format!("{} {}", it.ranked, it.cut), it.ranked.clone()];
-        let theirs = shell::run(database, &Vec::from_iter(queries.iter().flat_map(cut_and_whole)));
-        let theirs = theirs.as_chunks().0.chunks(statements);
+        let mut script = vec![NO_REWRITING.to_owned()];
+        script.extend(queries.iter().flat_map(cut_and_whole));
+        let theirs = shell::run(database, &script);
+        let theirs = theirs[1..].as_chunks().0.chunks(statements);
         for (report, theirs) in queries.chunks(statements).zip(theirs) {
             let sql = Vec::from_iter(report.iter().map(|asked| asked.sql.as_str())).join("; ");
             self.faults.check(&format!("seed {seed}: {sql}"), || {

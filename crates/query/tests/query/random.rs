@@ -78,6 +78,7 @@ impl Random {
         let columns = columns.map(|(kind, values)| {
             let mut column = Column::new("c", kind, values[0]..=values[values.len() - 1]);
             column.nullable = self.below(2) == 0;
+            column.calendar &= !self.is_old;
             let mut cell = |_| (!column.nullable || self.below(4) > 0).then(|| self.pick(values));
             let cells: Cells = (0..rows).map(&mut cell).collect();
             if column.kind != Kind::Text {

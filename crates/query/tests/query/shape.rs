@@ -187,7 +187,8 @@ fn a_fault_in_a_query_names_its_part() {
     assert_eq!(fault(spread(vec![root.clone(), shifted])), (Part::Output(1), Error::UnroundedRoot));
     let doubled = Formula::Round(Formula::Sum(vec![root.clone(), root.clone()]).into(), 2);
     assert_eq!(fault(spread(vec![doubled])), (Part::Output(0), Error::SeveralRoots));
-    assert!(matches!(fault(spread(vec![Formula::Output(0)])), (_, Error::BadFormula(_))));
+    let circular = Query::compile(&schema(), &spread(vec![Formula::Output(0)])).unwrap_err();
+    assert!(circular.to_string().contains("an output that is not there"), "{circular}");
     let untrue = Select { having: Some(root), ..sums() };
     assert!(matches!(fault(untrue), (Part::Having, Error::BadFormula(_))));
 

@@ -12,7 +12,8 @@ pub type Rows = Vec<Vec<String>>;
 /// The result of each query. A query that DuckDB refuses has the message for its rows.
 pub fn run(database: &Database, queries: &[String]) -> Vec<Rows> {
     let folder = tempfile::tempdir().unwrap();
-    let mut script = String::from(".bail off\nSET threads = 1; SET ieee_floating_point_ops = false;\n");
+    let mut script =
+        String::from(".bail off\nSET threads = 1; SET ieee_floating_point_ops = false;\n");
     for (name, table) in &database.0 {
         fs::write(folder.path().join(format!("{name}.csv")), csv(table)).unwrap();
         writeln!(

@@ -102,8 +102,8 @@ impl Part {
     pub fn place(&self, item: usize) -> Result<&Place, Error> {
         let member = self.members.iter().find(|member| member.items & only(item) != 0);
         member.map(|member| &member.place).ok_or(Error::BadFormula(
-            "a subquery in FROM or a LEFT JOIN's condition reads a query around it; move that \
-             condition to the WHERE of the subquery",
+            "a subquery in FROM or with groups, or a LEFT JOIN's condition, reads a query around it; \
+             move that condition out to a WHERE, and let the subquery group by and select its column",
         ))
     }
 

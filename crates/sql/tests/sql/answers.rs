@@ -1,6 +1,6 @@
 //! Answers that are worked out by hand.
 
-use hs_query::{Answer, Cells, Column, Kind, Table};
+use hs_query::{Answer, BigRational, Cells, Column, Kind, Table, Value};
 use hs_sql::{Cell, Statement};
 
 pub fn table() -> Table {
@@ -92,6 +92,33 @@ fn an_answer_holds_its_rows_and_nothing_else() {
     ] {
         assert_eq!(answer(sql), five, "{sql}");
     }
+}
+
+#[test]
+fn an_answer_cannot_split_a_group_by_an_output_that_holds_more_than_its_key() {
+    let names = Cells::from(vec![0, 0, 0]).labelled(vec!["Cy".into()]);
+    let late = (Column::new("late", Kind::Boolean, 0..=1), vec![1, 1, 1].into());
+    let table = Table::new(vec![(Column::new("name", Kind::Text, 0..=0), names), late]).unwrap();
+    let sql = "SELECT name, CASE WHEN late THEN n END FROM \
+        (SELECT name, late, count(*) AS n FROM t GROUP BY 1, 2) GROUP BY late, 1, 2";
+    let statement = Statement::compile(sql, "t", table.schema()).unwrap();
+    let row = |(name, n): (&str, i64)| {
+        vec![Value::Label(name.into()), Value::Number(BigRational::from_integer(n.into()))]
+    };
+    let admits = |rows: [_; 2]| statement.query().results(&Answer::new(&rows.map(row))).is_ok();
+    assert!(admits([("Cy", 1), ("Di", 2)]));
+    assert!(!admits([("Cy", 1), ("Cy", 2)]));
+}
+
+#[test]
+fn a_join_past_its_room_has_no_answer_that_the_room_would_decide() {
+    let ones = Cells::from(vec![1; 1000]);
+    let column = |name| (Column::new(name, Kind::Number(0), 0..=1), ones.clone());
+    let table = Table::new(vec![column("k"), column("x")]).unwrap();
+    let sql = "SELECT count(*) > 100000 FROM t a JOIN t b ON a.k = b.k AND a.x <= b.x";
+    let statement = Statement::compile(sql, "t", table.schema()).unwrap();
+    let answer = statement.query().evaluate(&table);
+    assert!(matches!(answer, Err(hs_query::Error::JoinTooLarge { .. })), "{answer:?}");
 }
 
 #[test]

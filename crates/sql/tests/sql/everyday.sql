@@ -195,3 +195,21 @@ ORDER BY 1;
 
 SELECT customer FROM orders UNION SELECT referrer FROM customers ORDER BY 1 NULLS FIRST;
 -- NULL; 1; 2; 3
+
+SELECT sum(length(coalesce(status, 'longest', 'none'))) FROM orders;
+-- 28
+
+SELECT s FROM (SELECT 'a' AS s FROM orders) GROUP BY ALL;
+-- a
+
+SELECT s, count(*) FROM (SELECT 'a' AS s FROM orders WHERE false) GROUP BY ALL;
+--
+
+SELECT a.id, (SELECT count(*) FROM orders WHERE customer = b.id) AS n,
+    greatest((SELECT count(*) FROM orders WHERE customer = b.id), b.id)
+FROM customers a LEFT JOIN customers b ON b.id = a.referrer ORDER BY 1;
+-- 1 0 0; 2 3 3; 3 3 3; 4 2 3; 5 0 0
+
+SELECT count(*) FROM customers a JOIN orders b ON b.customer = a.id JOIN stock c ON b.item = c.item
+WHERE b.quantity = (SELECT avg(q.id) FROM customers q WHERE q.id = c.cluster);
+-- 2

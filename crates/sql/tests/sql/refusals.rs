@@ -142,6 +142,15 @@ const REWRITES: &[[&str; 5]] = &[
         "SELECT (SELECT max(total) FROM orders WHERE customer = c.id) FROM customers c WHERE id = 2",
         "61.23",
     ],
+    [
+        "SELECT EXISTS (§SELECT 1 FROM orders WHERE customer = c.id GROUP BY item HAVING count(*) > 1) \
+         FROM customers c",
+        "with groups",
+        "group by and select",
+        "SELECT count(*) FROM customers c WHERE EXISTS (SELECT 1 FROM \
+         (SELECT customer FROM orders GROUP BY customer, status HAVING count(*) > 1) WHERE customer = c.id)",
+        "1",
+    ],
 ];
 
 #[test]

@@ -159,7 +159,7 @@ mod tests {
     fn a_row_of_the_answer_has_the_sums_of_its_group() {
         let mut story = story("LIMIT 9");
         story.rows[3][1] = number(4);
-        assert_eq!(story.broken(&[lie(story.hints(ANSWER)[0], 4).on_row(3)]), SHOWN);
+        assert_eq!(story.broken(&[lie(story.hints(ANSWER)[1], 4).on_row(3)]), SHOWN);
     }
 
     #[test]
@@ -173,7 +173,7 @@ mod tests {
     #[test]
     fn limit_shows_the_first_groups_and_as_many_as_it_can() {
         assert_eq!(story("LIMIT 2").showing(&["Di", "Bo"], &[]).broken(&[]), NONE);
-        assert_eq!(story("LIMIT 2").showing(&["Di"], &[("Bo", After)]).broken(&[]), FATE);
+        assert_eq!(story("LIMIT 2").showing(&["Di"], &[("Bo", After)]).broken(&[]), SHOWN);
         let passed_over = story("LIMIT 2").showing(&["Di", "Ann"], &[("Bo", After)]);
         assert_eq!(passed_over.broken(&[]), ["no row that LIMIT cuts comes earlier"]);
         // The place descends, so it is minus the sum.

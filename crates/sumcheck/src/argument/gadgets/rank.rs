@@ -216,7 +216,8 @@ mod tests {
         // With the low digits 4 and 15 at once, the rows are compared with 0x14, and `m` is 0x23.
         let story = middle(false, 0x23, 1, 2);
         let bits = story.hints(TOP);
-        let first = bits.len() - 32;
+        // Two hints follow the 32 bits.
+        let first = bits.len() - 34;
         let lies = [(3, 0), (4, 1), (15, 1), (16 + 2, 0), (16 + 1, 1)]
             .map(|(bit, it)| lie(bits[first + bit], it));
         assert_eq!(story.broken(&lies), ["a hidden digit has one value"]);

@@ -29,6 +29,13 @@ fn advice(error: &Error) -> Option<String> {
             "if you mean that signing, get its fingerprint from the signer and give --fingerprint"
                 .into()
         }
+        Error::Invalid(Invalid::Unexpected { .. }) => {
+            "give --dataset for each table that your query reads".into()
+        }
+        Error::SameDataset([first, second]) if first == second => "give each dataset once".into(),
+        Error::SameDataset(_) => "leave one out, or sign it under another name".into(),
+        Error::FunctionOfSeveral => "give only that one, or ask with --query".into(),
+        Error::PreparedForSeveral => "verify with --key and the query".into(),
         Error::NameTaken(_) => {
             "choose a new --dataset, or give --again for a signing that verifies only with its \
              --fingerprint"

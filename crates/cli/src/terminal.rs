@@ -41,6 +41,11 @@ fn aligned(rows: &[Vec<String>]) -> String {
 /// Labelled values.
 pub type Fields = Vec<(&'static str, String)>;
 
+/// Several values under one label.
+pub fn listed(label: &'static str, values: impl IntoIterator<Item = String>) -> Fields {
+    [label].into_iter().chain(std::iter::repeat("")).zip(values).collect()
+}
+
 fn field_rows(fields: Fields) -> Vec<Vec<String>> {
     fields.into_iter().map(|(label, value)| vec![label.to_owned(), value]).collect()
 }

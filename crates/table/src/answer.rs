@@ -4,6 +4,7 @@ use std::fmt;
 
 use hs_query::Number;
 use hs_sql::Cell;
+use hs_text::quoted;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
@@ -19,6 +20,8 @@ pub enum Answer {
     Figure(Box<Figure>),
     /// That of a query.
     Rows(Rows),
+    /// That of a query with several statements.
+    Report(Report),
 }
 
 /// A function's value, and what it was taken of. It prints as `mean(grade) = 82.875`.
@@ -49,8 +52,32 @@ pub struct Rows {
     pub header: Vec<String>,
     /// A cell for each output, in each row.
     pub rows: Vec<Vec<Cell>>,
-    /// In words, what the proof shows beyond these rows and the table's manifest.
+    /// In words, what the proof shows beyond these rows and the tables' manifests.
     pub revealed: Vec<String>,
+}
+
+/// The results of several statements, which one proof shows together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// All the statements, on one line and without comments.
+    pub query: String,
+    /// The result of each, in order.
+    pub answers: Vec<Section>,
+    /// In words, what the proof shows beyond these results and the tables' manifests.
+    pub revealed: Vec<String>,
+}
+
+/// The result of one statement of a [`Report`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// The statement.
+    pub query: String,
+    /// The name of each output.
+    pub header: Vec<String>,
+    /// A cell for each output, in each row.
+    pub rows: Vec<Vec<Cell>>,
 }
 
 impl Answer {
@@ -59,36 +86,58 @@ impl Answer {
         if let Answer::Figure(figure) = self { Some(&figure.value) } else { None }
     }
 
-    /// A query's rows.
+    /// The rows of a query with one statement.
     pub fn rows(&self) -> Option<&[Vec<Cell>]> {
         if let Answer::Rows(rows) = self { Some(&rows.rows) } else { None }
     }
 
-    /// In words, what the proof shows beyond the answer and the table's manifest.
+    /// The header and the rows of each statement of a query, whether it has one or several. A
+    /// function has none.
+    pub fn results(&self) -> Vec<(&[String], &[Vec<Cell>])> {
+        match self {
+            Answer::Figure(_) => Vec::new(),
+            Answer::Rows(Rows { header, rows, .. }) => vec![(header, rows)],
+            Answer::Report(Report { answers, .. }) => {
+                answers.iter().map(|section| (&section.header[..], &section.rows[..])).collect()
+            }
+        }
+    }
+
+    /// In words, what the proof shows beyond the answer and the tables' manifests.
     pub fn revealed(&self) -> &[String] {
         match self {
             Answer::Figure(figure) => &figure.revealed,
             Answer::Rows(rows) => &rows.revealed,
+            Answer::Report(report) => &report.revealed,
         }
     }
 
-    /// The answer as a proof about `table` under such a scheme gives it. One that does not hide
-    /// shows more.
-    pub(crate) fn under(mut self, privacy: Privacy, table: &Manifest) -> Answer {
-        let revealed = match &mut self {
+    pub(crate) fn revealed_mut(&mut self) -> &mut Vec<String> {
+        match self {
             Answer::Figure(figure) => &mut figure.revealed,
             Answer::Rows(rows) => &mut rows.revealed,
-        };
+            Answer::Report(report) => &mut report.revealed,
+        }
+    }
+
+    /// The answer as a proof about `tables` under such a scheme gives it. One that does not hide
+    /// shows more.
+    pub(crate) fn under(mut self, privacy: Privacy, tables: &[Manifest]) -> Answer {
+        let revealed = self.revealed_mut();
         match privacy {
-            Privacy::Hiding if table.name_use.is_none() => revealed.push(
-                "each column's labels, rough size and whether it has a NULL, as the table was \
-                 signed in format version 1"
-                    .into(),
-            ),
-            Privacy::Hiding => {}
+            Privacy::Hiding => {
+                for old in tables.iter().filter(|table| table.name_use.is_none()) {
+                    let name = if tables.len() > 1 { quoted(&old.dataset) } else { "the table".into() };
+                    revealed.push(format!(
+                        "each column's labels, rough size and whether it has a NULL, as {name} was \
+                         signed in format version 1"
+                    ));
+                }
+            }
             Privacy::Testable => revealed.push(
                 "the sums behind it and more, as the scheme hides nothing: a guess of the table can be tested".into(),
             ),
+            Privacy::Public if tables.len() > 1 => *revealed = vec!["the whole of each table".into()],
             Privacy::Public => *revealed = vec!["the whole table".into()],
         }
         self
@@ -104,17 +153,18 @@ pub enum Privacy {
     Public,
 }
 
-/// A figure as `mean(grade) = 82.875`, or rows as lines of cells with tabs between them. Text from
-/// the table is [made safe](hs_text::safe).
+/// A figure as `mean(grade) = 82.875`, or rows as lines of cells with tabs between them, and an empty
+/// line between two statements. Text from the table is [made safe](hs_text::safe).
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let rows = match self {
-            Answer::Figure(figure) => return f.write_str(&hs_text::safe(&figure.to_string())),
-            Answer::Rows(Rows { rows, .. }) => rows,
-        };
+        if let Answer::Figure(figure) = self {
+            return f.write_str(&hs_text::safe(&figure.to_string()));
+        }
         let text = |cell: &Cell| hs_text::safe(&cell.to_string());
         let line = |row: &Vec<Cell>| row.iter().map(text).collect::<Vec<_>>().join("\t");
-        f.write_str(&rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+        let lines = |rows: &[Vec<Cell>]| rows.iter().map(line).collect::<Vec<_>>().join("\n");
+        let results: Vec<_> = self.results().into_iter().map(|(_, rows)| lines(rows)).collect();
+        f.write_str(&results.join("\n\n"))
     }
 }
 

@@ -80,6 +80,18 @@ pub enum Error {
     #[error("the table has two columns named {}, which a prepared verifier cannot tell apart", quoted(.0))]
     SameName(String),
 
+    /// Two of the given datasets have one name, or names that differ only in case or spacing.
+    #[error("{}", same_dataset(.0))]
+    SameDataset([String; 2]),
+
+    /// A function names no table, so among several a server could choose.
+    #[error("a function reads one table, and several are given")]
+    FunctionOfSeveral,
+
+    /// A prepared verifier holds the shape of one table.
+    #[error("a prepared verifier serves one table, and several are given")]
+    PreparedForSeveral,
+
     /// The text is no function.
     #[error("{0}")]
     Function(String),
@@ -116,7 +128,7 @@ pub enum Error {
     #[error(
         "{} takes {}, and the dataset has {}",
         quoted(function), counted(*needed, "column"),
-        if signed.is_empty() { "no numbers".into() } else { quoted_list(signed.iter().map(String::as_str)) }
+        if signed.is_empty() { "no numbers".into() } else { listed(signed) }
     )]
     Columns {
         /// The function's name or text.
@@ -182,6 +194,18 @@ pub enum Error {
     },
 }
 
+fn same_dataset([first, second]: &[String; 2]) -> String {
+    if first == second {
+        format!("the dataset {} is given twice", quoted(first))
+    } else {
+        format!("a query cannot tell the datasets {} and {} apart", quoted(first), quoted(second))
+    }
+}
+
+fn listed(names: &[String]) -> String {
+    quoted_list(names.iter().map(String::as_str))
+}
+
 impl From<Invalid> for Error {
     fn from(reason: Invalid) -> Error {
         Error::Invalid(reason)
@@ -218,6 +242,45 @@ pub enum Invalid {
         found: String,
         /// The name that the verifier gave.
         expected: String,
+    },
+
+    /// One of several tables is none of the verifier's datasets.
+    #[error(
+        "it reads the dataset {}, and the verifier named only {}",
+        quoted(found),
+        listed(expected)
+    )]
+    Unexpected {
+        /// The name in the proof.
+        found: String,
+        /// The names that the verifier gave.
+        expected: Vec<String>,
+    },
+
+    /// It has two tables of this name.
+    #[error("it holds the dataset {} twice", quoted(.0))]
+    Repeated(String),
+
+    /// The query reads this dataset, and the proof is not about it.
+    #[error("the query reads the dataset {}, and the proof does not", quoted(.0))]
+    Lacks(String),
+
+    /// It has a table that the query does not read, or has them in another order.
+    #[error("it is about {}, and the query reads {}", listed(found), listed(read))]
+    Tables {
+        /// The datasets in the proof.
+        found: Vec<String>,
+        /// Those that the query reads, in its order.
+        read: Vec<String>,
+    },
+
+    /// One of several datasets fails a pin.
+    #[error("as to {}, {reason}", quoted(dataset))]
+    In {
+        /// Its name.
+        dataset: String,
+        /// [`Count`](Self::Count) or [`Version`](Self::Version).
+        reason: Box<Invalid>,
     },
 
     /// It is about a version with another number of rows.

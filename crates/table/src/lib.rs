@@ -20,6 +20,9 @@
 //! # Ok::<(), hs_table::Error>(())
 //! ```
 //!
+//! A query may join several tables of one key: see [`EvaluationKey::eval_tables`] and
+//! [`Expected::and`].
+//!
 //! # A verifier alone
 //!
 //! Without the default feature `full`, this crate holds [`VerifyingKey::verify`] for `sumcheck` and
@@ -29,6 +32,7 @@
 mod answer;
 mod backend;
 mod error;
+mod expected;
 mod function;
 pub mod kind;
 pub mod limits;
@@ -45,6 +49,8 @@ mod wording;
 
 #[cfg(feature = "full")]
 mod any_file;
+#[cfg(feature = "full")]
+mod explain;
 #[cfg(any(all(test, feature = "full"), feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -58,26 +64,32 @@ mod preset;
 mod server;
 #[cfg(feature = "full")]
 mod signer;
+#[cfg(feature = "full")]
+mod tables;
 
 pub use hs_core::{Fingerprint, KeyInfo, Limits, rng};
 pub use hs_query::{Kind, Number, Schema};
 #[cfg(feature = "full")]
 pub use hs_reader as reader;
 pub use hs_sql::Cell;
+#[cfg(feature = "full")]
+pub use hs_sumcheck::Cost;
 pub use num_rational::BigRational;
 
-pub use self::answer::{Answer, Figure, Rows};
+pub use self::answer::{Answer, Figure, Report, Rows, Section};
 pub use self::error::{Error, Invalid, Mismatch, Result};
+pub use self::expected::Expected;
 pub use self::function::{Call, Function, WeightsSummary};
 pub use self::manifest::{Edits, Heading, Manifest, NameUse};
 pub use self::proof::Proof;
 pub use self::question::Question;
 pub use self::source::Source;
-pub use self::verifier::{Expected, VerifyingKey};
+pub use self::verifier::VerifyingKey;
 pub use self::wording::Wording;
 #[cfg(feature = "full")]
 pub use self::{
     any_file::AnyFile,
+    explain::Explanation,
     prepared::Prepared,
     preset::{Preset, range_of_bits},
     server::EvaluationKey,

@@ -9,7 +9,7 @@ pub const TYPED_ROWS: usize = 10_000_000;
 /// Rows times columns in a typed table.
 pub const TYPED_VALUES: usize = 160_000_000;
 /// Tables that one question reads.
-pub const SOURCES: usize = 1;
+pub const SOURCES: usize = hs_query::limits::TABLES;
 /// Columns signed together.
 pub const COLUMNS: usize = 64;
 /// Decimal places of a column.

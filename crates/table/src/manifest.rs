@@ -1,6 +1,9 @@
 //! What a signed table says about itself. All of it is authenticated.
 
+use std::collections::HashMap;
+
 use hs_query::{Kind, Schema};
+use hs_text::names::folded;
 use hs_text::quoted;
 use serde::{Deserialize, Serialize};
 
@@ -161,4 +164,15 @@ impl Manifest {
         .expect("writing to memory cannot fail");
         name
     }
+}
+
+/// Refuses two datasets that one name in a query could stand for.
+pub fn check_distinct<'a>(datasets: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    let mut seen = HashMap::new();
+    for name in datasets {
+        if let Some(earlier) = seen.insert(folded(name), name) {
+            return Err(Error::SameDataset([earlier.to_owned(), name.to_owned()]));
+        }
+    }
+    Ok(())
 }

@@ -1,37 +1,51 @@
 //! What a server should know before it hands a proof over. No verifier sees these notes.
 
-use hs_query::{Kind, Query, Table, plan::Type};
+use hs_query::{Kind, Table};
 use hs_text::quoted;
 
 use crate::answer::Privacy;
 use crate::backend;
 use crate::error::Result;
-use crate::plan::{Capacity, Ending, Plan, Work};
+use crate::plan::Work;
 use crate::question::Question;
 use crate::signer::SignedTable;
+use crate::tables::Tables;
 
 /// Each takes a pass over a column's labels.
 const MOST_SLIPS: usize = 5;
 
 impl SignedTable {
-    /// Notes on answering `question`: a constant that matches no label, and an exact quotient that
-    /// tells more than it seems to. They quote hidden labels.
+    /// The [notes](Question::notes) on answering `question` about this table alone.
     pub fn notes(&self, question: &Question) -> Result<Vec<String>> {
-        let backend = backend::of(self.scheme(), self.manifest())?;
-        let Some(table) = backend.cells(self) else { return Ok(vec![]) };
-        let tables = std::slice::from_ref(self.manifest());
-        let plan = Plan::new(question, tables, &Capacity::ample(i64::MIN..=i64::MAX), None)?;
+        question.notes(&[self])
+    }
+}
 
-        let mut notes = Vec::new();
-        if let Ending::Rows(statement) = &plan.ending {
-            let labels = statement.select().labels().into_iter();
-            notes.extend(
-                labels.filter_map(|(column, label)| slip(table, column, label)).take(MOST_SLIPS),
-            );
+impl Question {
+    /// Notes on answering it about these tables: a constant that matches no label, and an exact
+    /// quotient that tells more than it seems to. They quote hidden labels.
+    pub fn notes(&self, signed: &[&SignedTable]) -> Result<Vec<String>> {
+        if signed.iter().all(|table| table.manifest().schema.is_none()) {
+            return Ok(vec![]);
         }
-        if let (Privacy::Hiding, Work::Query(query)) = (backend.privacy(), &plan.work)
-            && has_exact_quotient(query)
-        {
+        let (tables, plan) = Tables::read_by(self, signed)?;
+        let (Some(cells), Work::Query(query)) = (tables.cells()?, &plan.work) else {
+            return Ok(vec![]);
+        };
+
+        let names = tables.names();
+        let slips = query.labels().iter().filter_map(|(table, column, label)| {
+            let note = slip(cells[*table], *column, label)?;
+            Some(if names.len() > 1 {
+                format!("in {}, {note}", quoted(names[*table]))
+            } else {
+                note
+            })
+        });
+        let mut notes: Vec<_> = slips.take(MOST_SLIPS).collect();
+
+        let privacy = backend::choose(tables.first().scheme(), false)?.privacy();
+        if matches!(privacy, Privacy::Hiding) && query.has_exact_quotient() {
             notes.push(
                 "an exact average or other quotient often gives away the sum and the count behind it; \
                  a query with round(…, 2) or a comparison shows less"
@@ -60,14 +74,4 @@ fn slip(table: &Table, column: usize, label: &str) -> Option<String> {
         quoted(&description.name),
         quoted(label)
     ))
-}
-
-/// Whether an output is a fraction whose denominator depends on the cells.
-fn has_exact_quotient(query: &Query) -> bool {
-    let plan = query.plan();
-    let numbers =
-        plan.outputs.iter().filter(|output| matches!(output.kind, Type::Number | Type::Root));
-    numbers
-        .map(|output| plan.group_circuit().bounds(output.bottom))
-        .any(|bounds| bounds.lo != bounds.hi)
 }

@@ -4,7 +4,7 @@
 //! | table | a query is | a function is |
 //! |---|---|---|
 //! | Typed | Itself | A query if it can be one, since a query's size ignores the rows; else one program |
-//! | Signed value by value | Programs, if it only sums | Programs |
+//! | Signed value by value | Programs, if it only sums, over one table | Programs |
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -12,12 +12,12 @@ use std::sync::Arc;
 use hs_core::wire::Integer;
 use hs_core::{KeyInfo, Program, Rejection};
 use hs_query::{Column, Kind, Query, Schema};
-use hs_sql::{Source, Statement};
+use hs_sql::{Cause, Source, Statement};
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use crate::answer::{Answer, Privacy, Rows};
-use crate::error::{Error, Result};
+use crate::answer::{Answer, Privacy, Report, Rows, Section};
+use crate::error::{Error, Invalid, Result};
 use crate::function::{Call, Finish};
 use crate::list::AtMost;
 use crate::manifest::Manifest;
@@ -117,28 +117,49 @@ impl Capacity {
 }
 
 impl Plan {
-    /// The plan for `question`, whose names are looked up in `tables`. A verifier also gives what
-    /// the proof in hand has `said`.
-    pub fn new(
-        question: &Question,
-        tables: &[Manifest],
-        key: &Capacity,
-        said: Option<&Said>,
-    ) -> Result<Plan> {
-        let old = said.filter(|said| v1::is_old(said));
+    /// The plan for `question`, whose names are looked up in `tables`.
+    pub fn new(question: &Question, tables: &[Manifest], key: &Capacity) -> Result<Plan> {
         match (question, tables) {
-            (Question::Query(sql), _) => Plan::of_query(sql, tables, key, old),
-            (Question::Function(call), [table])
-                if old.is_some()
-                    && let Some(plan) = v1::function_plan(call, table)? =>
-            {
-                Ok(plan)
-            }
+            (Question::Query(sql), _) => Plan::of_query(sql, tables, &[], key),
             (Question::Function(call), [table]) => Plan::of_function(call, table, key),
-            (Question::Function(_), _) => {
-                Err(Error::Undefined("a function reads one table".into()))
-            }
+            (Question::Function(_), _) => Err(Error::FunctionOfSeveral),
         }
+    }
+
+    /// The plan by which a verifier checks a proof that has `said` this. The verifier also named
+    /// the `absent` datasets, which the proof is not about.
+    pub fn for_proof(
+        question: &Question,
+        said: &Said,
+        absent: &[&str],
+        key: &Capacity,
+    ) -> Result<Plan> {
+        let (tables, is_old) = (&said.sources[..], v1::is_old(said));
+        let sql = match question {
+            Question::Query(sql) => sql,
+            Question::Function(call)
+                if is_old && let Some(plan) = v1::function_plan(call, &tables[0])? =>
+            {
+                return Ok(plan);
+            }
+            Question::Function(_) => return Plan::new(question, tables, key),
+        };
+        if is_old {
+            // Version 1 knows of one dataset, so it would take `t` for whichever the server chose.
+            if !absent.is_empty() {
+                bind(sql, tables, absent, key)?;
+            }
+            let source = Source { name: &tables[0].dataset, schema: &schema(&tables[0], key)? };
+            return v1::query_plan(sql, &[source], said, key);
+        }
+        let plan = Plan::of_query(sql, tables, absent, key)?;
+        // The scheme takes the proof's tables by their places, so they must be the query's own.
+        if !plan.reads().iter().copied().eq(0..tables.len()) {
+            let found = tables.iter().map(|table| table.dataset.clone()).collect();
+            let read = plan.reads().iter().map(|&index| tables[index].dataset.clone()).collect();
+            return Err(Invalid::Tables { found, read }.into());
+        }
+        Ok(plan)
     }
 
     fn of_function(call: &Call, table: &Manifest, key: &Capacity) -> Result<Plan> {
@@ -154,30 +175,27 @@ impl Plan {
         Ok(Plan { work: Work::Programs(programs), ending: Ending::Figure(finish.into()) })
     }
 
-    fn of_query(
-        sql: &str,
-        tables: &[Manifest],
-        key: &Capacity,
-        old: Option<&Said>,
-    ) -> Result<Plan> {
-        let schemas: Vec<_> =
-            tables.iter().map(|table| schema(table, key)).collect::<Result<_>>()?;
-        let named = tables.iter().zip(&schemas);
-        let sources: Vec<_> =
-            named.map(|(table, schema)| Source { name: &table.dataset, schema }).collect();
-        if let Some(said) = old {
-            return v1::query_plan(sql, &sources, said, key);
-        }
-        let statement = Statement::bind(sql, &sources)?;
-        let query = statement.query();
-        let work = if tables.iter().all(|table| table.schema.is_some()) {
+    fn of_query(sql: &str, tables: &[Manifest], absent: &[&str], key: &Capacity) -> Result<Plan> {
+        let statement = bind(sql, tables, absent, key)?;
+        let (query, read) = (statement.query(), statement.sources());
+        let work = if read.iter().all(|&index| tables[index].schema.is_some()) {
             Work::Query(query.clone())
+        } else if read.len() > 1 {
+            return Err(Error::NeedsTables(format!("the query reads {} tables", read.len())));
         } else if query.lowered_outputs() <= limits::SUMS {
             Work::Programs(query.lower(key.outputs)?)
         } else {
             return Err(Error::NeedsTables(format!("the query has over {} sums", limits::SUMS)));
         };
         Ok(Plan { work, ending: Ending::Rows(statement.into()) })
+    }
+
+    /// The places of the tables that it reads, in its order, among those that it was given.
+    pub fn reads(&self) -> &[usize] {
+        match &self.ending {
+            Ending::Rows(statement) => statement.sources(),
+            _ => &[0],
+        }
     }
 
     pub fn wording(&self) -> Wording {
@@ -203,13 +221,49 @@ impl Plan {
                 (statement, statement.query().answer_from(&outcome.outputs()?)?)
             }
         };
-        Ok(Answer::Rows(Rows {
-            query: statement.text().to_owned(),
-            header: statement.header().to_vec(),
-            rows: statement.rows(&answer)?,
-            revealed: Vec::new(),
-        }))
+        let query = statement.text().to_owned();
+        if statement.parts().len() == 1 {
+            let (header, rows) = (statement.header().to_vec(), statement.rows(&answer)?);
+            return Ok(Answer::Rows(Rows { query, header, rows, revealed: Vec::new() }));
+        }
+        let mut answers = Vec::new();
+        for (heading, rows) in statement.parts().iter().zip(statement.results(&answer)?) {
+            answers.push(Section {
+                query: heading.text.clone(),
+                header: heading.header.clone(),
+                rows,
+            });
+        }
+        Ok(Answer::Report(Report { query, answers, revealed: Vec::new() }))
     }
+
+    /// The [`answer`](Self::answer), with all else that a proof under such a scheme shows of the
+    /// `tables` that were read.
+    pub fn shown(
+        &self,
+        outcome: &Outcome,
+        privacy: Privacy,
+        tables: &[Manifest],
+    ) -> Result<Answer> {
+        let mut answer = self.answer(outcome)?;
+        if let Work::Query(query) = &self.work {
+            let names: Vec<_> = tables.iter().map(|table| table.dataset.as_str()).collect();
+            answer.revealed_mut().extend(query.conditions(&names));
+        }
+        Ok(answer.under(privacy, tables))
+    }
+}
+
+/// Looks up the names in `sql`. A proof about `tables` is not valid if it names an `absent` dataset.
+fn bind(sql: &str, tables: &[Manifest], absent: &[&str], key: &Capacity) -> Result<Statement> {
+    let schemas: Vec<_> = tables.iter().map(|table| schema(table, key)).collect::<Result<_>>()?;
+    let named = tables.iter().zip(&schemas);
+    let sources: Vec<_> =
+        named.map(|(table, schema)| Source { name: &table.dataset, schema }).collect();
+    Statement::bind_among(sql, &sources, absent).map_err(|error| match &error.cause {
+        Cause::Absent(dataset) => Invalid::Lacks(dataset.clone()).into(),
+        _ => error.into(),
+    })
 }
 
 /// A table that is signed value by value has numbers alone, all in the key's range.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::Answer;
 use crate::backend::{self, Chosen};
 use crate::error::{Error, Invalid, Result};
+use crate::expected::Expected;
 use crate::function::{Finish, Weights};
 use crate::list::AtMost;
 use crate::manifest::{Heading, Headings, Manifest};
@@ -20,7 +21,7 @@ use crate::preset::Preset;
 use crate::proof::Proof;
 use crate::question::Question;
 use crate::stored::{Key, Object, Stored, file, malformed};
-use crate::verifier::{Expected, VerifyingKey, explained};
+use crate::verifier::{VerifyingKey, explained};
 use crate::wording::Wording;
 use crate::{kind, limits, v1};
 
@@ -100,8 +101,7 @@ impl VerifyingKey {
                 Form::Programs(finish.into(), AtMost(files))
             }
             _ => {
-                let wording =
-                    Plan::new(question, slice::from_ref(like), &capacity, None)?.wording();
+                let wording = Plan::new(question, slice::from_ref(like), &capacity)?.wording();
                 let weights = match question {
                     Question::Function(call) => call.weights.clone(),
                     Question::Query(_) => None,
@@ -146,8 +146,12 @@ impl Prepared {
         Ok(Prepared(Stored::new(header.clone(), about, PreparedFile(header, body))))
     }
 
-    /// Does the rest of [`VerifyingKey::verify`].
+    /// Does the rest of [`VerifyingKey::verify`], for one dataset.
     pub fn verify(&self, proof: &Proof, expected: &Expected) -> Result<Answer> {
+        // So a proof that passes the next check has one table, whose shape is then compared.
+        if expected.is_several() {
+            return Err(Error::PreparedForSeveral);
+        }
         expected.check(proof, &self.0.header)?;
         // With other rows or scales, the same programs would be another function.
         let Manifest { rows, columns, .. } = proof.manifest();
@@ -162,7 +166,7 @@ impl Prepared {
                 let checked = backend.check_prepared(programs, proof);
                 checked.map_err(|error| explained(error, proof, self.question()))?;
                 let figure = finish.of_outputs(&proof.said().outcome.outputs()?)?;
-                Ok(Answer::Figure(figure.into()).under(backend.privacy(), proof.manifest()))
+                Ok(Answer::Figure(figure.into()).under(backend.privacy(), proof.manifests()))
             }
         }
     }

@@ -120,21 +120,38 @@ impl Preset {
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        self.fit(&describe(dataset, table, &[], self.is_typed())?.0, question, range)
+        let (table, _) = describe(dataset, table, &[], self.is_typed())?;
+        self.fit(&[table], question, range)
     }
 
+    /// The limits of the smallest key that would answer `question` about these signed tables.
+    pub fn limits_for_signed(
+        &self,
+        signed: &[&SignedTable],
+        question: &Question,
+    ) -> Result<Limits> {
+        let mut bits = 1;
+        for table in signed {
+            bits = bits.max(backend::of(table.scheme(), table.manifest())?.value_bits(table)?);
+        }
+        let tables: Vec<_> = signed.iter().map(|table| table.manifest().clone()).collect();
+        self.fit(&tables, question, range_of_bits(bits))
+    }
+
+    /// The key must sign all the `tables`, whichever the question reads.
     fn fit(
         &self,
-        table: &Manifest,
+        tables: &[Manifest],
         question: &Question,
         range: RangeInclusive<i64>,
     ) -> Result<Limits> {
-        let capacity = Capacity::ample(range.clone());
-        let plan = Plan::new(question, std::slice::from_ref(table), &capacity, None)?;
-        if table.schema.is_some() {
-            return Ok(Limits::new(table.rows, range));
+        let plan = Plan::new(question, tables, &Capacity::ample(range.clone()))?;
+        let most = |size: fn(&Manifest) -> usize| tables.iter().map(size).fold(1, usize::max);
+        if tables[plan.reads()[0]].schema.is_some() {
+            return Ok(Limits::new(most(|table| table.rows), range));
         }
-        Ok(self.backend().limits_for(plan.work.program()?, range)?.with_max_values(table.values()))
+        let limits = self.backend().limits_for(plan.work.program()?, range)?;
+        Ok(limits.with_max_values(most(Manifest::values)))
     }
 
     /// Refuses limits for which there is no key, without generating one.
@@ -146,8 +163,7 @@ impl Preset {
 impl SignedTable {
     /// The limits of the smallest key of `preset` that would answer `question` about this table.
     pub fn limits_for(&self, preset: &Preset, question: &Question) -> Result<Limits> {
-        let bits = backend::of(self.scheme(), self.manifest())?.value_bits(self)?;
-        preset.fit(self.manifest(), question, range_of_bits(bits))
+        preset.limits_for_signed(&[self], question)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::stored::{Object, Stored, file, malformed};
 use crate::wording::Wording;
 use crate::{kind, limits, v1};
 
-/// An answer about a signed table, with its evidence.
+/// An answer about signed tables, with its evidence.
 #[derive(Clone, Debug)]
 pub struct Proof(pub(crate) Stored<About>);
 
@@ -40,14 +40,25 @@ pub struct About {
 }
 
 impl Proof {
-    /// The table that it is about. Nothing vouches for this until the proof has been verified.
-    pub fn manifest(&self) -> &Manifest {
-        &self.said().sources[0]
+    /// The tables that it is about, in the order in which its question reads them. Nothing vouches
+    /// for these until the proof has been verified.
+    pub fn manifests(&self) -> &[Manifest] {
+        &self.said().sources
     }
 
-    /// The fingerprint of the signing that it is about.
+    /// The fingerprint of the signing of each of its [tables](Self::manifests).
+    pub fn fingerprints(&self) -> &[Fingerprint] {
+        &self.0.about.fingerprints
+    }
+
+    /// The first of its [`manifests`](Self::manifests). A function has no other.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifests()[0]
+    }
+
+    /// The first of its [`fingerprints`](Self::fingerprints).
     pub fn fingerprint(&self) -> Fingerprint {
-        self.0.about.fingerprints[0]
+        self.fingerprints()[0]
     }
 
     /// The question that it says it answers. Format version 1 lets a proof leave that out.
@@ -57,6 +68,11 @@ impl Proof {
 
     pub(crate) fn said(&self) -> &Said {
         &self.0.about.said
+    }
+
+    /// The name under which the scheme has signed each table, if the proof is honest.
+    pub(crate) fn signed_names(&self) -> Vec<Vec<u8>> {
+        self.manifests().iter().map(Manifest::signed_name).collect()
     }
 }
 
@@ -83,6 +99,8 @@ impl<C: Part, W: Part> ProofFile<C, W> {
             "it does not have one certificate for each of its tables"
         } else if sources.iter().any(|source| source.schema.is_some() != typed) {
             "its scheme signs no such table"
+        } else if !typed && sources.len() > 1 {
+            "its scheme proves nothing about several tables"
         } else if witnesses.is_empty() {
             "it has no witness"
         } else {
@@ -92,10 +110,10 @@ impl<C: Part, W: Part> ProofFile<C, W> {
         Err(malformed(fault).into())
     }
 
-    /// `fingerprint` is that of the signing which its certificate stands for.
-    pub fn into_proof(self, fingerprint: Fingerprint) -> Proof {
+    /// `fingerprints` are those of the signings which its certificates stand for.
+    pub fn into_proof(self, fingerprints: Vec<Fingerprint>) -> Proof {
         let (said, witnesses) = (Arc::clone(&self.said), self.witnesses.len());
-        let about = About { said, fingerprints: vec![fingerprint], witnesses };
+        let about = About { said, fingerprints, witnesses };
         Proof(Stored::new(self.header.clone(), about, self))
     }
 }

@@ -9,7 +9,8 @@ use crate::function::Call;
 pub enum Question {
     /// A named statistic or a polynomial.
     Function(Call),
-    /// One `SELECT`. [`Question::query`] refuses bad syntax before any table is at hand.
+    /// One `SELECT`, or a report of several with `;` between them. [`Question::query`] refuses bad
+    /// syntax before any table is at hand.
     Query(String),
 }
 
@@ -25,7 +26,7 @@ impl Question {
         Call::new(text).map(Question::Function)
     }
 
-    /// A query, whose `FROM` names `t` or the dataset. Its comments are dropped.
+    /// A query, whose `FROM` names datasets, or `t` if there is only one. Its comments are dropped.
     pub fn query(sql: &str) -> Result<Question> {
         Ok(Question::Query(hs_sql::one_line(sql)?))
     }

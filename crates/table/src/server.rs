@@ -12,6 +12,7 @@ use crate::proof::Proof;
 use crate::question::Question;
 use crate::signer::{SignedTable, describe};
 use crate::stored::{Key, file};
+use crate::tables::Tables;
 use crate::verifier::{VerifyingKey, verdict};
 use crate::{kind, limits};
 
@@ -61,18 +62,38 @@ impl EvaluationKey {
         question: &Question,
         rng: &mut dyn CryptoRng,
     ) -> Result<(Proof, Answer)> {
-        signed.0.check_key(&self.0.header).map_err(Error::WrongKey)?;
-        let backend = backend::of(self.scheme(), signed.manifest())?;
-        let capacity = Capacity::of(self.info(), backend.privacy(), 1);
-        let plan = Plan::new(question, std::slice::from_ref(signed.manifest()), &capacity, None)?;
-        let proof = backend.prove(&self.0, signed, &plan, rng)?;
+        self.eval_tables_with(&[signed], question, rng)
+    }
+
+    /// As [`eval`](Self::eval), for a query that names any of these tables by their datasets. All
+    /// must be of this key. The proof holds nothing of those that the query does not read.
+    pub fn eval_tables(
+        &self,
+        signed: &[&SignedTable],
+        question: &Question,
+    ) -> Result<(Proof, Answer)> {
+        self.eval_tables_with(signed, question, &mut rng::system())
+    }
+
+    /// As [`eval_tables`](Self::eval_tables), with this generator.
+    pub fn eval_tables_with(
+        &self,
+        signed: &[&SignedTable],
+        question: &Question,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<(Proof, Answer)> {
+        let privacy = backend::choose(self.scheme(), false)?.privacy();
+        let capacity = Capacity::of(self.info(), privacy, 1);
+        let (tables, plan) = Tables::under(&self.0.header, &capacity, question, signed)?;
+        let backend = backend::of(self.scheme(), tables.first().manifest())?;
+        let proof = backend.prove(&self.0, &tables, &plan, rng)?;
         if let Some(key) = backend.verifying_key(&self.0)? {
             backend.check(&key, &proof, &plan.work).map_err(|error| match verdict(error) {
                 Error::Invalid(reason) => Error::Altered(reason),
                 error => error,
             })?;
         }
-        if signed.manifest().schema.is_none()
+        if proof.manifest().schema.is_none()
             && let bytes = proof.encoded_len()
             && bytes > limits::PROOF_BYTES
         {
@@ -81,7 +102,7 @@ impl EvaluationKey {
                 "the proof has {bytes} bytes, and a verifier reads at most {most}"
             )));
         }
-        let answer = plan.answer(&proof.said().outcome)?.under(backend.privacy(), proof.manifest());
+        let answer = plan.shown(&proof.said().outcome, backend.privacy(), proof.manifests())?;
         Ok((proof, answer))
     }
 }
@@ -90,7 +111,7 @@ impl Question {
     /// The answer on a table in the clear, with no scheme and no proof.
     pub fn answer(&self, dataset: &str, table: &Table) -> Result<Answer> {
         let (manifest, cells) = describe(dataset, table, &[], true)?;
-        let plan = Plan::new(self, &[manifest], &Capacity::ample(i64::MIN..=i64::MAX), None)?;
+        let plan = Plan::new(self, &[manifest], &Capacity::ample(i64::MIN..=i64::MAX))?;
         let outcome = match &plan.work {
             Work::Query(query) => Outcome::Rows(query.evaluate(&cells)?),
             work => Outcome::of_outputs(cells.run(work.program()?)?),

@@ -1,83 +1,24 @@
 //! What the verifier does.
 //!
-//! 1. The proof must name the verifier's key, and the dataset that the verifier expects.
-//! 2. The signer must vouch for the table's manifest, which came with the proof. Nothing that grows
-//!    with its rows or its columns is done before that.
-//! 3. The verifier plans its own question for that table.
+//! 1. The proof must name the verifier's key, and only datasets that the verifier expects, each once.
+//! 2. The signer must vouch for each table's manifest, which came with the proof. Nothing that grows
+//!    with their rows or their columns is done before that.
+//! 3. The verifier plans its own question, which must read just those tables, in their order.
 //! 4. The scheme checks that the proof's outcome is that of the plan's work.
 //! 5. The answer follows from the outcome.
 
-use hs_core::Fingerprint;
 use hs_core::KeyInfo;
-use hs_core::envelope::Header;
 
 use crate::answer::Answer;
 use crate::backend::{self, Chosen};
 use crate::error::{Error, Invalid, Result};
+use crate::expected::Expected;
 use crate::kind;
-use crate::manifest::{Manifest, NameUse};
 use crate::plan::{Capacity, Outcome, Plan};
 use crate::proof::Proof;
 use crate::question::Question;
 use crate::stored::{Key, file};
 use crate::wording::Wording;
-
-/// The dataset that a verifier will accept.
-#[derive(Clone, Debug)]
-pub struct Expected {
-    dataset: String,
-    count: Option<usize>,
-    fingerprint: Option<Fingerprint>,
-}
-
-impl Expected {
-    /// The table that was signed under this name. A signing that says that it is
-    /// [not the first](NameUse::Again) is refused.
-    pub fn dataset(name: impl Into<String>) -> Expected {
-        Expected { dataset: name.into(), count: None, fingerprint: None }
-    }
-
-    /// Only a table with this many rows. Two signings can have one count, so this pins neither.
-    #[must_use]
-    pub fn with_count(self, rows: impl Into<Option<usize>>) -> Expected {
-        Expected { count: rows.into(), ..self }
-    }
-
-    /// Only the signing with this fingerprint.
-    #[must_use]
-    pub fn with_fingerprint(self, fingerprint: impl Into<Option<Fingerprint>>) -> Expected {
-        Expected { fingerprint: fingerprint.into(), ..self }
-    }
-
-    /// Whether this leaves a server no other data to choose than that of the verified `manifest`.
-    pub fn pins(&self, manifest: &Manifest) -> bool {
-        self.fingerprint.is_some() || manifest.name_use == Some(NameUse::First)
-    }
-
-    /// Step 1.
-    pub(crate) fn check(&self, proof: &Proof, key: &Header) -> Result<(), Invalid> {
-        proof.0.check_key(key).map_err(Invalid::Key)?;
-        let Manifest { dataset, rows, name_use, .. } = proof.manifest();
-        if *dataset != self.dataset {
-            return Err(Invalid::Dataset {
-                found: dataset.clone(),
-                expected: self.dataset.clone(),
-            });
-        }
-        if let Some(expected) = self.count.filter(|count| count != rows) {
-            return Err(Invalid::Count { found: *rows, expected });
-        }
-        match (self.fingerprint, proof.fingerprint()) {
-            (Some(expected), found) if expected != found => {
-                Err(Invalid::Version { found, expected })
-            }
-            (None, _) if *name_use == Some(NameUse::Again) => {
-                Err(Invalid::SignedAgain(dataset.clone()))
-            }
-            _ => Ok(()),
-        }
-    }
-}
 
 /// The public key with which anyone checks results. It must reach them unaltered.
 #[derive(Clone, Debug)]
@@ -93,48 +34,56 @@ impl VerifyingKey {
         &self.0.about
     }
 
-    /// The answer to `question` about the `expected` dataset, if `proof` shows it. Success also
-    /// vouches for [`Proof::manifest`]. A proof that fails gives [`Error::Invalid`].
+    /// The answer to `question` about the `expected` datasets, if `proof` shows it. Success also
+    /// vouches for [`Proof::manifests`]. A proof that fails gives [`Error::Invalid`].
     pub fn verify(
         &self,
         proof: &Proof,
         expected: &Expected,
         question: &Question,
     ) -> Result<Answer> {
+        if matches!(question, Question::Function(_)) && expected.is_several() {
+            return Err(Error::FunctionOfSeveral);
+        }
         expected.check(proof, &self.0.header)?;
         if let Question::Function(call) = question {
             call.check()?;
         }
         let backend = backend::of(proof.scheme(), proof.manifest())?;
-        backend.authenticate(&self.0, proof, &proof.manifest().signed_name()).map_err(verdict)?;
-        match self.plan_and_check(backend, proof, question) {
-            Ok(plan) => {
-                Ok(plan.answer(&proof.said().outcome)?.under(backend.privacy(), proof.manifest()))
-            }
+        backend.authenticate(&self.0, proof, &proof.signed_names()).map_err(verdict)?;
+        match self.plan_and_check(backend, proof, &expected.absent_from(proof), question) {
+            Ok(plan) => plan.shown(&proof.said().outcome, backend.privacy(), proof.manifests()),
             Err(error @ Error::Invalid(_)) => Err(error),
-            // The question does not fit the manifest. That is the verifier's slip only if the
-            // manifest is the signer's.
+            // The question does not fit the manifests. That is the verifier's slip only if they are
+            // the signer's.
             Err(error) if self.is_vouched_for(backend, proof) => Err(error),
             Err(error) => Err(Invalid::Manifest(error.into()).into()),
         }
     }
 
     /// Steps 3 and 4.
-    fn plan_and_check(&self, backend: &Chosen, proof: &Proof, question: &Question) -> Result<Plan> {
+    fn plan_and_check(
+        &self,
+        backend: &Chosen,
+        proof: &Proof,
+        absent: &[&str],
+        question: &Question,
+    ) -> Result<Plan> {
         let capacity = Capacity::of(self.info(), backend.privacy(), proof.0.about.witnesses);
-        let plan = Plan::new(question, &proof.said().sources, &capacity, Some(proof.said()))?;
+        let plan = Plan::for_proof(question, proof.said(), absent, &capacity)?;
         let checked = backend.check(&self.0, proof, &plan.work);
         checked.map_err(|error| explained(error, proof, &plan.wording()))?;
         Ok(plan)
     }
 
-    /// Whether the manifest of a proof that passed step 2 is known to be the signer's.
+    /// Whether the manifests of a proof that passed step 2 are known to be the signer's.
     fn is_vouched_for(&self, backend: &Chosen, proof: &Proof) -> bool {
         // A certificate that is only a salt passes for any name. Then nothing binds the manifest but
         // a whole proof, so the one that the server says it made is checked.
+        let false_names = vec![b"no manifest".to_vec(); proof.manifests().len()];
         let answered = || proof.wording()?.question().ok();
-        backend.authenticate(&self.0, proof, b"no manifest").is_err()
-            || answered().is_some_and(|it| self.plan_and_check(backend, proof, &it).is_ok())
+        backend.authenticate(&self.0, proof, &false_names).is_err()
+            || answered().is_some_and(|it| self.plan_and_check(backend, proof, &[], &it).is_ok())
     }
 }
 

@@ -100,13 +100,14 @@ impl Compare {
             let asked = match &answer {
                 Answer::Figure(it) => json!({ "function": it.function, "columns": it.columns }),
                 Answer::Rows(it) => json!({ "query": question.text(), "header": it.header }),
+                Answer::Report(_) => json!({ "query": question.text() }),
             };
             let (count, result) = (json!({ "count": rows }), answer::result_json(&answer));
             return print_json(&show::merged([asked, count, result, outcomes.to_json()]));
         }
-        match answer.rows() {
-            Some(_) => answer::print(&answer)?,
-            None => print_lines([&*format!("{answer}, from {}", counted(rows, "row")), ""])?,
+        match answer.value() {
+            None => answer::print(&answer)?,
+            Some(_) => print_lines([&*format!("{answer}, from {}", counted(rows, "row")), ""])?,
         }
         outcomes.print()
     }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use hs_table::{Error, EvaluationKey, Question, SignedTable, kind};
+use hs_table::{Error, EvaluationKey, Question, kind};
 
 use super::flags::QuestionFlags;
-use super::{answer, limits, show};
+use super::{answer, limits, show, signed};
 use crate::input::Input;
 use crate::key_folder::FILES;
 use crate::output::Output;
-use crate::terminal::{message, print_fields, print_fields_aside};
+use crate::terminal::{message, print_fields, print_fields_aside, print_json};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,14 +20,16 @@ Examples:
   hs eval survey.signed --key keys/evaluation.key --function 'sum(x*y) / n' --column height \\
       --column weight --out product.proof
   hs eval pay.signed --key keys/evaluation.key --out teams.proof \\
-      --query 'SELECT team, count(*), median(pay) FROM t GROUP BY team'";
+      --query 'SELECT team, count(*), median(pay) FROM t GROUP BY team'
+  hs eval orders.signed lineitem.signed --key keys/evaluation.key --query-file q3.sql --out q3.proof";
 
-/// Compute a function or a query on a signed dataset, with a proof
+/// Compute a function or a query on signed datasets, with a proof
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Eval {
-    /// What `hs sign` wrote, or - for standard input
-    signed: PathBuf,
+    /// What `hs sign` wrote for each table, or - for standard input
+    #[arg(required = true)]
+    signed: Vec<PathBuf>,
     /// The evaluation key
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
@@ -37,6 +39,9 @@ pub struct Eval {
     /// Where to write the proof, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Print one JSON object, as `hs verify --json` will but for its verdict
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     question: QuestionFlags,
 }
@@ -44,40 +49,48 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let key = Input::open_kind(&self.key, kind::EVALUATION_KEY)?;
-        let signed = Input::open_kind(&self.signed, kind::SIGNED_TABLE)?;
+        let files = signed::open(&self.signed)?;
         let question = self.question.read()?;
-        if let (Question::Function(call), Some(rows)) = (&question, signed.source.claimed_rows()) {
+        if let Question::Function(call) = &question {
             // Decoding a million signatures takes seconds.
-            call.function().check_size(rows)?;
+            let mut rows = files.iter().filter_map(|file| file.source.claimed_rows());
+            rows.try_for_each(|rows| call.function().check_size(rows))?;
         }
-        let inputs = self.question.paths().chain([self.signed.as_path(), &self.key]);
-        let output = Output::open(&self.out, inputs)?;
-        let signed_name = signed.name.clone();
-        let (signed, key): (SignedTable, EvaluationKey) = (signed.read()?, key.read()?);
+        let inputs = self.signed.iter().chain([&self.key]).map(PathBuf::as_path);
+        let output = Output::open(&self.out, self.question.paths().chain(inputs))?;
+        let is_stream = output.is_stream();
+        ensure!(
+            !(self.json && is_stream),
+            "--json takes standard output, so --out must name a file"
+        );
+
+        let (tables, key): (_, EvaluationKey) = (signed::read(files)?, key.read()?);
+        let tables: Vec<_> = tables.iter().collect();
         show::warn(key.scheme(), key.info());
         let key = self.completed(key)?;
-        let (proof, answer) = key.eval(&signed, &question).map_err(|error| match error {
-            Error::WrongKey(_) => anyhow::Error::from(error).context(signed_name),
+        let (proof, answer) = key.eval_tables(&tables, &question).map_err(|error| match error {
+            Error::WrongKey(_) => {
+                signed::blame(error, key.key_fingerprint(), &self.signed, &tables)
+            }
             _ => limits::advise(error, key.scheme(), key.info(), |preset| {
-                signed.limits_for(preset, &question)
+                preset.limits_for_signed(&tables, &question)
             }),
         })?;
 
-        let is_stream = output.is_stream();
         output.write(|to| Ok(proof.write(to)?))?;
         // All that the verifier will learn.
-        let fields =
-            [answer::caveats(&answer), show::dataset_fields(proof.manifest(), proof.fingerprint())]
-                .concat();
-        if is_stream {
+        let mut fields = answer::caveats(&answer, proof.manifests().len());
+        fields.extend(show::proof_fields(&proof));
+        if self.json {
+            print_json(&answer::proved_json(&answer, &proof, key.info())?)?;
+        } else if is_stream {
             answer.to_string().lines().for_each(message);
             print_fields_aside(fields);
         } else {
             answer::print(&answer)?;
             print_fields(fields)?;
         }
-        signed.notes(&question)?.iter().for_each(|note| message(format_args!("note: {note}")));
-        Ok(())
+        signed::print_notes(&question, &tables)
     }
 
     /// The key with its verifying key, against which it and the proof are checked.

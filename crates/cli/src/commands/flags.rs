@@ -83,11 +83,11 @@ pub fn dataset_of(path: &Path) -> &str {
 #[derive(clap::Args)]
 pub struct QueryFlags {
     /// A query, such as "SELECT team, avg(pay) FROM t WHERE age >= 30 GROUP BY team"
-    #[arg(long, value_name = "SQL", group = "asked", conflicts_with = "weights")]
+    #[arg(long, value_name = "SQL", group = "asked")]
     #[arg(allow_hyphen_values = true)]
     query: Option<String>,
-    /// A file that holds the query
-    #[arg(long, value_name = "FILE", group = "asked", conflicts_with = "weights")]
+    /// A file that holds the query, or several with ; between them
+    #[arg(long, value_name = "FILE", group = "asked")]
     query_file: Option<PathBuf>,
 }
 
@@ -102,7 +102,7 @@ impl QueryFlags {
 #[derive(clap::Args)]
 pub struct WeightFlags {
     /// A table with a public weight for each signed row
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["query", "query_file"])]
     weights: Option<PathBuf>,
     /// The column of weights, if that table has several
     #[arg(long, value_name = "COLUMN", requires = "weights")]

@@ -46,8 +46,8 @@ impl Inspect {
                 about.json.push(show::dataset_json(signed.manifest(), signed.fingerprint()));
             }
             AnyFile::Proof(proof) => {
-                about.fields.extend(show::dataset_fields(proof.manifest(), proof.fingerprint()));
-                about.json.push(show::dataset_json(proof.manifest(), proof.fingerprint()));
+                about.fields.extend(show::proof_fields(proof));
+                about.json.push(show::proof_json(proof));
                 proof.wording().into_iter().for_each(|wording| about.question("claims", wording));
             }
             AnyFile::Prepared(prepared) => {

@@ -2,7 +2,9 @@
 
 mod answer;
 mod compare;
+mod datasets;
 mod eval;
+mod explain;
 mod flags;
 mod inspect;
 mod keygen;
@@ -12,6 +14,7 @@ mod results;
 mod schemes;
 mod show;
 mod sign;
+mod signed;
 mod trial;
 mod verify;
 
@@ -28,7 +31,7 @@ Examples:
   hs eval grades.signed --key keys/evaluation.key --function mean --out mean.proof
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean
 
-In place of --function, eval and verify take a --query in SQL.
+In place of --function, eval and verify take a --query in SQL, which may join several datasets.
 
 Exit codes: 0 success, 1 the proof is not valid, 2 anything else.";
 
@@ -40,6 +43,7 @@ pub enum Command {
     Sign(sign::Sign),
     Eval(eval::Eval),
     Verify(verify::Verify),
+    Explain(explain::Explain),
     Prepare(prepare::Prepare),
     Inspect(inspect::Inspect),
     Compare(compare::Compare),
@@ -64,6 +68,7 @@ impl Command {
             Command::Sign(sign) => sign.run(),
             Command::Eval(eval) => eval.run(),
             Command::Verify(verify) => verify.run(),
+            Command::Explain(explain) => explain.run(),
             Command::Prepare(prepare) => prepare.run(),
             Command::Inspect(inspect) => inspect.run(),
             Command::Compare(compare) => compare.run(),

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
-use hs_table::{AnyFile, VerifyingKey, kind};
+use anyhow::{Context, Result, bail};
+use hs_table::{AnyFile, Error, VerifyingKey, kind};
 use hs_text::units;
 
 use super::flags::QuestionFlags;
@@ -46,6 +46,9 @@ impl Prepare {
         let (name, found) = (like.name.clone(), kind::describe(&like.source.header().kind));
         let manifest = match like.read()? {
             AnyFile::SignedTable(signed) => signed.manifest().clone(),
+            AnyFile::Proof(proof) if proof.manifests().len() > 1 => {
+                return Err(Error::PreparedForSeveral).context(name);
+            }
             AnyFile::Proof(proof) => proof.manifest().clone(),
             _ => bail!("{name} is {found}, and this needs a proof or a signed dataset"),
         };

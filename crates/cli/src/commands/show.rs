@@ -2,7 +2,7 @@
 
 use hs_core::{FunctionClass, Security};
 use hs_table::{
-    Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Schema,
+    Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Proof, Schema,
 };
 use hs_text::counted;
 use serde_json::{Value, json};
@@ -116,6 +116,27 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
         "schema": manifest.schema.as_ref().map(schema_json),
     });
     merged([signed, shape_json(&manifest.columns, manifest.rows)])
+}
+
+/// Each table that `proof` is about.
+pub fn proof_fields(proof: &Proof) -> Fields {
+    let tables = proof.manifests().iter().zip(proof.fingerprints());
+    tables.flat_map(|(manifest, &signing)| dataset_fields(manifest, signing)).collect()
+}
+
+/// The members of its first table, and `sources`, which has every table.
+pub fn proof_json(proof: &Proof) -> Value {
+    let tables = proof.manifests().iter().zip(proof.fingerprints());
+    let sources =
+        tables.map(|(manifest, &signing)| source_json(manifest, signing, proof.key_fingerprint()));
+    let sources = json!({ "sources": Value::from_iter(sources) });
+    merged([dataset_json(proof.manifest(), proof.fingerprint()), sources])
+}
+
+/// A table that a query reads, and calls by the name of its dataset.
+pub fn source_json(manifest: &Manifest, signing: Fingerprint, key: Fingerprint) -> Value {
+    let named = json!({ "table": manifest.dataset, "key": key.to_string() });
+    merged([named, dataset_json(manifest, signing)])
 }
 
 pub fn limits(scheme: &str, limits: &Limits) -> String {

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use hs_table::{
-    Answer, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, VerifyingKey, kind,
-};
+use hs_table::{Answer, Error, Expected, KeyInfo, Prepared, Proof, VerifyingKey, kind};
+use hs_text::quoted;
 use serde_json::json;
 
+use super::datasets::DatasetFlags;
 use super::flags::QuestionFlags;
 use super::{answer, show};
 use crate::input::Input;
@@ -19,6 +19,7 @@ Examples:
   hs verify mean.proof --key keys/verifying.key --dataset grades-2026 --function mean --count 8 --json
   hs verify mean.proof --prepared mean.prepared --dataset grades-2026
   hs verify teams.proof --key keys/verifying.key --dataset pay --query-file teams.sql --csv
+  hs verify q3.proof --key keys/verifying.key --dataset orders --dataset lineitem --query-file q3.sql
 
 Exit codes: 0 valid, 1 not valid, 2 anything else.";
 
@@ -35,16 +36,8 @@ pub struct Verify {
     #[arg(long, value_name = "FILE", group = "asked")]
     #[arg(conflicts_with_all = ["key", "columns", "weights", "ReadFlags"])]
     prepared: Option<PathBuf>,
-    /// The name under which the dataset was signed
-    #[arg(long, value_name = "NAME")]
-    dataset: String,
-    /// Accept only a table with this many rows
-    #[arg(long, value_name = "ROWS")]
-    count: Option<usize>,
-    /// Accept only the signing for which `hs sign` printed this fingerprint. One made with --again
-    /// needs it
-    #[arg(long, value_name = "HEX", value_parser = parse_fingerprint)]
-    fingerprint: Option<Fingerprint>,
+    #[command(flatten)]
+    datasets: DatasetFlags,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -55,15 +48,9 @@ pub struct Verify {
     question: QuestionFlags,
 }
 
-fn parse_fingerprint(text: &str) -> Result<Fingerprint, &'static str> {
-    text.trim().parse().map_err(|_| "a fingerprint is 64 hexadecimal digits")
-}
-
 impl Verify {
     pub fn run(self) -> Result<()> {
-        let expected = Expected::dataset(&self.dataset)
-            .with_count(self.count)
-            .with_fingerprint(self.fingerprint);
+        let expected = self.datasets.expected()?;
         let open_proof = || Input::open_kind(&self.proof, kind::TABLE_PROOF)?.read::<Proof>();
         if let Some(prepared) = &self.prepared {
             let prepared: Prepared = Input::open_kind(prepared, kind::TABLE_PREPARED)?.read()?;
@@ -90,41 +77,43 @@ impl Verify {
         key: &KeyInfo,
     ) -> Result<()> {
         if let (true, Err(Error::Invalid(reason))) = (self.json, &outcome) {
-            let (dataset, reason) = (&self.dataset, reason.to_string());
+            let (dataset, reason) = (self.datasets.first(), reason.to_string());
             print_json(
                 &json!({ "valid": false, "dataset": dataset, noun: asked, "reason": reason }),
             )?;
         }
-        let (answer, manifest) = (outcome?, proof.manifest());
-        let unpinned = if expected.pins(manifest) { Vec::new() } else { self.unpinned() };
-        if !unpinned.is_empty() {
-            message(
-                "warning: this signing does not say that its name was used once, so the server may \
-                 have chosen among several; pin it with the signer's --fingerprint",
-            );
-        }
+        let answer = outcome?;
+        let unpinned: Vec<_> = proof.manifests().iter().filter(|it| !expected.pins(it)).collect();
+        unpinned.iter().for_each(|table| self.warn_unpinned(&table.dataset));
         if self.json {
-            let verdict = json!({ "valid": true, "unpinned": unpinned });
-            return print_json(&show::merged([
-                verdict,
-                serde_json::to_value(&answer)?,
-                show::key_json(proof.scheme(), key),
-                show::dataset_json(manifest, proof.fingerprint()),
-            ]));
+            let choices = if unpinned.is_empty() { Vec::new() } else { self.unpinned() };
+            let verdict = json!({ "valid": true, "unpinned": choices });
+            return print_json(&show::merged([verdict, answer::proved_json(&answer, proof, key)?]));
         }
         let mut fields = answer::verdict(&answer);
-        fields.extend(answer::caveats(&answer));
-        fields.extend(show::dataset_fields(manifest, proof.fingerprint()));
+        fields.extend(answer::caveats(&answer, proof.manifests().len()));
+        fields.extend(show::proof_fields(proof));
         fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
         fields.extend(show::caveat(proof.scheme(), key).map(|caveat| ("caveat", caveat)));
         if self.csv {
             print_fields_aside(fields);
             return answer::print_csv(&answer);
         }
-        if answer.rows().is_some() {
+        if answer.value().is_none() {
             answer::print(&answer)?;
         }
         print_fields(fields)
+    }
+
+    fn warn_unpinned(&self, dataset: &str) {
+        let signing = match self.datasets.is_several() {
+            true => format!("the signing of {}", quoted(dataset)),
+            false => "this signing".into(),
+        };
+        message(format_args!(
+            "warning: {signing} does not say that its name was used once, so the server may have \
+             chosen among several; pin it with the signer's --fingerprint"
+        ));
     }
 
     /// What a server can choose if a name stands for several tables.

@@ -99,7 +99,7 @@ fn insecure_keys_say_so_at_every_step() {
 fn help_lists_and_completions() {
     let folder = Folder::new();
     let commands =
-        "keygen sign eval verify prepare inspect compare schemes report diff completions";
+        "keygen sign eval verify explain prepare inspect compare schemes report diff completions";
     for command in commands.split(' ') {
         let help = folder.sh(&format!("hs {command} --help")).succeeds().stdout;
         assert!(help.contains("\nExample"), "{help}");

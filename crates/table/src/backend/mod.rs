@@ -18,6 +18,8 @@ use hs_core::Description;
 pub use self::keys::Keyed;
 pub use self::typed::Typed;
 #[cfg(feature = "full")]
+pub use self::typed::refusal;
+#[cfg(feature = "full")]
 pub use self::values::ByValue;
 use crate::answer::Privacy;
 use crate::error::Result;
@@ -34,9 +36,10 @@ pub trait Verifier: Send + Sync {
     fn privacy(&self) -> Privacy;
     fn read_verifying_key(&self, file: &mut dyn Read) -> Result<Key>;
     fn read_proof(&self, file: &mut dyn Read) -> Result<Proof>;
-    /// Checks that the proof's certificate is the signer's, for its table under this signed `name`.
-    fn authenticate(&self, key: &Key, proof: &Proof, name: &[u8]) -> Result<()>;
-    /// Checks that the proof's outcome is that of `work` on its table.
+    /// Checks that each of the proof's certificates is the signer's, for its table under its signed
+    /// name. `names` has one for each.
+    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()>;
+    /// Checks that the proof's outcome is that of `work` on its tables.
     fn check(&self, key: &Key, proof: &Proof, work: &Work) -> Result<()>;
 }
 
@@ -53,7 +56,7 @@ pub trait Backend: Verifier + Keyed {
     fn prove(
         &self,
         key: &Key,
-        signed: &crate::SignedTable,
+        tables: &crate::tables::Tables,
         plan: &crate::plan::Plan,
         rng: &mut dyn hs_core::rng::CryptoRng,
     ) -> Result<Proof>;

@@ -9,6 +9,7 @@ use hs_query::{TableId, TableProof, TableVerifier};
 use super::{Adapter, Verifier};
 use crate::answer::Privacy;
 use crate::error::{Error, Result};
+use crate::manifest::Manifest;
 use crate::plan::{Outcome, Work};
 use crate::proof::{Proof, ProofFile};
 use crate::stored::{Key, stored_key};
@@ -23,22 +24,23 @@ type File<S> = ProofFile<
 >;
 
 /// The scheme's own proof.
-fn inner<S: TableVerifier>(file: &File<S>) -> TableProof<S> {
-    let (certificate, (question, witness)) = (&file.certificates[0], &file.witnesses[0]);
-    TableProof::from_parts(file.header.key, *question, certificate.clone(), witness.clone())
+fn inner<S: TableVerifier>(file: &File<S>) -> Result<TableProof<S>, hs_core::Error> {
+    let witnesses = file.witnesses.iter().map(|(_, witness)| witness.clone()).collect();
+    let (question, _) = file.witnesses[0];
+    TableProof::of_tables(file.header.key, question, file.certificates.clone(), witnesses)
 }
 
-fn proof<S: TableVerifier>(file: File<S>) -> Proof {
-    let fingerprint = inner::<S>(&file).fingerprint();
-    file.into_proof(fingerprint)
+fn proof<S: TableVerifier>(file: File<S>) -> Result<Proof> {
+    let fingerprints = inner::<S>(&file)?.fingerprints();
+    Ok(file.into_proof(fingerprints))
 }
 
-fn identity(proof: &Proof, name: &[u8]) -> TableId {
-    TableId::new(name, proof.manifest().schema.as_ref().expect("a typed proof has a schema"))
+fn identity(table: &Manifest, name: &[u8]) -> TableId {
+    TableId::new(name, table.schema.as_ref().expect("a typed proof has schemas"))
 }
 
 /// A scheme's refusal in the words of a table, whose columns and not the key have the ranges.
-fn refusal(error: hs_core::Error) -> Error {
+pub fn refusal(error: hs_core::Error) -> Error {
     match error {
         hs_core::Error::ResultTooWide { bits, modulus_bits } => {
             Error::TooWide { bits, modulus_bits }
@@ -60,27 +62,34 @@ impl<S: TableVerifier> Verifier for Adapter<S, Typed> {
     }
 
     fn read_proof(&self, file: &mut dyn Read) -> Result<Proof> {
-        File::<S>::read::<v1::TypedProof<_, _>>(file, true).map(proof::<S>)
+        File::<S>::read::<v1::TypedProof<_, _>>(file, true).and_then(proof::<S>)
     }
 
-    fn authenticate(&self, key: &Key, proof: &Proof, name: &[u8]) -> Result<()> {
-        let inner = inner(proof.0.get::<File<S>>()?);
-        Ok(self.0.authenticate_table(key.open()?, &identity(proof, name), &inner)?)
+    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()> {
+        let inner = inner(proof.0.get::<File<S>>()?)?;
+        for (index, (table, name)) in proof.manifests().iter().zip(names).enumerate() {
+            self.0.authenticate_table(key.open()?, &identity(table, name), &inner.about(index))?;
+        }
+        Ok(())
     }
 
     fn check(&self, key: &Key, proof: &Proof, work: &Work) -> Result<()> {
         let (key, file) = (key.open()?, proof.0.get::<File<S>>()?);
-        let (table, inner) = (identity(proof, &proof.manifest().signed_name()), inner(file));
-        Rejection::ResultCount.unless(file.witnesses.len() == 1)?;
+        let (names, inner) = (proof.signed_names(), inner(file)?);
+        let names: Vec<_> = names.iter().map(Vec::as_slice).collect();
+        // The scheme sees the first digest alone, and counts the witnesses itself.
+        let mut questions = file.witnesses.iter().map(|(question, _)| *question);
+        Rejection::Equation.unless(questions.all(|question| question == inner.question()))?;
         match (work, &proof.said().outcome) {
             (Work::Query(query), Outcome::Rows(answer)) => {
-                self.0.verify_query(key, table.name(), query, answer, &inner)
+                self.0.verify_tables(key, &names, query, answer, &inner)
             }
             (Work::V1Query(query), Outcome::Groups(groups)) => {
-                self.0.verify_v1_query(key, table.name(), query, groups, &inner)
+                self.0.verify_v1_query(key, names[0], query, groups, &inner)
             }
             (_, outcome) => {
                 let (program, outputs) = (work.program()?, outcome.outputs()?);
+                let table = identity(proof.manifest(), names[0]);
                 self.0.verify_table_program(key, &table, program, &outputs, &inner)
             }
         }
@@ -98,11 +107,11 @@ mod full {
 
     use super::*;
     use crate::backend::Backend;
-    use crate::manifest::Manifest;
     use crate::plan::Plan;
     use crate::proof::Said;
     use crate::signer::SignedTable;
     use crate::stored::{Object, malformed};
+    use crate::tables::Tables;
 
     struct Signed<S: TableScheme>(Manifest, hs_query::SignedTable<S>);
 
@@ -151,25 +160,29 @@ mod full {
         fn prove(
             &self,
             key: &Key,
-            signed: &SignedTable,
+            tables: &Tables,
             plan: &Plan,
             rng: &mut dyn CryptoRng,
         ) -> Result<Proof> {
-            let (key, Signed::<S>(manifest, table)) = (key.open()?, signed.0.get()?);
+            let (key, mut signed) = (key.open()?, Vec::new());
+            for table in &tables.0 {
+                signed.push(&table.0.get::<Signed<S>>()?.1);
+            }
             let (outcome, inner) = match &plan.work {
-                Work::Query(query) => (self.0.eval_query(key, table, query, rng))
+                Work::Query(query) => (self.0.eval_tables(key, &signed, query, rng))
                     .map(|(answer, inner)| (Outcome::Rows(answer), inner)),
-                work => (self.0.eval_table_program(key, table, work.program()?, rng))
+                work => (self.0.eval_table_program(key, signed[0], work.program()?, rng))
                     .map(|(outputs, inner)| (Outcome::of_outputs(outputs), inner)),
             }
             .map_err(refusal)?;
             let wording = Some(plan.wording());
-            Ok(proof::<S>(ProofFile {
+            let witnesses = inner.witnesses().iter();
+            proof::<S>(ProofFile {
                 header: Header::new(S::NAME, kind::TABLE_PROOF, inner.key_fingerprint()),
-                said: Said { sources: vec![manifest.clone()], outcome, wording }.into(),
-                certificates: vec![inner.certificate().clone()],
-                witnesses: vec![(inner.question(), inner.witness().clone())],
-            }))
+                said: Said { sources: tables.manifests(), outcome, wording }.into(),
+                certificates: inner.certificates().to_vec(),
+                witnesses: witnesses.map(|witness| (inner.question(), witness.clone())).collect(),
+            })
         }
 
         fn cells<'a>(&self, signed: &'a SignedTable) -> Option<&'a Table> {

@@ -15,8 +15,10 @@ use crate::plan::{Outcome, Plan, Work};
 use crate::proof::{Proof, ProofFile, Said};
 use crate::signer::SignedTable;
 use crate::stored::{Key, Object, malformed, stored_key};
+use crate::tables::Tables;
 use crate::{kind, limits, v1};
 
+/// Its plans and its proofs are about one table.
 pub struct ByValue;
 
 type File<S> = ProofFile<<S as Scheme>::Certificate, <S as Scheme>::Witness>;
@@ -34,7 +36,7 @@ fn part<S: Scheme>(file: &File<S>, index: usize) -> hs_core::Proof<S> {
 
 fn proof<S: Scheme>(file: File<S>) -> Proof {
     let fingerprint = part::<S>(&file, 0).fingerprint();
-    file.into_proof(fingerprint)
+    file.into_proof(vec![fingerprint])
 }
 
 /// Has `check` verify each witness with its share of the sums, of which `outputs` has the sizes.
@@ -67,8 +69,8 @@ impl<S: Scheme> Verifier for Adapter<S, ByValue> {
         File::<S>::read::<v1::ValuesProof<_, _>>(file, false).map(proof::<S>)
     }
 
-    fn authenticate(&self, key: &Key, proof: &Proof, name: &[u8]) -> Result<()> {
-        let dataset = DatasetId::new(name, proof.manifest().values());
+    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()> {
+        let dataset = DatasetId::new(&names[0], proof.manifest().values());
         Ok(self.0.authenticate(key.open()?, &dataset, &part(proof.0.get::<File<S>>()?, 0))?)
     }
 
@@ -129,11 +131,11 @@ impl<S: Scheme> Backend for Adapter<S, ByValue> {
     fn prove(
         &self,
         key: &Key,
-        signed: &SignedTable,
+        tables: &Tables,
         plan: &Plan,
         _: &mut dyn CryptoRng,
     ) -> Result<Proof> {
-        let Signed::<S>(manifest, dataset) = signed.0.get()?;
+        let Signed::<S>(manifest, dataset) = tables.first().0.get()?;
         let (mut sums, mut witnesses) = (Vec::new(), Vec::new());
         for program in plan.work.programs()? {
             let (outputs, part) = self.0.eval(key.open()?, dataset, program)?;

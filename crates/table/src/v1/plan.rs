@@ -25,11 +25,11 @@ pub enum Ending {
 }
 
 /// Whether a proof is of that version, and is not planned as a new one is. No such proof is about
-/// a table that was signed later.
+/// several tables, or one that was signed later.
 pub fn is_old(said: &Said) -> bool {
     let is_old_form = matches!(said.outcome, Outcome::Groups(_))
         || matches!(said.wording, Some(Wording::SpelledQuery(_)));
-    is_old_form && said.sources.iter().all(|table| table.name_use.is_none())
+    is_old_form && matches!(&said.sources[..], [table] if table.name_use.is_none())
 }
 
 pub fn query_plan(sql: &str, sources: &[Source<'_>], said: &Said, key: &Capacity) -> Result<Plan> {

@@ -117,6 +117,19 @@ fn an_altered_outcome_or_witness_is_refused() {
 }
 
 #[test]
+fn a_copy_in_the_new_format_has_room_for_no_second_witness() {
+    for case in cases() {
+        let copy = Proof::read(&case.file()[..]).unwrap().to_bytes();
+        let (mut file, mut altered) = (&copy[..], Vec::new());
+        let header = Header::read(&mut file).unwrap();
+        let mut body: Vec<Cbor> = header.read_body(file).unwrap();
+        body[3].as_array_mut().unwrap().extend_from_within(..);
+        header.write(&mut altered, &body).unwrap();
+        assert!(matches!(case.verify(&altered), Err(Error::Invalid(_))), "{}", case.proof);
+    }
+}
+
+#[test]
 #[cfg(feature = "full")]
 fn the_signed_table_answers_with_the_new_argument() {
     let signed = hs_table::SignedTable::read(&read("payroll.signed")[..]).unwrap();

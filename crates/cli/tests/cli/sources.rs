@@ -217,7 +217,7 @@ fn nor_does_it_with_a_proof_of_format_version_1() {
     let files = format!("{fixtures}/v1/sumcheck-names");
     let sql = std::fs::read_to_string(format!("{fixtures}/named.sql")).unwrap();
     let verify = |table: &str| {
-        folder.write("q.sql", sql.replace("FROM t", &format!("FROM {table}")));
+        folder.write("q.sql", sql.replace("FROM farm", &format!("FROM {table}")));
         folder.sh(&format!(
             "hs verify '{files}/result.proof' --key '{files}/verifying.key' --query-file q.sql \
              --dataset farm --dataset field"

@@ -10,6 +10,7 @@ mod explain;
 mod faults;
 mod fixtures;
 mod hiding;
+mod inferring;
 mod joins;
 mod library;
 mod library_example;

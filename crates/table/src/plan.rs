@@ -57,7 +57,13 @@ impl Work {
 
 /// What turns the outcome into the answer.
 pub enum Ending {
+    /// A function's value, from its sums.
     Figure(Box<Finish>),
+    /// The same, from the one cell of a query, which leaves out rows if a column may have NULLs.
+    Cell {
+        finish: Box<Finish>,
+        may_skip_rows: bool,
+    },
     Rows(Box<Statement>),
     V1(v1::Ending),
 }
@@ -168,7 +174,9 @@ impl Plan {
             && let Some((select, finish)) = call.as_query(table, schema)?
             && let Ok(query) = Query::compile(schema, &select)
         {
-            return Ok(Plan { work: Work::Query(query), ending: Ending::Figure(finish.into()) });
+            let ending =
+                Ending::Cell { finish: finish.into(), may_skip_rows: select.filter.is_some() };
+            return Ok(Plan { work: Work::Query(query), ending });
         }
         let outputs = if table.schema.is_some() { limits::SUMS } else { key.outputs };
         let (programs, finish) = call.lowered(table, outputs)?;
@@ -200,7 +208,9 @@ impl Plan {
 
     pub fn wording(&self) -> Wording {
         match &self.ending {
-            Ending::Figure(finish) | Ending::V1(v1::Ending::Figure(finish, _)) => finish.wording(),
+            Ending::Figure(finish)
+            | Ending::Cell { finish, .. }
+            | Ending::V1(v1::Ending::Figure(finish, _)) => finish.wording(),
             Ending::Rows(statement) => Wording::Query(statement.text().to_owned()),
             Ending::V1(v1::Ending::Rows(statement)) => Wording::Query(statement.text.clone()),
         }
@@ -210,8 +220,11 @@ impl Plan {
     pub fn answer(&self, outcome: &Outcome) -> Result<Answer> {
         let (statement, answer) = match (&self.ending, &self.work, outcome) {
             (Ending::V1(ending), ..) => return ending.answer(outcome),
-            (Ending::Figure(finish), Work::Query(query), Outcome::Rows(answer)) => {
-                return Ok(Answer::Figure(finish.of_answer(query, answer)?.into()));
+            (Ending::Cell { finish, may_skip_rows }, Work::Query(query), Outcome::Rows(answer)) => {
+                return Ok(Answer::Figure(finish.of_answer(query, answer, *may_skip_rows)?.into()));
+            }
+            (Ending::Cell { .. }, ..) => {
+                return Err(hs_core::Error::from(Rejection::ResultCount).into());
             }
             (Ending::Figure(finish), ..) => {
                 return Ok(Answer::Figure(finish.of_outputs(&outcome.outputs()?)?.into()));
@@ -247,8 +260,7 @@ impl Plan {
     ) -> Result<Answer> {
         let mut answer = self.answer(outcome)?;
         if let Work::Query(query) = &self.work {
-            let names: Vec<_> = tables.iter().map(|table| table.dataset.as_str()).collect();
-            answer.revealed_mut().extend(query.conditions(&names));
+            answer.revealed_mut().extend(query.conditions());
         }
         Ok(answer.under(privacy, tables))
     }

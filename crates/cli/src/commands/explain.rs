@@ -74,8 +74,14 @@ fn fields(explanation: &Explanation, tables: &[&SignedTable]) -> Fields {
 fn cost_fields(cost: &Cost) -> Fields {
     let time = |pairings| format!("about {} P", units::count(pairings));
     vec![
-        ("proof", format!("about {}", units::bytes(cost.proof_bytes))),
-        ("advice", format!("{} numbers committed", units::count(cost.advice))),
+        (
+            "proof",
+            format!(
+                "about {}, beside the answer and the descriptions",
+                units::bytes(cost.proof_bytes)
+            ),
+        ),
+        ("advice", format!("up to {} numbers committed", units::count(cost.advice))),
         ("rounds", format!("{}, of degree up to {}", cost.rounds, cost.degree)),
         ("eval", time(cost.eval_pairings)),
         ("verify", time(cost.verify_pairings) + ", where P is one pairing: about 1 ms"),

@@ -33,13 +33,17 @@ fn it_says_what_the_verifier_will_see_and_the_cost() {
 
 #[test]
 fn a_condition_that_a_proof_shows_is_told_to_both_sides() {
-    let parties = Parties::with_pets("sumcheck");
+    // These could make more pairs than a proof has room for.
+    let parties = Parties::new("--max-values 300");
+    let rows: String = (0..300).map(|row| format!("{},{}\n", row / 2, row % 2)).collect();
+    let columns = "--column owner --column kg --range owner=0..255 --range kg=0..1";
+    parties.sign_as("pets", &format!("owner,kg\n{rows}"), columns);
     let sql = "SELECT count(*) FROM pets a JOIN pets b ON a.owner = b.owner AND a.kg < b.kg";
-    let about = explain(&parties, "pets owners --json", sql).succeeds().json();
+    let about = explain(&parties, "pets --json", sql).succeeds().json();
     assert!(about["revealed"][0].as_str().unwrap().contains("at most"), "{about}");
     assert_eq!(of_sources(&about, "dataset"), json!(["pets"]));
     let verified = parties.answered_on("pets", sql);
-    assert_eq!((&verified["rows"], &verified["revealed"]), (&json!([["1"]]), &about["revealed"]));
+    assert_eq!((&verified["rows"], &verified["revealed"]), (&json!([["150"]]), &about["revealed"]));
 }
 
 #[test]

@@ -88,9 +88,14 @@ fn of_row(term: &Expr, chosen: &[usize]) -> Option<Expression> {
 }
 
 impl Finish {
-    /// The answer, from that of the query that [`Call::as_query`] made.
-    pub fn of_answer(&self, query: &Query, answer: &hs_query::Answer) -> Result<Figure> {
-        let may_skip_rows = query.plan().filter() != hs_query::plan::ONE;
+    /// The answer, from that of the query that [`Call::as_query`] made. That `may_skip_rows` if it has
+    /// a filter.
+    pub fn of_answer(
+        &self,
+        query: &Query,
+        answer: &hs_query::Answer,
+        may_skip_rows: bool,
+    ) -> Result<Figure> {
         let value = query.rows(answer)?.first().and_then(|row| row[0].number());
         let cause = match self.function.statistic {
             statistic if !may_skip_rows => statistic.undefined(self.rows),

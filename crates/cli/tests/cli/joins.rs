@@ -37,7 +37,7 @@ fn joins_and_subqueries_of_each_kind() {
         (
             "WITH every AS (SELECT owner FROM owners UNION ALL SELECT owner FROM pets) \
              SELECT sum(owner) FROM every",
-            json!([["24"]]),
+            json!([["26"]]),
         ),
     ] {
         assert_eq!(parties.answered_on("owners pets", sql)["rows"], rows, "{sql}");

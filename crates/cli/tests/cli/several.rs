@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::parties::{Parties, Run, SMALL};
 
 pub const OWNERS: &str = "owner,town\n1,Ayr\n2,Bath\n3,Ayr\n4,Cork\n";
-pub const PETS: &str = "owner,kind,kg\n1,cat,4.5\n1,dog,20.0\n3,cat,3.5\n2,dog,31.5\n7,hen,2.0\n";
+pub const PETS: &str = "owner,kind,kg\n1,cat,4.5\n1,dog,20.0\n3,cat,3.5\n2,dog,31.5\n9,hen,2.0\n";
 pub const PET_COLUMNS: &str = "--column owner --column kg --category kind";
 pub const BY_TOWN: &str = "SELECT town, count(*) AS pets, sum(kg) AS kg \
     FROM owners JOIN pets USING (owner) GROUP BY town";

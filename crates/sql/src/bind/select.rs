@@ -22,6 +22,7 @@ use super::{
 use crate::{Error, error::over_limit, parse::Select, term::Term};
 
 const UNGROUPED: &str = "reads a column that is neither in GROUP BY nor in an aggregate";
+const NOT_DISTINCT: &str = "must read only the outputs of DISTINCT";
 
 impl<'a> Binder<'a> {
     pub(super) fn select(
@@ -49,18 +50,26 @@ impl<'a> Binder<'a> {
             conditions.push(self.of_rows(test, Self::condition)?.expr);
         }
         let has_aggregate = |expr: &Expr| expr.items() & only(id) != 0;
-        let mut keys = match select.group_by {
+        let mut keys: Vec<Expr> = match select.group_by {
             Some(keys) => keys
                 .iter()
                 .enumerate()
                 .map(|(index, key)| self.key(index, key))
                 .collect::<Result<_, _>>()?,
-            None => Vec::from_iter(
-                outputs
-                    .iter()
-                    .map(|it| it.expr.clone())
-                    .filter(|it| !has_aggregate(it) && it.items() != 0),
-            ),
+            None => {
+                // A subquery's column may be a constant, and is a key all the same.
+                let is_column = |it: &Output<'_>| {
+                    matches!(
+                        it.source,
+                        None | Some(ast::Expr::Identifier(_) | ast::Expr::CompoundIdentifier(_))
+                    )
+                };
+                let keys = outputs.iter().zip(&self.scope().outputs);
+                let keys = keys.filter(|(term, output)| {
+                    !has_aggregate(&term.expr) && (term.expr.items() != 0 || is_column(output))
+                });
+                keys.map(|(term, _)| term.expr.clone()).collect()
+            }
         };
         let has_groups =
             !keys.is_empty() || select.having.is_some() || !self.scope().aggregates.is_empty();
@@ -104,7 +113,7 @@ impl<'a> Binder<'a> {
                             hs_query::Error::BadFormula("* reads a column that is not in GROUP BY")
                                 .into()
                         },
-                        |it| Error::misused(it, UNGROUPED),
+                        |it| Error::misused(it, if has_groups { UNGROUPED } else { NOT_DISTINCT }),
                     ));
                 }
             }
@@ -117,9 +126,7 @@ impl<'a> Binder<'a> {
         match (select.is_distinct && has_groups, order_by) {
             (false, _) => Ok(Rows { request, columns }),
             (true, order_by) => match (self.distinct(request)?, order_by) {
-                (None, Some(order_by)) => {
-                    Err(Error::misused(order_by, "must read only the outputs of DISTINCT"))
-                }
+                (None, Some(order_by)) => Err(Error::misused(order_by, NOT_DISTINCT)),
                 (request, _) => Ok(Rows { request: request.expect("it has no order"), columns }),
             },
         }

@@ -38,6 +38,8 @@ fn two_tables_with_one_answer_give_proofs_that_look_alike() {
             }
             let mut about = parties.verifier.sh("hs inspect proof --json").succeeds().json();
             (about["fingerprint"], about["key_fingerprint"]) = Default::default();
+            let source = &mut about["sources"][0];
+            (source["fingerprint"], source["key"]) = Default::default();
             about
         });
         assert!(first["bytes"].is_u64());

@@ -68,18 +68,25 @@ pub struct DatasetClaim {
     pub result: Vec<BigInt>,
 }
 
-/// What a proof about a table must show.
+/// What a proof about tables must show.
 #[derive(Clone, Debug)]
 pub struct TableClaim {
-    /// The table's name.
-    pub name: Vec<u8>,
-    /// Its schema.
-    pub schema: Schema,
-    /// What was asked of it, with the result.
+    /// The tables, in the order of the question.
+    pub tables: Vec<Table>,
+    /// What was asked of them, with the result.
     pub question: Question,
 }
 
-/// A question about a table, with its result.
+/// The identity of a table.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// Its name.
+    pub name: Vec<u8>,
+    /// Its schema.
+    pub schema: Schema,
+}
+
+/// A question about tables, with its result.
 #[derive(Clone, Debug)]
 pub enum Question {
     /// A program on the columns, laid one after another, and its outputs.
@@ -143,32 +150,52 @@ pub fn verify(key: &[u8], proof: &[u8], claim: &DatasetClaim) -> Checked {
     check(&Case { claim, limits: info.field("limits")?, key: part, lhs, witness })
 }
 
-/// Checks `claim`, given the files of a `sumcheck` verifying key and of a proof about a table.
+/// Checks `claim`, given the files of a `sumcheck` verifying key and of a proof about tables.
 pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     let files = Files::read(key, proof, "typed-table-proof")?;
     require(files.key.scheme == "sumcheck", "scheme")?;
-    sumcheck::verify_table(&files, files.proof.body().tuple()?, claim)
+    let (asked, first, witness, others) = match files.proof.body().list(Ok)?[..] {
+        [asked, first, witness] => (asked, first, witness, vec![]),
+        [asked, first, witness, others] => {
+            let others = others.list(Item::tuple)?;
+            require(!others.is_empty(), "encoding")?;
+            (asked, first, witness, others)
+        }
+        _ => return Err(file::SHAPE),
+    };
+    let mut certificates = vec![first];
+    for [certificate, own_witness] in others {
+        require(own_witness.unless_null().is_none(), "witnesses")?;
+        certificates.push(certificate);
+    }
+    sumcheck::verify_table(&files, asked, &certificates, witness, claim)
 }
 
-/// As [`verify_table`], for a proof of a query that the `hs` command wrote. The claim has the
-/// dataset's name as a user gives it, and must have the schema and the answer that the file has.
+/// As [`verify_table`], for a proof of a query that the `hs` command wrote. The claim has each
+/// dataset's name as a user gives it, and must have the schemas and the answer that the file has.
 pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     let files = Files::read(key, proof, "table-proof")?;
     require(files.key.scheme == "sumcheck", "scheme")?;
-    let [mut manifest, outcome, mut certificate, mut proved, _unauthenticated] =
-        files.proof.body().tuple()?;
-    let name = if files.proof.version == 1 {
-        manifest.after("hs table")
-    } else {
-        ([manifest], [certificate], [proved]) =
-            (manifest.tuple()?, certificate.tuple()?, proved.tuple()?);
-        manifest.signed_name()?
-    };
-    let [dataset, _columns, _rows, _skipped, _edits, schema, ..] = manifest.list(Ok)?[..] else {
-        return Err("manifest");
-    };
-    require(dataset.text()?.as_bytes() == claim.name, "dataset")?;
-    require(schema.digest() == file::digest(&claim.schema.encoded()), "schema")?;
+    let [sources, outcome, certificates, proved, _unauthenticated] = files.proof.body().tuple()?;
+    let version = files.proof.version;
+    // Where version 2 has a list, version 1 has its only member.
+    let members = |list| if version == 1 { Ok(vec![list]) } else { Item::list(list, Ok) };
+    let (manifests, certificates) = (members(sources)?, members(certificates)?);
+    let [proved] = members(proved)?[..] else { return Err("witnesses") };
+    require(manifests.len() == claim.tables.len(), "tables")?;
+
+    let mut signed = claim.clone();
+    for (manifest, table) in manifests.into_iter().zip(&mut signed.tables) {
+        let name =
+            if version == 1 { manifest.after("hs table") } else { manifest.signed_name()? };
+        let [dataset, _columns, _rows, _skipped, _edits, schema, ..] = manifest.list(Ok)?[..]
+        else {
+            return Err("manifest");
+        };
+        require(dataset.text()?.as_bytes() == table.name, "dataset")?;
+        require(schema.digest() == file::digest(&table.schema.encoded()), "schema")?;
+        table.name = name;
+    }
     let (form, answer) = outcome.choice()?;
     let claimed = match (&claim.question, form) {
         (Question::Query(reduction), "rows") => reduction.answer_digest(),
@@ -178,11 +205,7 @@ pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     require(answer.digest() == claimed, "answer")?;
 
     let [asked, witness] = proved.tuple()?;
-    sumcheck::verify_table(
-        &files,
-        [asked, certificate, witness],
-        &TableClaim { name, ..claim.clone() },
-    )
+    sumcheck::verify_table(&files, asked, &certificates, witness, &signed)
 }
 
 /// Checks 2 to 5 of those common to every verifier.

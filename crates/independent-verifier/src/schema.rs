@@ -19,7 +19,13 @@ pub enum Kind {
     Date,
     /// Seconds.
     Timestamp,
+    /// Microseconds.
+    FineTimestamp,
 }
+
+/// The `calendar-field`s of `sumcheck.cddl`, in the order of their strands.
+pub(crate) const FIELDS: [&str; 8] =
+    ["year", "month", "day", "day-of-year", "weekday", "days", "hour", "minute"];
 
 /// A `typed-column` of `sumcheck.cddl`.
 #[derive(Clone, Debug)]
@@ -31,6 +37,8 @@ pub struct Column {
     pub max: i64,
     pub steps: bool,
     pub nullable: bool,
+    pub unique: bool,
+    pub calendar: bool,
 }
 
 impl Column {
@@ -43,6 +51,19 @@ impl Column {
         (cell.abs_diff(self.min) / 16u64.pow(position) % 16) as usize
     }
 
+    /// How many of its strands come before those of its calendar.
+    pub(crate) fn strands_before_fields(&self) -> usize {
+        1 + usize::from(self.nullable) + 15 * self.digits() as usize
+    }
+
+    fn fields(&self) -> usize {
+        match (self.calendar, &self.kind) {
+            (false, _) => 0,
+            (true, Kind::Date) => 5,
+            (true, _) => FIELDS.len(),
+        }
+    }
+
     fn encoded(&self) -> Value {
         let kind = match &self.kind {
             Kind::Number(scale) => map([("number", (*scale).into())]),
@@ -53,15 +74,22 @@ impl Column {
             Kind::Boolean => "boolean".into(),
             Kind::Date => "date".into(),
             Kind::Timestamp => "timestamp".into(),
+            Kind::FineTimestamp => "fine-timestamp".into(),
         };
-        map([
+        let mut fields = vec![
             ("name", self.name.clone().into()),
             ("kind", kind),
             ("min", self.min.into()),
             ("max", self.max.into()),
             ("steps", self.steps.into()),
             ("nullable", self.nullable.into()),
-        ])
+        ];
+        for (name, is_set) in [("unique", self.unique), ("calendar", self.calendar)] {
+            if is_set {
+                fields.push((name, true.into()));
+            }
+        }
+        Value::Map(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 }
 
@@ -72,7 +100,13 @@ pub enum Input {
     Live,
     Value(usize),
     Present(usize),
-    Digit { column: usize, position: u32, set: u32 },
+    Digit {
+        column: usize,
+        position: u32,
+        set: u32,
+    },
+    /// A column, and the place of a field among the strands of its calendar.
+    Field(usize, usize),
 }
 
 /// A table's columns and its number of rows.
@@ -86,7 +120,7 @@ pub struct Schema {
 impl Schema {
     /// The first of a column's strands. They follow `live`, and those of all earlier columns.
     pub(crate) fn value_strand(&self, column: usize) -> usize {
-        let strands = |c: &Column| 1 + usize::from(c.nullable) + 15 * c.digits() as usize;
+        let strands = |column: &Column| column.strands_before_fields() + column.fields();
         1 + self.columns[..column].iter().map(strands).sum::<usize>()
     }
 

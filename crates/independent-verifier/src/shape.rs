@@ -6,6 +6,7 @@ use crate::{
     Checked, Input,
     curve::decode_scalar,
     file::{Item, SHAPE, decode},
+    schema::FIELDS,
 };
 
 /// A query and its answer. It is the verifier's own statement, so **it is trusted**: nothing here
@@ -35,7 +36,7 @@ pub struct Shape {
 
 pub struct Frame {
     pub size: usize,
-    pub is_table: bool,
+    pub table: Option<usize>,
     pub is_direct: bool,
     pub live: usize,
     pub total: usize,
@@ -54,6 +55,8 @@ pub enum Gate {
     Advice,
     Public(Vec<Scalar>),
     KeyPowers(Vec<u64>),
+    Ones,
+    Numbers,
     RowPowers,
     Linear(Vec<(Scalar, usize)>),
     Fold { challenge: usize, terms: Vec<(u64, usize)> },
@@ -107,7 +110,7 @@ impl Frame {
             item.fields(["size", "table", "direct", "live", "total"])?;
         Ok(Self {
             size: size.integer()?,
-            is_table: table.unless_null().is_some(),
+            table: table.unless_null().map(Item::integer).transpose()?,
             is_direct: direct.boolean()?,
             live: live.integer()?,
             total: total.integer()?,
@@ -135,6 +138,8 @@ impl Gate {
             "advice" => Self::Advice,
             "public" => Self::Public(content.list(scalar)?),
             "key-powers" => Self::KeyPowers(content.list(Item::integer)?),
+            "ones" => Self::Ones,
+            "numbers" => Self::Numbers,
             "row-powers" => Self::RowPowers,
             "linear" => Self::Linear(terms(content, scalar)?),
             "fold" => {
@@ -181,6 +186,12 @@ fn input(item: Item) -> Checked<Input> {
             position: digit.number("position")?,
             set: digit.number("set")?,
         },
+        ("field", content) => {
+            let [column, name] = content.tuple()?;
+            let name = name.text()?;
+            let place = FIELDS.iter().position(|field| *field == name).ok_or(SHAPE)?;
+            Input::Field(column.integer()?, place)
+        }
         _ => return Err(SHAPE),
     })
 }

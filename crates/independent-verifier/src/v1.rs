@@ -90,6 +90,7 @@ impl RowGate {
                     [("column", index(column)), ("position", position.into()), ("set", set.into())];
                 ("input", map([("digit", map(fields))]))
             }
+            Self::Input(Input::Field(..)) => panic!("version 1 has no calendars"),
             Self::Linear(terms) => {
                 let terms = terms.iter().map(|(c, wire)| vec![integer(c), index(*wire)].into());
                 ("linear", Value::Array(terms.collect()))

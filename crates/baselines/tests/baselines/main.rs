@@ -1,5 +1,6 @@
 //! The baselines through their public interface.
 
+mod joins;
 mod v1;
 
 use hs_baselines::{Plain, PowerSums};

@@ -22,6 +22,11 @@ pub fn input_form(schema: &Schema, input: Input) -> Form {
         Input::Live => vec![(LIVE, Scalar::one())],
         Input::Value(column) => vec![(schema.value_strand(column), Scalar::one())],
         Input::Present(column) => vec![(present_strand(schema, column), Scalar::one())],
+        Input::Field(column, place) => {
+            let first =
+                schema.value_strand(column) + schema.columns[column].strands_before_fields();
+            vec![(first + place, Scalar::one())]
+        }
         Input::Digit { column, position, set } => {
             let omega = std::array::from_fn(|t| Scalar::from(u64::from((set >> t) & 1)));
             digit_form(schema, column, position, &omega)

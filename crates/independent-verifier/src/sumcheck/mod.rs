@@ -14,7 +14,7 @@ use num_bigint::BigInt;
 
 use self::{ending::Ending, replay::Replay};
 use crate::{
-    Checked, DatasetClaim, Files, Kind, Program, Question, TableClaim, check_result,
+    Checked, DatasetClaim, Files, Kind, Program, Question, Table, TableClaim, check_result,
     file::{Item, digest, hash, integer},
     lhs::Lhs,
     require,
@@ -77,11 +77,10 @@ impl Layout {
 struct Statement {
     /// The context of the subject.
     context: &'static str,
-    /// The dataset digest, or the table digest.
-    signed: [u8; 32],
+    /// The dataset digest or each table digest, with the number of rows.
+    signed: Vec<([u8; 32], usize)>,
     circuit: [u8; 32],
     result: [u8; 32],
-    rows: usize,
 }
 
 /// A program on a dataset, once the common checks hold.
@@ -89,36 +88,41 @@ pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &DatasetClaim) ->
     let rows = claim.length.ok_or("open-ended")? as usize;
     let statement = Statement {
         context: "hs 1 sumcheck dataset",
-        signed: dataset,
+        signed: vec![(dataset, rows)],
         circuit: claim.program.digest(),
         result: result_digest(&claim.result),
-        rows,
     };
-    verify(files, files.proof.body().tuple()?, &statement, |replay, layout| {
+    let [certificate, witness] = files.proof.body().tuple()?;
+    verify(files, &[certificate], witness, &statement, |replay, layout| {
         program::argue(replay, layout, &claim.program, &claim.result, &[(0, 0)])
     })
 }
 
-/// A program or a query on a table.
+/// A program on a table, or a query on some.
 pub fn verify_table(
     files: &Files,
-    [asked, certificate, witness]: [Item; 3],
-    TableClaim { name, schema, question }: &TableClaim,
+    asked: Item,
+    certificates: &[Item],
+    witness: Item,
+    TableClaim { tables, question }: &TableClaim,
 ) -> Checked {
-    let parts = [b"sumcheck", &files.key.fingerprint[..], name, &digest(&schema.encoded())];
+    let signed = |Table { name, schema }: &Table| {
+        let parts = [b"sumcheck", &files.key.fingerprint[..], name, &digest(&schema.encoded())];
+        (hash("hs 1 table", &parts), schema.rows)
+    };
     let statement = |circuit, result| Statement {
         context: "hs 1 sumcheck table",
-        signed: hash("hs 1 table", &parts),
+        signed: tables.iter().map(signed).collect(),
         circuit,
         result,
-        rows: schema.rows,
     };
     match question {
         Question::Program(program, result) => {
             require(*asked.array()? == program.digest(), "question")?;
+            let schema = only_schema(tables)?;
             let columns = admit_program(files, schema, program, result)?;
             let statement = statement(program.digest(), result_digest(result));
-            verify(files, [certificate, witness], &statement, |replay, layout| {
+            verify(files, certificates, witness, &statement, |replay, layout| {
                 program::argue(replay, layout, program, result, &columns)
             })
         }
@@ -126,19 +130,25 @@ pub fn verify_table(
             require(*asked.array()? == reduction.query_digest, "question")?;
             let shape = Shape::read(&reduction.shape)?;
             let statement = statement(reduction.query_digest, reduction.answer_digest());
-            verify(files, [certificate, witness], &statement, |replay, layout| {
-                query::argue(replay, layout, schema, &shape)
+            verify(files, certificates, witness, &statement, |replay, layout| {
+                query::argue(replay, layout.key_variables, tables, &shape)
             })
         }
         Question::V1Query(argument) => {
             require(*asked.array()? == argument.query_digest, "question")?;
+            let schema = only_schema(tables)?;
             argument.check_keys(schema)?;
             let statement = statement(argument.digest(), argument.answer_digest());
-            verify(files, [certificate, witness], &statement, |replay, layout| {
+            verify(files, certificates, witness, &statement, |replay, layout| {
                 v1::argue(replay, layout, schema, argument)
             })
         }
     }
+}
+
+fn only_schema(tables: &[Table]) -> Checked<&crate::Schema> {
+    let [table] = tables else { return Err("tables") };
+    Ok(&table.schema)
 }
 
 /// The common checks, as a table has them. Returns each column that is read, with its strand.
@@ -168,27 +178,28 @@ fn result_digest(result: &[BigInt]) -> [u8; 32] {
     digest(&Value::Array(result.iter().map(integer).collect()))
 }
 
-/// Checks the certificate, replays the argument and ends the proof.
+/// Checks the certificates, replays the argument and ends the proof. `argue` gets the layout of the
+/// first signing.
 fn verify(
     files: &Files,
-    [certificate, witness]: [Item; 2],
+    certificates: &[Item],
+    witness: Item,
     statement: &Statement,
     argue: impl FnOnce(&mut Replay, Layout) -> Checked<Ending>,
 ) -> Checked {
+    require(!certificates.is_empty() && certificates.len() == statement.signed.len(), "tables")?;
     let [info, key] = files.key.body().tuple()?;
-    let layout = Layout::new(info.field("limits")?, statement.rows)?;
-    let [lhs_certificate, seal] = certificate.fields(["lhs", "seal"])?;
-    let subject = hash(statement.context, &[&statement.signed, seal.array::<32>()?]);
-    let lhs = Lhs::certified(key.field("lhs")?, lhs_certificate, &subject)?;
+    let (mut signings, mut first_messages) = (vec![], vec![("key", files.key.fingerprint)]);
+    for (certificate, (signed, rows)) in certificates.iter().zip(&statement.signed) {
+        let layout = Layout::new(info.field("limits")?, *rows)?;
+        let [lhs_certificate, seal] = certificate.fields(["lhs", "seal"])?;
+        let subject = hash(statement.context, &[signed, seal.array::<32>()?]);
+        signings.push((layout, Lhs::certified(key.field("lhs")?, lhs_certificate, &subject)?));
+        first_messages.extend([("subject", subject), ("certificate", certificate.digest())]);
+    }
+    first_messages.extend([("circuit", statement.circuit), ("result", statement.result)]);
 
-    let first_messages = [
-        ("key", files.key.fingerprint),
-        ("subject", subject),
-        ("certificate", certificate.digest()),
-        ("circuit", statement.circuit),
-        ("result", statement.result),
-    ];
     let mut replay = Replay::new(first_messages, witness)?;
-    let ending = argue(&mut replay, layout)?;
-    ending.check(replay, layout, &lhs, key.field("commitment")?)
+    let ending = argue(&mut replay, signings[0].0)?;
+    ending.check(replay, &signings, key.field("commitment")?)
 }

@@ -3,7 +3,12 @@
 use bls12_381::Scalar;
 use num_bigint::BigInt;
 
-use super::{Layout, ending::Ending, eq, log, powers, replay::Replay};
+use super::{
+    Layout,
+    ending::{Ending, Reading},
+    eq, log, powers,
+    replay::Replay,
+};
 use crate::{
     Checked, Gate, Program,
     curve::{G1, scalar},
@@ -63,10 +68,10 @@ pub fn argue(
     let mu: Vec<_> = powers(replay.draw()).take(columns.len() + 1).collect();
     let block = r2.split_off(m);
     let products: G1 = product_blocks.iter().enumerate().map(|(j, o)| o * eq(j, &block)).sum();
+    let strands = columns.iter().zip(&mu).map(|(&(_, strand), &weight)| (strand, weight)).collect();
     Ok(Ending {
-        strands: columns.iter().zip(&mu).map(|(&(_, strand), &weight)| (strand, weight)).collect(),
+        readings: vec![Reading { strands, block }],
         place: r2,
-        block,
         offset: products * mu[columns.len()],
         value: chi.iter().chain([&o]).zip(&mu).map(|(value, weight)| value * weight).sum(),
     })

@@ -1,4 +1,4 @@
-//! "The messages" of a query on a table.
+//! "The messages" of a query on tables.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use bls12_381::Scalar;
 
 use super::{
     Layout,
-    ending::Ending,
+    ending::{Ending, Reading},
     eq,
     forms::{digit_form, input_form},
     log, powers,
@@ -14,7 +14,7 @@ use super::{
     value::Value,
 };
 use crate::{
-    Checked, Schema,
+    Checked, Table,
     curve::G1,
     require,
     shape::{Column, Frame, Gate, Shape},
@@ -27,14 +27,17 @@ const RHO: usize = 4;
 
 pub fn argue(
     replay: &mut Replay,
-    table: Layout,
-    schema: &Schema,
+    key_variables: usize,
+    tables: &[Table],
     shape: &Shape,
 ) -> Checked<Ending> {
-    let tables: Vec<_> = shape.frames.iter().filter(|frame| frame.is_table).collect();
-    require(matches!(tables[..], [it] if it.size == table.rows && !it.is_direct), "frames")?;
+    let of_tables: Vec<_> = shape.frames.iter().filter(|frame| frame.table.is_some()).collect();
+    let found = of_tables.iter().map(|frame| (frame.table, frame.size, frame.is_direct));
+    let expected =
+        tables.iter().enumerate().map(|(index, it)| (Some(index), it.schema.rows, false));
+    require(found.eq(expected), "frames")?;
     let (direct, summed): (Vec<_>, Vec<_>) = shape.frames.iter().partition(|it| it.is_direct);
-    let layout = |frame: &Frame| Layout { rows: frame.size, ..table };
+    let layout = |frame: &Frame| Layout { rows: frame.size, key_variables };
     let m = summed.iter().map(|frame| layout(frame).variables()).fold(0, usize::max);
     let stretch = |frame: &Frame| -> Range<usize> {
         let start = m - layout(frame).variables();
@@ -93,10 +96,10 @@ pub fn argue(
 
     // Step 6. Every frame's places end with round `m`.
     let block = |frame: &Frame| &point[m..stretch(frame).end];
+    let reading = |frame| Reading { strands: vec![], block: block(frame).to_vec() };
     let mut ending = Ending {
-        strands: vec![],
+        readings: of_tables.into_iter().map(reading).collect(),
         place: point[..m].to_vec(),
-        block: block(tables[0]).to_vec(),
         offset: G1::identity(),
         value: Scalar::zero(),
     };
@@ -106,6 +109,8 @@ pub fn argue(
         for (j, commitment) in blocks[index].iter().enumerate() {
             ending.offset += commitment * (weight * eq(j, block(frame_of(index))));
         }
+        let Some(table) = frame_of(index).table else { continue };
+        let schema = &tables[table].schema;
         let form = match shape.columns[index].gate {
             Gate::Signed(input) => input_form(schema, input),
             Gate::KeyDigit { column, position, place } => {
@@ -115,7 +120,8 @@ pub fn argue(
             }
             _ => vec![],
         };
-        ending.strands.extend(form.into_iter().map(|(strand, c)| (strand, c * weight)));
+        let weighted = form.into_iter().map(|(strand, c)| (strand, c * weight));
+        ending.readings[table].strands.extend(weighted);
     }
     Ok(ending)
 }
@@ -145,6 +151,19 @@ impl At<'_> {
     }
 }
 
+/// `ones` and `numbers` of a summed frame at `r`, from a run of rows for each bit of its size.
+fn counting(size: usize, r: &[Scalar]) -> (Scalar, Scalar) {
+    let (mut ones, mut numbers, mut start) = (Scalar::zero(), Scalar::zero(), 0);
+    for k in (0..=r.len()).rev().filter(|k| (size >> k) & 1 == 1) {
+        let weight = eq(start >> k, &r[k..]);
+        let within: Scalar = powers(2.into()).zip(&r[..k]).map(|(place, r_t)| place * r_t).sum();
+        ones += weight;
+        numbers += weight * (Scalar::from(start as u64) + within);
+        start += 1 << k;
+    }
+    (ones, numbers)
+}
+
 struct Walk<'a> {
     shape: &'a Shape,
     challenges: Vec<Scalar>,
@@ -167,12 +186,21 @@ impl Walk<'_> {
             _ => 0,
         };
         let operand = |index: usize| &self.values[index][row(index)];
+        let size = self.shape.frames[*frame].size;
         let value = match *gate {
             Gate::Signed(_) | Gate::KeyDigit { .. } | Gate::Advice => Value::secret(replay.hide()?),
             Gate::Public(ref entries) => Value::Known(at.of(entries.iter().copied())),
             Gate::KeyPowers(ref exponents) => {
                 Value::Known(at.of(exponents.iter().map(|&exponent| self.power(BETA, exponent))))
             }
+            Gate::Ones => Value::Known(match at {
+                At::Row(_) => Scalar::one(),
+                At::Point(r) => counting(size, r).0,
+            }),
+            Gate::Numbers => Value::Known(match at {
+                At::Row(row) => Scalar::from(row as u64),
+                At::Point(r) => counting(size, r).1,
+            }),
             Gate::RowPowers => Value::Known(match at {
                 At::Row(row) => self.power(RHO, row as u64),
                 At::Point(r) => {

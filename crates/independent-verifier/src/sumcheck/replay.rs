@@ -63,7 +63,7 @@ pub struct Finished {
 impl Replay {
     /// It takes `S` from the number of responses. [`Self::finish`] checks that the argument had as
     /// many secrets, so nothing here relies on a formula for `S`.
-    pub fn new(first_messages: [(&'static str, [u8; 32]); 5], witness: Item) -> Checked<Self> {
+    pub fn new(first_messages: Vec<(&'static str, [u8; 32])>, witness: Item) -> Checked<Self> {
         let [points, scalars, challenge, responses, quotients] =
             witness.fields(["points", "scalars", "challenge", "responses", "quotients"])?;
         let mut responses: Vec<Scalar> =

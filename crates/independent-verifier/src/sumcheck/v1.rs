@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use super::{
     Layout,
-    ending::Ending,
+    ending::{Ending, Reading},
     forms::{Form, MISSING, Weights, digit_form, input_form},
     log, powers,
     replay::Replay,
@@ -68,7 +68,8 @@ pub fn argue(
         strands.extend(form.iter().map(|(strand, coefficient)| (*strand, coefficient * weight)));
     }
     let block = point.split_off(layout.variables());
-    Ok(Ending { strands, place: point, block, offset: G1::identity(), value: dot(&chi, &mu) })
+    let readings = vec![Reading { strands, block }];
+    Ok(Ending { readings, place: point, offset: G1::identity(), value: dot(&chi, &mu) })
 }
 
 fn dot(left: &[Scalar], right: &[Scalar]) -> Scalar {

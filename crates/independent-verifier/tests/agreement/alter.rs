@@ -49,13 +49,13 @@ pub fn resealed(file: &[u8]) -> Vec<u8> {
     seal(&header, &body)
 }
 
-fn open(mut file: &[u8]) -> (Header, Value) {
+pub fn open(mut file: &[u8]) -> (Header, Value) {
     let header = Header::read(&mut file).unwrap();
     let body = header.read_body(file).unwrap();
     (header, body)
 }
 
-fn seal(header: &Header, body: &Value) -> Vec<u8> {
+pub fn seal(header: &Header, body: &Value) -> Vec<u8> {
     let mut file = Vec::new();
     header.write(&mut file, body).unwrap();
     file
@@ -101,6 +101,7 @@ fn variants(value: &Value) -> Vec<(String, Value)> {
             let others = replacements(bytes).into_iter().filter(|(_, other)| other != bytes);
             all.extend(others.map(|(what, other)| (what.into(), other.into())));
         }
+        Value::Null => all.push(("not null".into(), 0.into())),
         _ => panic!("no proof holds {value:?}"),
     }
     all

@@ -1,14 +1,15 @@
-//! Committed proofs that the `hs` command wrote.
+//! Proofs in the files of the `hs` command.
 
 use std::fs;
 
 use ciborium::Value;
-use hs_core::envelope::Header;
+use hs_core::{Encoding, Limits, Scheme, envelope::Header, rng::seeded};
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_command};
-use hs_query::Schema;
+use hs_query::{Column, Kind, Schema, Table, TableScheme};
 use hs_sql::{Source, Statement, v1};
+use hs_sumcheck::Sumcheck;
 
-use crate::restate;
+use crate::{alter, restate};
 
 const OF_COMMAND: &str = "../cli/tests/fixtures";
 
@@ -61,7 +62,7 @@ impl Stored {
         let schema: Schema = manifest[5].deserialized().unwrap();
 
         let question = question(header.version, &self.sql, &schema, answer);
-        let claim = TableClaim { name: dataset.into(), schema: restate::schema(&schema), question };
+        let claim = TableClaim { tables: vec![restate::table(dataset, &schema)], question };
         let mut changed = Vec::new();
         change(manifest, answer);
         header.write(&mut changed, &body).unwrap();
@@ -93,6 +94,48 @@ fn it_is_accepted_until_its_manifest_or_its_answer_changes() {
     let again = |manifest: &mut Vec<Value>, _: &mut _| manifest[6] = "again".into();
     let stored = Stored::of_command("v2/sumcheck-names", "named.sql");
     assert_eq!(stored.verdict("farm", again), Err("name use"));
+}
+
+/// The file is put together as `cli.cddl` says.
+#[test]
+fn one_about_two_tables_binds_each_manifest_to_its_certificate() {
+    let (scheme, rng) = (Sumcheck::default(), &mut seeded(1));
+    let keys = scheme.keygen(&Limits::new(2, 0..=1), rng).unwrap();
+    let column = Column::new("x", Kind::Number(0), 0..=9);
+    let table = Table::new(vec![(column, vec![1, 2].into())]).unwrap();
+    let (schema, names) = (table.schema(), ["a", "b"]);
+    let manifests = names.map(|name| (name, [("x", 0)], 2, 0, (), schema, "first"));
+    let [a, b] = manifests.each_ref().map(|manifest| {
+        let mut name = Vec::new();
+        ciborium::into_writer(&("hs 2 table", manifest), &mut name).unwrap();
+        scheme.sign_table(&keys.signing, &name, &table, rng).unwrap()
+    });
+    let sql = "SELECT sum(x) FROM a; SELECT count(*) FROM b";
+    let statement = Statement::bind(sql, &names.map(|name| Source { name, schema })).unwrap();
+    let query = statement.query();
+    let (answer, proof) = scheme.eval_tables(&keys.evaluation, &[&a, &b], query, rng).unwrap();
+
+    let field = |name: &str, value: Value| Value::Map(vec![(name.into(), value)]);
+    let outcome = field("rows", Value::serialized(&answer).unwrap());
+    let witnesses = [(proof.question(), proof.witness())];
+    let body = (manifests, outcome, proof.certificates(), witnesses, field("query", sql.into()));
+    let verdict = |names: [&str; 2], change: fn(&mut Vec<Value>)| {
+        let mut body = Value::serialized(&body).unwrap();
+        change(items(&mut body));
+        let header = Header::new("sumcheck", "table-proof", proof.key_fingerprint());
+        let claim = TableClaim {
+            tables: names.map(|name| restate::table(name, schema)).into(),
+            question: Question::Query(restate::reduction(query, &answer)),
+        };
+        verify_command(&keys.verifying.to_bytes(), &alter::seal(&header, &body), &claim)
+    };
+    assert_eq!(verdict(names, |_| ()), Ok(()));
+    assert_eq!(verdict(["a", "c"], |_| ()), Err("dataset"));
+    assert_eq!(verdict(["b", "a"], |body| items(&mut body[0]).reverse()), Err("certificate"));
+    assert_eq!(verdict(names, |body| items(&mut body[2]).reverse()), Err("certificate"));
+    assert_eq!(verdict(names, |body| items(&mut body[0]).truncate(1)), Err("tables"));
+    assert_eq!(verdict(names, |body| items(&mut body[2]).truncate(1)), Err("tables"));
+    assert_eq!(verdict(names, |body| items(&mut body[3]).extend_from_within(..)), Err("witnesses"));
 }
 
 /// Nothing can make these again.

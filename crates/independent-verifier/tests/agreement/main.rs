@@ -2,9 +2,11 @@
 
 mod alter;
 mod command;
+mod joins;
 mod programs;
 mod queries;
 mod restate;
+mod shape;
 mod sumcheck;
 mod tables;
 mod v1;

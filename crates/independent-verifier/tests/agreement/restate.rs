@@ -16,7 +16,7 @@ pub fn program(program: &hs_core::Program) -> other::Program {
     other::Program { gates: gates.collect(), outputs: program.outputs().to_vec() }
 }
 
-pub fn schema(schema: &Schema) -> other::Schema {
+pub fn table(name: impl AsRef<[u8]>, schema: &Schema) -> other::Table {
     let columns = schema.columns().iter().cloned().map(|column| other::Column {
         name: column.name,
         kind: match column.kind {
@@ -26,13 +26,17 @@ pub fn schema(schema: &Schema) -> other::Schema {
             Kind::Boolean => other::Kind::Boolean,
             Kind::Date => other::Kind::Date,
             Kind::Timestamp => other::Kind::Timestamp,
+            Kind::FineTimestamp => other::Kind::FineTimestamp,
         },
         min: column.min,
         max: column.max,
         steps: column.steps,
         nullable: column.nullable,
+        unique: column.unique,
+        calendar: column.calendar,
     });
-    other::Schema { columns: columns.collect(), rows: schema.rows() }
+    let schema = other::Schema { columns: columns.collect(), rows: schema.rows() };
+    other::Table { name: name.as_ref().to_vec(), schema }
 }
 
 pub fn reduction(query: &Query, answer: &Answer) -> other::Reduction {
@@ -56,7 +60,7 @@ pub fn argument(argument: &Argument) -> other::v1::Argument {
             Input::Value(column) => other::Input::Value(column),
             Input::Present(column) => other::Input::Present(column),
             Input::Digit { column, position, set } => other::Input::Digit { column, position, set },
-            Input::Among(..) => unreachable!("version 1 has no hidden text"),
+            Input::Among(..) | Input::Field(..) => unreachable!("version 1 has neither"),
         }),
         hs_query::Gate::Linear(terms) => other::v1::RowGate::Linear(terms),
         hs_query::Gate::Product(left, right) => other::v1::RowGate::Product(left, right),

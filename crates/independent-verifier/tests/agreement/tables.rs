@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use ciborium::Value as Cbor;
 use hs_core::{BigInt, Encoding, Keys, Limits, Program, Scheme, rng::seeded};
 use hs_independent_verifier::{Checked, Question, TableClaim, verify_table};
 use hs_query::{
@@ -17,6 +16,7 @@ use crate::{
     alter,
     queries::{self, BONUS, CITY, HOURS, PAY},
     restate,
+    shape::Shape,
     sumcheck::{CHECKS, LONG, sparse},
 };
 
@@ -47,7 +47,7 @@ impl Server {
     /// What the prover makes of a claim, whether or not it is true.
     fn prove(&self, claimed: Claimed) -> Vec<u8> {
         let key = &self.keys.evaluation;
-        attempt_forgery(&self.scheme, key, &self.signed, claimed, &mut seeded(3))
+        attempt_forgery(&self.scheme, key, &[&self.signed], claimed, &mut seeded(3))
             .unwrap()
             .to_bytes()
     }
@@ -59,7 +59,7 @@ impl Server {
                 Question::Program(restate::program(program), result.to_vec())
             }
         };
-        TableClaim { name: id.name().to_vec(), schema: restate::schema(id.schema()), question }
+        TableClaim { tables: vec![restate::table(id.name(), id.schema())], question }
     }
 
     /// The independent verdict, which the library's must match.
@@ -87,7 +87,7 @@ impl Server {
         let (query, answer) = self.answer(sql);
         let claimed = Claimed::Query(&query, &answer);
         assert_eq!(self.verdict(claimed, &self.prove(claimed)), Ok(()), "{sql}");
-        Shape(ciborium::from_reader(&restate::reduction(&query, &answer).shape[..]).unwrap())
+        Shape::of(&query, &answer)
     }
 
     fn accepts_program(&self, program: &Program) {
@@ -99,42 +99,6 @@ impl Server {
 
 fn compile(sql: &str, schema: &Schema) -> Query {
     Statement::compile(sql, "staff", schema).expect(sql).query().clone()
-}
-
-/// Lets a test see that it reached what it is about.
-struct Shape(Cbor);
-
-impl Shape {
-    fn field<'a>(map: &'a Cbor, name: &str) -> &'a Cbor {
-        &map.as_map().unwrap().iter().find(|(key, _)| key.as_text() == Some(name)).unwrap().1
-    }
-
-    fn list(&self, name: &str) -> &[Cbor] {
-        Self::field(&self.0, name).as_array().unwrap()
-    }
-
-    fn is_summed(frame: &Cbor) -> bool {
-        *Self::field(frame, "direct") == false.into()
-    }
-
-    /// The size of each summed frame, ascending.
-    fn summed(&self) -> Vec<usize> {
-        let summed = self.list("frames").iter().filter(|frame| Self::is_summed(frame));
-        let mut sizes: Vec<_> =
-            summed.map(|frame| Self::field(frame, "size").deserialized().unwrap()).collect();
-        sizes.sort_unstable();
-        sizes
-    }
-
-    /// The name of each kind of gate that it has in summed frames, or in direct ones.
-    fn gates(&self, summed: bool) -> BTreeSet<String> {
-        let name = |column: &Cbor| {
-            let (frame, _stage, gate): (usize, usize, Cbor) = column.deserialized().unwrap();
-            let name = gate.as_map().map_or(&gate, |map| &map[0].0).as_text().unwrap().to_owned();
-            (Self::is_summed(&self.list("frames")[frame]) == summed).then_some(name)
-        };
-        self.list("columns").iter().filter_map(name).collect()
-    }
 }
 
 /// The file with its unauthenticated `question` replaced, as a forger would.

@@ -32,7 +32,7 @@ fn question() -> (Query, Vec<Group>) {
 /// The independent verdict, which the library's must match.
 fn verdict(query: &Query, groups: &[Group], proof: &[u8]) -> Checked {
     let question = Question::V1Query(restate::argument(&query.argument(groups).unwrap()));
-    let claim = TableClaim { name: NAME.into(), schema: restate::schema(query.schema()), question };
+    let claim = TableClaim { tables: vec![restate::table(NAME, query.schema())], question };
     let key = stored("verifying.key");
     let verdict = verify_table(&key, proof, &claim);
 
@@ -79,8 +79,8 @@ fn keys_may_not_repeat_or_leave_their_range() {
     for (cell, check) in [(0, "key order"), (17, "key range")] {
         let mut argument = restate::argument(&query.argument(&groups).unwrap());
         argument.answer.last_mut().unwrap().key = vec![Some(cell)];
-        let (schema, question) = (restate::schema(query.schema()), Question::V1Query(argument));
-        let claim = TableClaim { name: NAME.into(), schema, question };
+        let tables = vec![restate::table(NAME, query.schema())];
+        let claim = TableClaim { tables, question: Question::V1Query(argument) };
         assert_eq!(verify_table(&stored("verifying.key"), &proof, &claim), Err(check));
 
         let mut groups = groups.clone();

@@ -7,6 +7,7 @@ use hs_query::{
     BigRational, Cells, Column, Comparison, Direction, Expression, Formula, Function, Kind,
     Predicate, Query, Select, SignedTable, Statistic, Table, TableScheme, Value, v1,
 };
+use hs_sql::{Source, Statement};
 
 use crate::formats::{VERSIONS, fixtures, newest, read, write_new};
 
@@ -71,6 +72,30 @@ fn queries(table: &Table) -> Vec<(&'static str, Query)> {
     selects.into_iter().map(|(name, select)| (name, compile(select))).collect()
 }
 
+const OFFICES: &[u8] = b"offices";
+
+/// A second table, with a key and calendars. Version 1 has neither.
+fn offices() -> Table {
+    let regions = Kind::Category(vec!["east".into(), "west".into()]);
+    let audited = Column::new("audited", Kind::FineTimestamp, 0..=255);
+    Table::new(vec![
+        (Column { unique: true, ..Column::new("region", regions, 0..=1) }, vec![1, 0].into()),
+        (Column::new("opened", Kind::Date, 0..=4095), vec![400, 3000].into()),
+        (Column { steps: false, ..audited }, vec![7, 200].into()),
+    ])
+    .unwrap()
+}
+
+/// Two statements, on the table and the [`offices`].
+fn report() -> Query {
+    let sql = "SELECT sum(pay * month(opened)) FROM staff JOIN offices USING (region); \
+        SELECT count(*) FROM offices";
+    let (staff, offices) = (table(*VERSIONS.end()), offices());
+    let sources = [("staff", &staff), ("offices", &offices)]
+        .map(|(name, table)| Source { name, schema: table.schema() });
+    Statement::bind(sql, &sources).unwrap().query().clone()
+}
+
 /// The variance of all pay.
 fn program() -> Program {
     Program::variance(5).unwrap()
@@ -120,11 +145,30 @@ fn committed_tables_open_verify_and_still_work() {
     }
 }
 
+fn check_report<S: TableScheme>(scheme: S) {
+    let folder = &newest().join(format!("{}-table", S::NAME));
+    let key: VerifyingKey<S> = read(folder, "verifying.key");
+    let stored: SignedTable<S> = read(folder, "offices.signed");
+    assert_eq!(stored.table(), &offices());
+    scheme.check_table(&key, stored.id(), &stored).unwrap();
+
+    let (query, proof) = (report(), read(folder, "report.proof"));
+    let answer = query.evaluate_tables(&[&table(*VERSIONS.end()), stored.table()]).unwrap();
+    scheme.verify_tables(&key, &[NAME, OFFICES], &query, &answer, &proof).unwrap();
+}
+
+#[test]
+fn committed_reports_on_two_tables_verify() {
+    check_report(hs_baselines::Plain::default());
+    check_report(hs_sumcheck::Sumcheck::default());
+}
+
 /// Hands `each` the path and the encoding of each query's shape. `scripts/check-cddl.sh` reads them.
 fn shapes(each: impl Fn(&Path, &[u8])) {
-    let table = table(*VERSIONS.end());
-    for (name, query) in queries(&table) {
-        let shape = hs_sumcheck::internals::shape(&query, &query.evaluate(&table).unwrap());
+    let tables = [&table(*VERSIONS.end()), &offices()];
+    for (name, query) in queries(tables[0]).into_iter().chain([("report.proof", report())]) {
+        let answer = query.evaluate_tables(&tables[..query.schemas().len()]).unwrap();
+        let shape = hs_sumcheck::internals::shape(&query, &answer);
         let mut bytes = Vec::new();
         ciborium::into_writer(&shape.unwrap(), &mut bytes).unwrap();
         each(&newest().join("sumcheck-table").join(name).with_extension("shape"), &bytes);
@@ -156,6 +200,14 @@ fn write<S: TableScheme>(scheme: S) {
         let (_, proof) = scheme.eval_query(&keys.evaluation, &signed, &query, rng).unwrap();
         write_new(&folder.join(name), &proof.to_bytes());
     }
+
+    // A generator of its own keeps this signing the same when a query above changes.
+    let rng = &mut seeded(3);
+    let second = scheme.sign_table(&keys.signing, OFFICES, &offices(), rng).unwrap();
+    let (_, proof) =
+        scheme.eval_tables(&keys.evaluation, &[&signed, &second], &report(), rng).unwrap();
+    write_new(&folder.join("offices.signed"), &second.to_bytes());
+    write_new(&folder.join("report.proof"), &proof.to_bytes());
 }
 
 #[test]

@@ -225,7 +225,7 @@ fn accepts_tables_with_blocks_of_different_lengths() {
         TWO,
         "SELECT sum(amount * rate) FROM sellers JOIN sales ON seller = id",
         "SELECT max(total) FROM (SELECT sum(amount) AS total FROM sales GROUP BY seller)",
-        "SELECT max(total) FROM (SELECT sum(rate) AS total FROM sellers GROUP BY id > 1)",
+        "SELECT sum(id) FROM (SELECT id FROM sellers UNION ALL SELECT rate FROM sellers)",
     ]
     .map(|sql| server.prove(sql).shape());
     for summed in [true, false] {

@@ -20,6 +20,9 @@ use crate::{
     relation::{Block, Expr, Grouping, Item, Origin, items_of, only},
 };
 
+/// The keys in terms of one part whose rows are the groups, and the steps that join the rest to it.
+type OwnGroups = (Vec<Expr>, Vec<Step>);
+
 impl Compiler {
     pub(super) fn block(&mut self, block: &Block) -> Result<Part, Error> {
         let conjuncts = conjuncts(block.filter.as_ref());
@@ -182,7 +185,7 @@ impl Compiler {
         parts: &[Joinable],
         conjuncts: &[Expr],
         grouping: &Grouping,
-    ) -> Result<Option<(Vec<Expr>, Vec<Step>)>, Error> {
+    ) -> Result<Option<OwnGroups>, Error> {
         if grouping.keys.is_empty() || !grouping.aggregates.iter().all(|it| it.is_summed()) {
             return Ok(None);
         }

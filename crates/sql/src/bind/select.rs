@@ -24,6 +24,9 @@ use crate::{Error, error::over_limit, parse::Select, term::Term};
 const UNGROUPED: &str = "reads a column that is neither in GROUP BY nor in an aggregate";
 const NOT_DISTINCT: &str = "must read only the outputs of DISTINCT";
 
+/// A key of `ORDER BY` with its direction, and with where it stands.
+type SortKey<'a> = (Expr, Direction, Option<&'a ast::Expr>);
+
 impl<'a> Binder<'a> {
     pub(super) fn select(
         &mut self,
@@ -223,12 +226,7 @@ impl<'a> Binder<'a> {
         Ok(self.of_rows(source, Self::numbered)?.expr)
     }
 
-    /// Each key with its direction, and with where it stands.
-    fn order(
-        &mut self,
-        order_by: &'a OrderBy,
-        outputs: usize,
-    ) -> Result<Vec<(Expr, Direction, Option<&'a ast::Expr>)>, Error> {
+    fn order(&mut self, order_by: &'a OrderBy, outputs: usize) -> Result<Vec<SortKey<'a>>, Error> {
         let refuse = || Error::not_served("this form of ORDER BY", order_by);
         let direction = |OrderByOptions { sort, nulls_first }: &OrderByOptions| match sort {
             None | Some(OrderBySort::Asc | OrderBySort::Desc) => Ok(Direction {

@@ -9,14 +9,15 @@ use hs_sumcheck::Sumcheck;
 
 const NAME: &[u8] = b"fuzz";
 
-/// They have outputs of every type, and each way to tie groups to rows.
-const QUERIES: [&str; 6] = [
+/// They have outputs of every type, and each way to tie groups to rows. The last is a report.
+const QUERIES: [&str; 7] = [
     "SELECT avg(a), stddev_pop(a), round(avg(a), 1), sum(a) > 2 OR count(k) = 1, median(a) FROM t",
     "SELECT k, b, sum(a) FROM t GROUP BY k, b",
     "SELECT d, s, min(k), 'x' FROM t GROUP BY d, s ORDER BY d DESC",
     "SELECT h, count(*) FROM t GROUP BY h",
     "SELECT h, avg(a) FROM t GROUP BY h HAVING count(*) < 3 ORDER BY 2 DESC LIMIT 2 OFFSET 1",
     "SELECT max(a) FROM t GROUP BY h ORDER BY sum(a)",
+    "SELECT h FROM t WHERE a > 0; SELECT x.k, count(*) FROM t x JOIN t y USING (h) GROUP BY 1",
 ];
 
 fn table() -> Table {
@@ -73,10 +74,10 @@ impl Answers {
         let verdict = Sumcheck::default().verify_query(&self.key, NAME, query, &answer, proof);
         assert_eq!(verdict.is_ok(), answer == *honest, "{verdict:?}");
 
-        let Ok(rows) = query.rows(&answer) else { return false };
-        assert_eq!(Answer::new(&rows), answer, "rows have two encodings");
+        let Ok(results) = query.results(&answer) else { return false };
+        assert_eq!(Answer::of_results(&results), answer, "rows have two encodings");
         // Whatever was read must print.
-        rows.iter().flatten().for_each(|cell| drop(cell.to_string()));
+        results.iter().flatten().flatten().for_each(|cell| drop(cell.to_string()));
         true
     }
 }

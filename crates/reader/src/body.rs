@@ -9,6 +9,7 @@ use crate::columns::Type;
 use crate::error::{Error, Fault};
 use crate::layout::Layout;
 use crate::limits::Limit;
+use crate::missing::Markers;
 use crate::options::EmptyRows;
 use crate::request::{Missing, Request};
 use crate::row::{Role, Row};
@@ -26,6 +27,7 @@ enum Columns<'a> {
 pub struct Body<'a> {
     layout: &'a Layout,
     request: &'a Request,
+    markers: &'a Markers<'a>,
     /// The places in the file of the columns that are read, and the name of the first.
     indices: Vec<usize>,
     first_name: String,
@@ -41,7 +43,7 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub fn new(context: Context<'a>) -> Result<Self, Error> {
-        let Context { layout, request, .. } = context;
+        let Context { layout, request, markers, rounding, .. } = context;
         let owned = layout.names();
         let names: Vec<_> = owned.iter().map(String::as_str).collect();
         let mut indices = find_all(request.selectors(), &names)?;
@@ -62,12 +64,16 @@ impl<'a> Body<'a> {
             Columns::All(All::new(context, &names)?)
         } else {
             // The column of a one-column file, which needs no choosing, holds numbers.
-            let typed = indices.iter().zip(request.types().chain([Type::Numbers]));
-            Columns::Chosen(typed.map(|(&at, holds)| Chosen::new(context, at, holds)).collect())
+            let types = request.types().chain([Type::Numbers]);
+            let typed: Vec<_> = indices.iter().copied().zip(types).collect();
+            rounding.check(&typed)?;
+            let chosen = typed.into_iter().map(|(at, holds)| Chosen::new(context, at, holds));
+            Columns::Chosen(chosen.collect())
         };
         Ok(Body {
             layout,
             request,
+            markers,
             first_name: layout.name(indices[0]),
             indices,
             columns,
@@ -134,6 +140,13 @@ impl<'a> Body<'a> {
         if !options.keep_totals {
             totals::check_label(row, &self.first_name)?;
         }
+        // Among labels, `#REF!` would pass for one.
+        for (index, fault) in &row.failed_formulas {
+            let is_chosen = self.request.all || self.indices.contains(index);
+            if is_chosen && !self.markers.has_word(row.cell(*index)) {
+                return Err(fault.clone().at(line, &self.layout.name(*index), row.cell(*index)));
+            }
+        }
         // A number would show these two faults by being none, but any text passes for a label.
         if self.request.may_have_labels() {
             if row.is_loosely_quoted && row.may_have_escapes {
@@ -187,11 +200,7 @@ impl<'a> Body<'a> {
                 return Ok(Table { left_out: table.left_out, ..all.finish(edges)? });
             }
         };
-        match (table.rows(), table.skipped) {
-            (0, 0) => return Err(Error::NoRows),
-            (0, skipped) => return Err(Error::AllSkipped { skipped }),
-            _ => {}
-        }
+        table.check_has_rows()?;
         for column in chosen {
             column.finish(&mut table, &edges)?;
         }

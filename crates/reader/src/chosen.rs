@@ -1,10 +1,12 @@
 //! One column of a known type, from its first cell to the finished [`Column`].
 
-use crate::columns::{Cells, Type};
+use crate::columns::{Cells, Notation, Type};
 use crate::error::{Error, Fault};
 use crate::layout::Layout;
 use crate::missing::Markers;
+use crate::number::Mark;
 use crate::request::{Missing, Request};
+use crate::rounding::Rounding;
 use crate::table::{Column, Kind, Table};
 use crate::text::has_bad_byte;
 use crate::totals::{self, Edges};
@@ -15,8 +17,11 @@ pub struct Context<'a> {
     pub layout: &'a Layout,
     pub request: &'a Request,
     pub markers: &'a Markers<'a>,
+    pub rounding: &'a Rounding,
     /// Whether the rest of the table lets `1.234` pass for a fraction.
     pub point_is_usual: bool,
+    /// For each column of a sheet, whether every point in its numbers is known to start a fraction.
+    pub sure_points: &'a [bool],
 }
 
 pub struct Chosen<'a> {
@@ -30,7 +35,14 @@ pub struct Chosen<'a> {
 
 impl<'a> Chosen<'a> {
     pub fn new(context: Context<'a>, index: usize, holds: Type) -> Chosen<'a> {
-        let cells = holds.cells(&context.request.options, context.point_is_usual);
+        let options = &context.request.options;
+        let is_sure = context.sure_points.get(index) == Some(&true);
+        let notation = Notation {
+            mark: options.decimal.or(is_sure.then_some(Mark::Point)),
+            point_is_usual: context.point_is_usual,
+            round: context.rounding.places(index),
+        };
+        let cells = holds.cells(options, notation);
         Chosen { context, index, cells, nulls: Vec::new(), rows: 0 }
     }
 

@@ -142,9 +142,9 @@ pub fn blame_spaces(error: Error, rows: &[Row], request: &Request) -> Error {
 }
 
 /// Semicolons, or decimal commas in other columns, come from places where `1.234` is over a thousand.
-pub fn point_is_usual(sample: &[Row], dialect: &Dialect) -> bool {
+pub fn point_is_usual(sample: &[Row], delimiter: Option<Delimiter>) -> bool {
     let shows = |mark| {
         sample.iter().flat_map(Row::cells).any(|cell| spelling(cell) == Some(Spelling::Only(mark)))
     };
-    !shows(Mark::Comma) && (dialect.delimiter != Delimiter::Byte(b';') || shows(Mark::Point))
+    !shows(Mark::Comma) && (delimiter != Some(Delimiter::Byte(b';')) || shows(Mark::Point))
 }

@@ -20,14 +20,29 @@ pub enum Error {
     #[error("{}a table may have {most} {limit}", line.map_or(String::new(), |at| format!("line {at}: ")))]
     OverLimit { limit: Limit, most: u64, line: Option<usize> },
 
-    #[error("line 1 has zero bytes, as a workbook, an archive or text in UTF-16 does")]
+    #[error("line 1 has zero bytes, as a binary file or text in UTF-16 does")]
     NotText,
+    #[error("it is {what}, which cannot be read; {remedy}")]
+    OtherFormat { what: &'static str, remedy: &'static str },
+    #[error("the {format} data is damaged or cut short ({cause})")]
+    Damaged { format: &'static str, cause: String },
+    #[error("it unpacks to more than the limit of {most} bytes for a table")]
+    UnpacksTooLarge { most: u64 },
     #[error("the file is empty")]
     Empty,
     #[error("the table has no rows of data")]
     NoRows,
     #[error("no row is left: {} had a missing value", counted(*skipped, "row"))]
     AllSkipped { skipped: usize },
+
+    #[error("a sheet is named, and this is no workbook")]
+    NotAWorkbook,
+    #[error("{} sheets have cells: {}", names.len(), list(names))]
+    SeveralSheets { names: Vec<String> },
+    #[error("there is no sheet {}, only {}", quoted(wanted), list(names))]
+    NoSuchSheet { wanted: String, names: Vec<String> },
+    #[error("the sheet reaches to {corner}, past the limit of {most} {what}; delete stray cells")]
+    SheetTooLarge { corner: String, most: u64, what: &'static str },
 
     #[error("line {line}: a row may have {MAX_ROW_BYTES} bytes; is a quote left open?")]
     RowTooLong { line: usize },
@@ -60,20 +75,21 @@ pub enum Error {
     #[error("line {line}, column {}: this looks like a totals row ({reason})", quoted(column))]
     Totals { line: usize, column: String, reason: String },
 
-    #[error(
-        "none is chosen of the table's {} columns: {}",
-        names.len(),
-        quoted_list(names.iter().map(String::as_str))
-    )]
+    #[error("none is chosen of the table's {} columns: {}", names.len(), list(names))]
     NoneChosen { names: Vec<String> },
     #[error(transparent)]
     Column(#[from] hs_text::names::Error),
+    #[error("column {} has the type {found}, which cannot be signed", quoted(column))]
+    ColumnType { column: String, found: String },
+    #[error("column {} is to be rounded, and is not chosen as one of numbers", quoted(column))]
+    NotRoundable { column: String },
 
     #[error("line {line}, column {}: {} {fault}", quoted(column), quoted(text))]
     Cell { line: usize, column: String, text: String, fault: Fault },
 }
 
-/// What is wrong with one cell. `may_be_units` holds in a first row that has no number.
+/// What is wrong with one cell. `may_be_units` holds in a first row that has no number. A column
+/// fits once it is rounded to `fitting` places.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message says what its variant and its fields mean")]
@@ -97,13 +113,15 @@ pub enum Fault {
     #[error("is not in the unit of line {other_line}, which has {}", sign_or_none(other_unit))]
     MixedUnits { other_line: usize, other_unit: String },
     #[error("has more than {MAX_SCALE} decimal places")]
-    TooFine,
+    TooFine { fitting: u32 },
     #[error("does not fit a 64-bit integer")]
     TooLarge,
+    #[error("has more than 38 significant digits")]
+    TooManyDigits,
     #[error(
         "does not fit a 64-bit integer at the {scale} decimal places that line {other_line} needs"
     )]
-    TooLargeAtScale { scale: u32, other_line: usize },
+    TooLargeAtScale { scale: u32, other_line: usize, fitting: u32 },
 
     #[error("is unlike the {among} that fill nearly all of its column")]
     Stray { among: Values },
@@ -118,6 +136,10 @@ pub enum Fault {
     LabelTooLong,
     #[error("has a byte that is not valid in the encoding")]
     Undecodable,
+    #[error("is a formula's error")]
+    FormulaError,
+    #[error("is a formula whose result was not saved")]
+    NoResult,
 
     #[error("is not a date in a usual form")]
     NotADate,
@@ -132,6 +154,8 @@ pub enum Fault {
     SixtiethSecond,
     #[error("is finer than a microsecond, to which times are kept")]
     FractionOfSecond,
+    #[error("is outside the years 1 to 9999")]
+    OutsideCalendar,
     #[error("cannot be compared with line {other_line}: only one of them has an offset from UTC")]
     MixedOffsets { other_line: usize },
 }
@@ -162,6 +186,10 @@ impl fmt::Display for Values {
             Values::Dates => "dates",
         })
     }
+}
+
+fn list(names: &[String]) -> String {
+    quoted_list(names.iter().map(String::as_str))
 }
 
 fn sign_or_none(unit: &str) -> String {

@@ -1,4 +1,4 @@
-//! Reads CSV files, as people save them, into exact typed columns.
+//! Reads tables, as people save them, into exact typed columns.
 //!
 //! A signature over a misread number is worse than no signature. Wherever two readings of a file
 //! would give different values, the reader stops with an [`Error`] that names the line, and one of
@@ -21,6 +21,12 @@
 //!
 //! The file is read once, as a stream, and only the chosen cells are kept. [`Request::all`]
 //! reads every column, and infers its type.
+//!
+//! | feature | function | reads |
+//! |---|---|---|
+//! | | [`read`] | CSV and its kin |
+//! | `arrow` | `read_arrow` | Arrow record batches, which keep their types and NULLs |
+//! | `files` | `read_file`, `read_any` | CSV, Parquet, Arrow, xlsx and ods, also under gzip or zstd |
 #![forbid(unsafe_code)]
 
 mod all;
@@ -30,6 +36,8 @@ mod chosen;
 mod columns;
 mod delimiter;
 mod error;
+#[cfg(feature = "files")]
+mod files;
 mod header;
 mod layout;
 mod limits;
@@ -38,11 +46,16 @@ mod moment;
 mod number;
 mod options;
 mod request;
+mod rounding;
 mod row;
 mod rows;
+#[cfg(feature = "files")]
+mod sheet;
 mod table;
 mod text;
 mod totals;
+#[cfg(feature = "arrow")]
+mod typed;
 
 use std::io::Read;
 
@@ -51,23 +64,25 @@ pub use hs_text::names::{Selector, find_all};
 use crate::body::Body;
 use crate::chosen::Context;
 pub use crate::error::{Error, Fault, Looks, Values};
+#[cfg(feature = "files")]
+pub use crate::files::{read_any, read_file};
 use crate::layout::Layout;
 pub use crate::limits::{Limit, Limits, MAX_LABEL_BYTES, MAX_LABELS, MAX_ROW_BYTES, MAX_SCALE};
 use crate::missing::Markers;
 pub use crate::number::Mark;
 pub use crate::options::{Delimiter, EmptyRows, Encoding, Lines, Options, Percent, Quote};
 pub use crate::request::{Missing, Request};
+use crate::rounding::Rounding;
 use crate::row::Row;
 use crate::rows::{Dialect, Rows};
 pub use crate::table::{Column, Kind, Table};
 use crate::text::Text;
+#[cfg(feature = "arrow")]
+pub use crate::typed::read_arrow;
 
-/// Reads the columns that `request` asks for.
+/// Reads the columns that `request` asks for from CSV text.
 pub fn read(input: impl Read, request: &Request) -> Result<Table, Error> {
-    if request.selectors().count() > request.limits.columns {
-        return Err(Limit::Columns.passed(request.limits.columns, None));
-    }
-    request.options.check()?;
+    request.check_without_sheets()?;
     let mut text = Text::new(input, request);
     if text.ahead(0)?.lines().next().is_some_and(|line| line.contains('\0')) {
         return Err(Error::NotText);
@@ -93,9 +108,14 @@ fn read_rows(
 ) -> Result<Table, Error> {
     let markers = Markers::new(&request.options)?;
     let layout = Layout::detect(sample, request, &markers)?;
-    let point_is_usual = delimiter::point_is_usual(sample, dialect);
-    let mut body =
-        Body::new(Context { layout: &layout, request, markers: &markers, point_is_usual })?;
+    let mut body = Body::new(Context {
+        layout: &layout,
+        request,
+        markers: &markers,
+        rounding: &Rounding::new(&request.options, &layout.names())?,
+        point_is_usual: delimiter::point_is_usual(sample, Some(dialect.delimiter)),
+        sure_points: &[],
+    })?;
     let mut rows = Rows::last_pass(text, dialect);
     while let Some(row) = rows.next()? {
         body.push(row)?;

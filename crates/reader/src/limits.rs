@@ -15,7 +15,7 @@ pub const MAX_LABEL_BYTES: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Bytes of text, as UTF-8.
+    /// Bytes of text, as UTF-8, or of another file, both as it is and unpacked.
     pub bytes: u64,
     /// Rows of data, skipped ones included.
     pub rows: usize,

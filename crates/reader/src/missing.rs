@@ -46,9 +46,18 @@ impl<'a> Markers<'a> {
 
     /// Whether a label is missing: it is empty, or one of the user's markers.
     pub fn has_label(&self, cell: &str) -> bool {
+        cell.is_empty() || self.declares(cell)
+    }
+
+    /// Whether the cell is spelled as one of the user's markers.
+    pub fn declares(&self, cell: &str) -> bool {
         let is_marker = |word: &String| cell.eq_ignore_ascii_case(word.trim());
-        let is_declared = self.options.missing_values.iter().any(is_marker);
-        cell.is_empty() || (is_declared && !self.options.is_literal(cell))
+        self.options.missing_values.iter().any(is_marker) && !self.options.is_literal(cell)
+    }
+
+    /// Whether the number is one of the user's markers.
+    pub fn declares_number(&self, number: Decimal) -> bool {
+        self.numbers.contains(&number)
     }
 
     /// Whether the cell is spelled as a usual marker or as one of the user's.
@@ -62,7 +71,7 @@ impl<'a> Markers<'a> {
             return Ok(self.has_word(cell));
         }
         let amount = Amount::of(cell);
-        let matches = |mark| amount.value(mark).is_some_and(|value| self.numbers.contains(&value));
+        let matches = |mark| amount.value(mark).is_some_and(|value| self.declares_number(value));
         if let Some(mark) = self.options.decimal {
             return Ok(matches(mark));
         }

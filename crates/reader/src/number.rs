@@ -1,5 +1,7 @@
 //! One cell as an exact decimal. No float is involved.
 
+use std::fmt;
+
 /// The character between the whole part of a number and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
@@ -40,7 +42,7 @@ pub struct Decimal {
 const GROUPERS: [char; 6] = [' ', '\u{a0}', '\u{202f}', '\u{2009}', '\'', '’'];
 
 impl Decimal {
-    fn new(mut digits: i128, mut exponent: i32) -> Decimal {
+    pub fn new(mut digits: i128, mut exponent: i32) -> Decimal {
         while digits != 0 && digits % 10 == 0 {
             digits /= 10;
             exponent += 1;
@@ -108,6 +110,11 @@ impl Decimal {
         Decimal::new(self.digits, self.exponent - 2)
     }
 
+    #[cfg(feature = "files")]
+    pub fn hundredfold(self) -> Decimal {
+        Decimal::new(self.digits, self.exponent + 2)
+    }
+
     /// How many nines stand before the point, if the number has no other digit: 3 for -999.9.
     pub fn nines(self) -> u32 {
         match u64::try_from(self.digits.unsigned_abs() + 1) {
@@ -123,6 +130,12 @@ impl Decimal {
     /// The fewest decimal places that hold this number.
     pub fn places(self) -> u32 {
         self.exponent.min(0).unsigned_abs()
+    }
+
+    /// How many digits stand before the point.
+    pub fn whole_digits(self) -> u32 {
+        let digits = self.digits.unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
+        digits.saturating_add_signed(self.exponent)
     }
 
     /// The number times `10^places`, if that is a 64-bit integer.
@@ -145,6 +158,23 @@ impl Decimal {
         let (below, rest) = (self.digits.div_euclid(unit), self.digits.rem_euclid(unit));
         let up = rest > unit / 2 || (rest == unit / 2 && below % 2 != 0);
         Decimal::new(below + i128::from(up), self.exponent + excess as i32)
+    }
+}
+
+/// With a point, and with an exponent only where there would be too many digits to read back.
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Decimal { digits, exponent } = *self;
+        let places = self.places() as usize;
+        if self.whole_digits() > 38 || places > 38 {
+            return write!(f, "{digits}e{exponent}");
+        }
+        if places == 0 {
+            return write!(f, "{}", digits * 10i128.pow(exponent.unsigned_abs()));
+        }
+        let (size, unit) = (digits.unsigned_abs(), 10u128.pow(self.places()));
+        let sign = if digits < 0 { "-" } else { "" };
+        write!(f, "{sign}{}.{:0places$}", size / unit, size % unit)
     }
 }
 

@@ -2,9 +2,11 @@
 
 use std::str::FromStr;
 
+use hs_text::names::Selector;
 use hs_text::quoted;
 
 use crate::error::Error;
+use crate::limits::MAX_SCALE;
 use crate::moment;
 use crate::number::Mark;
 
@@ -45,8 +47,12 @@ pub struct Options {
     pub short_rows: bool,
     /// Round numbers to this many decimal places, ties to even.
     pub round: Option<u32>,
+    /// The places for single columns of numbers, which override [`round`](Self::round).
+    pub round_columns: Vec<(Selector, u32)>,
     /// How dates are written, as for `strptime`: `%d/%m/%Y %H:%M`. A column takes the one that fits.
     pub date_formats: Vec<String>,
+    /// The name of the sheet to read. A workbook needs it if several sheets have cells.
+    pub sheet: Option<String>,
 }
 
 /// What `12%` is worth.
@@ -78,6 +84,10 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Error> {
         if self.no_header && (self.header || self.row_names) {
             return Err(bad("the table is said both to have a header and to have none"));
+        }
+        let mut places = self.round_columns.iter().map(|(_, places)| *places).chain(self.round);
+        if places.any(|places| places > MAX_SCALE) {
+            return Err(Error::BadOption(format!("a number may have {MAX_SCALE} decimal places")));
         }
         let delimiter = self.delimiter.map(Delimiter::byte);
         let signs: Vec<u8> =

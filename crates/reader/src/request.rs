@@ -3,7 +3,8 @@
 use hs_text::names::Selector;
 
 use crate::columns::Type;
-use crate::limits::Limits;
+use crate::error::Error;
+use crate::limits::{Limit, Limits};
 use crate::options::Options;
 
 /// What to read from a table. The default reads the numbers of a one-column file.
@@ -59,6 +60,19 @@ impl Request {
     pub fn selectors(&self) -> impl Iterator<Item = &Selector> + Clone {
         let Request { columns, categories, public_categories, dates, booleans, .. } = self;
         [columns, categories, public_categories, dates, booleans].into_iter().flatten()
+    }
+
+    /// Refuses a request that no table could satisfy.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if self.selectors().count() > self.limits.columns {
+            return Err(Limit::Columns.passed(self.limits.columns, None));
+        }
+        self.options.check()
+    }
+
+    /// As [`check`](Self::check), for a table that is in no workbook.
+    pub(crate) fn check_without_sheets(&self) -> Result<(), Error> {
+        if self.options.sheet.is_some() { Err(Error::NotAWorkbook) } else { self.check() }
     }
 
     /// The type of each of the [`selectors`](Self::selectors).

@@ -1,6 +1,7 @@
 //! One row of trimmed cells.
 
 use crate::amount::is_amount;
+use crate::error::Fault;
 
 /// What a row is to the table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub struct Row {
     pub may_have_escapes: bool,
     /// Whether text follows a closing quote, as in `"Big" Joe`.
     pub is_loosely_quoted: bool,
+    /// The columns in which a sheet has a formula that gave no value, and why.
+    pub failed_formulas: Vec<(usize, Fault)>,
     /// The cells, one after another.
     pub text: String,
     /// Where each cell ends in `text`.
@@ -74,5 +77,6 @@ impl Row {
     /// Moves every cell one column to the right.
     pub fn indent(&mut self) {
         self.ends.insert(0, 0);
+        self.failed_formulas.iter_mut().for_each(|(column, _)| *column += 1);
     }
 }

@@ -13,7 +13,7 @@ use crate::row::{Role, Row};
 use crate::text::Text;
 
 /// How many rows the delimiter and the header are worked out from.
-const SAMPLE_ROWS: usize = 200;
+pub const SAMPLE_ROWS: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Dialect<'a> {

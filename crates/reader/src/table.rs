@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 /// The chosen columns. The reader returns at least one, all with the same rows, at least one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -14,12 +16,12 @@ pub struct Table {
     /// Rows of data that [`Options::skip_lines`](crate::Options::skip_lines) left out: every row
     /// below the header, whatever it holds, and any row above it that is shaped like data.
     pub left_out: usize,
-    /// The places of [`Options::round`](crate::Options::round), if there are numbers to round.
+    /// The fewest decimal places that a column of numbers was rounded to, if any was.
     pub rounded: Option<u32>,
-    /// The line on which each row starts, from 1.
+    /// The line on which each row starts, from 1. In a sheet or a typed table it is the row's number.
     pub lines: Vec<usize>,
     /// What to tell the user, such as the form in which dates were read. None is a doubt. A note
-    /// may quote the file, as an [`Error`](crate::Error) does.
+    /// may quote the file, as an [`Error`] does.
     pub notes: Vec<String>,
 }
 
@@ -100,6 +102,14 @@ impl Table {
     /// The number of rows.
     pub fn rows(&self) -> usize {
         self.lines.len()
+    }
+
+    pub(crate) fn check_has_rows(&self) -> Result<(), Error> {
+        match (self.rows(), self.skipped) {
+            (0, 0) => Err(Error::NoRows),
+            (0, skipped) => Err(Error::AllSkipped { skipped }),
+            _ => Ok(()),
+        }
     }
 
     /// The bits in the largest magnitude, and at least 1.

@@ -27,7 +27,7 @@ verified. Nothing is written to disk.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Compare {
-    /// A CSV or TSV file, or - for standard input
+    /// A table in any file that `hs sign` reads, or - for standard input
     data: PathBuf,
     #[arg(long, help = FUNCTION_HELP, default_value = "mean", allow_hyphen_values = true)]
     #[arg(group = "asked")]

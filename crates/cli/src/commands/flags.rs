@@ -133,15 +133,16 @@ impl WeightFlags {
         Ok(input::read_table(path, &request, Purpose::Weights)?.columns.pop())
     }
 
-    /// Reads the weights with the flags of the table at `data`. Another file has its own lines and
-    /// its own places.
+    /// Reads the weights with the flags of the table at `data`. Another file has its own sheets,
+    /// lines and places.
     pub fn read_beside(&self, data: &Path, table: &TableFlags) -> Result<Option<Column>> {
         let mut options = table.reading.options();
         let place = |path: &Path| path.canonicalize().ok();
         if self.path().and_then(place).is_none_or(|weights| Some(weights) != place(data)) {
             options.skip_lines.clear();
             options.missing_values.clear();
-            (options.round, options.row_names) = Default::default();
+            options.round_columns.clear();
+            (options.round, options.row_names, options.sheet) = Default::default();
         }
         self.read(options)
     }

@@ -21,10 +21,13 @@ Examples:
       --skip-missing --out survey.signed
   hs sign pay.csv --key keys/signing.key --dataset pay --column pay --category team --date hired \\
       --range pay=0..500000 --out pay.signed
+  hs sign trips.parquet --key keys/signing.key --dataset trips --all --round km=3 --out trips.signed
+  hs sign books.xlsx --key keys/signing.key --dataset books --sheet 2026 --all --out books.signed
   seq 100 | hs sign - --key keys/signing.key --dataset hundred --out hundred.signed
 
 Under --all a column holds numbers, booleans or dates if all its cells do, and otherwise hidden
-labels, as codes such as 02110 do. Check the types that are printed.
+labels, as codes such as 02110 do. A Parquet or Arrow file keeps its own types and NULLs. Check the
+types that are printed.
 
 The signed file holds the chosen columns in the clear. Labels, dates, NULLs, --range and --unique
 need a key that serves queries, as the default one does.
@@ -35,7 +38,7 @@ A key signs a name once. hs records each name in your state directory, or in HS_
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Sign {
-    /// A CSV or TSV file, or - for standard input
+    /// A CSV, TSV, Parquet, Arrow, xlsx or ods file, also under gzip or zstd; - is standard input
     data: PathBuf,
     /// The signing key
     #[arg(long, value_name = "FILE")]

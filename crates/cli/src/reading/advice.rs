@@ -36,12 +36,25 @@ pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpos
 pub fn with_error(error: &Error, request: &Request, purpose: Purpose) -> String {
     let advice = match error {
         Error::Cell { line, column, text, fault } => {
-            let advice = for_cell(*line, text, fault, request.missing, purpose);
+            let advice = for_cell(*line, column, text, fault, request.missing, purpose);
             if request.all { for_inferred(column, fault, advice) } else { advice }
         }
         Error::OverLimit { limit: Limit::Columns, .. } if request.all => ONE_BY_ONE.into(),
         Error::AllSkipped { .. } if request.all => {
             format!("leave out --skip-missing to sign NULLs, or {ONE_BY_ONE}")
+        }
+        Error::UnpacksTooLarge { most } => return with_larger(error, Limit::Bytes, *most, purpose),
+        Error::NotAWorkbook => "leave out --sheet".into(),
+        Error::SeveralSheets { .. } if purpose == Purpose::Weights => {
+            "choose one with --sheet, or save the weights in a file of their own".into()
+        }
+        Error::SeveralSheets { names } => {
+            format!("choose one, as with {}", with_value("--sheet", &names[0]))
+        }
+        Error::ColumnType { .. } if request.all => format!("{CONVERT}, or {ONE_BY_ONE}"),
+        Error::ColumnType { .. } => format!("{CONVERT}, or leave it out"),
+        Error::NotRoundable { column } if purpose == Purpose::Data => {
+            format!("choose it with {}, or leave out its --round", with_value("--column", column))
         }
         Error::NotText => "save the table as CSV in UTF-8, or give --encoding utf-16le or \
                            --encoding utf-16be"
@@ -107,6 +120,8 @@ pub fn with_error(error: &Error, request: &Request, purpose: Purpose) -> String 
 const UNQUOTED: &str =
     "put quotes around cells that hold the delimiter, check --delimiter and --decimal";
 
+const CONVERT: &str = "convert it to numbers, text, booleans or dates";
+
 const ONE_BY_ONE: &str =
     "in place of --all choose the columns to sign with --column, --category, --date and --boolean";
 
@@ -138,7 +153,7 @@ fn for_inferred(column: &str, fault: &Fault, advice: String) -> String {
         | Fault::WrongMark { .. }
         | Fault::MixedMarks { .. }
         | Fault::MixedUnits { .. }
-        | Fault::TooFine
+        | Fault::TooFine { .. }
         | Fault::TooLarge
         | Fault::TooLargeAtScale { .. }
         | Fault::OtherDateForm { .. }
@@ -157,7 +172,14 @@ fn leave_out(line: usize) -> String {
     format!("leave the line out with --skip-lines {line}")
 }
 
-fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: Purpose) -> String {
+fn for_cell(
+    line: usize,
+    column: &str,
+    text: &str,
+    fault: &Fault,
+    missing: Missing,
+    purpose: Purpose,
+) -> String {
     let is_data = purpose == Purpose::Data;
     let literal = with_value("--literal", text);
     let then = if missing == Missing::Stop { " with --skip-missing or --keep-missing" } else { "" };
@@ -200,8 +222,14 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
         Fault::MixedMarks { .. } => "mend the file so that one --decimal fits every cell".into(),
         Fault::AmbiguousMark { .. } => "give --decimal point or --decimal comma".into(),
         Fault::MixedUnits { .. } => "mend the file so that the column has one unit".into(),
-        Fault::TooFine => "give --round PLACES".into(),
-        Fault::TooLargeAtScale { .. } => "give --round with fewer places".into(),
+        Fault::TooFine { fitting } | Fault::TooLargeAtScale { fitting, .. } => format!(
+            "give {} or fewer places, or --round PLACES for every column",
+            rounding(column, *fitting)
+        ),
+        Fault::FormulaError | Fault::OutsideCalendar => format!("{mend}; {}", not_data(false)),
+        Fault::NoResult => {
+            "open the workbook in a spreadsheet program, recalculate it and save it".into()
+        }
         Fault::TooManyLabels => {
             "choose it with --category, which keeps any number of labels hidden".into()
         }
@@ -226,12 +254,28 @@ fn for_cell(line: usize, text: &str, fault: &Fault, missing: Missing, purpose: P
     }
 }
 
+fn rounding(column: &str, places: u32) -> String {
+    if column.starts_with('-') || !is_quotable(column) {
+        format!("--round COLUMN={places}")
+    } else if column.chars().all(is_plain) {
+        format!("--round {column}={places}")
+    } else {
+        format!("--round '{column}={places}'")
+    }
+}
+
+fn is_plain(c: char) -> bool {
+    c.is_alphanumeric() || ".,-+/_".contains(c)
+}
+
+fn is_quotable(text: &str) -> bool {
+    text.len() <= 40 && text.chars().all(|c| is_plain(c) || " #*?!:()<>%\\\"–—−$€£〃".contains(c))
+}
+
 /// The cell is someone else's text, so it is spelled out only where pasting it into a shell is safe.
 fn with_value(flag: &str, text: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || ".,-+/_".contains(c);
-    let is_quotable = |c: char| is_plain(c) || " #*?!:()<>%\\\"–—−$€£〃".contains(c);
     match text {
-        _ if text.len() > 40 || !text.chars().all(is_quotable) => format!("{flag} TEXT"),
+        _ if !is_quotable(text) => format!("{flag} TEXT"),
         _ if !text.chars().all(is_plain) => format!("{flag}='{text}'"),
         _ if text.starts_with('-') && text.parse::<i64>().is_err() => format!("{flag}={text}"),
         _ => format!("{flag} {text}"),

@@ -1,10 +1,15 @@
 //! The flags that settle what a table leaves open.
 
-use hs_reader::{Delimiter, EmptyRows, Encoding, Lines, MAX_SCALE, Mark, Options, Percent, Quote};
+use hs_reader::{
+    Delimiter, EmptyRows, Encoding, Lines, MAX_SCALE, Mark, Options, Percent, Quote, Selector,
+};
 
 /// How to read a table. Everything here is worked out from the file unless it is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 pub struct ReadFlags {
+    /// The sheet of a workbook, if several have cells
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
     /// The file's encoding if it is not UTF-8, such as windows-1252 or shift_jis
     #[arg(long, value_name = "LABEL")]
     encoding: Option<Encoding>,
@@ -50,10 +55,9 @@ pub struct ReadFlags {
     /// Rows with too few cells lack only their last ones
     #[arg(long)]
     short_rows: bool,
-    /// Round to this many decimal places, ties to even
-    #[arg(long, value_name = "PLACES")]
-    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(MAX_SCALE)))]
-    round: Option<u32>,
+    /// Round one column, or all, to this many decimal places, ties to even; repeat for several
+    #[arg(long, value_name = "[COLUMN=]PLACES", value_parser = parse_round)]
+    round: Vec<(Option<Selector>, u32)>,
     /// How dates are written, such as '%d/%m/%Y %H:%M'; repeat for columns that differ
     #[arg(long, value_name = "FORMAT")]
     date_format: Vec<String>,
@@ -64,6 +68,18 @@ fn parse_escape(text: &str) -> Result<u8, &'static str> {
         b"backslash" => Ok(b'\\'),
         &[byte] => Ok(byte),
         _ => Err("use backslash, or one ASCII character"),
+    }
+}
+
+/// A column's name may have an equals sign of its own.
+fn parse_round(text: &str) -> Result<(Option<Selector>, u32), String> {
+    let (column, places) = match text.rsplit_once('=') {
+        Some((column, places)) => (Some(column.into()), places),
+        None => (None, text),
+    };
+    match places.trim().parse() {
+        Ok(places @ 0..=MAX_SCALE) => Ok((column, places)),
+        _ => Err(format!("use 0 to {MAX_SCALE} places, as in --round price=2 or --round 2")),
     }
 }
 
@@ -85,7 +101,13 @@ impl ReadFlags {
         options.empty_rows = self.empty_rows;
         options.keep_totals = self.keep_totals;
         options.short_rows = self.short_rows;
-        options.round = self.round;
+        for (column, places) in self.round.clone() {
+            match column {
+                Some(column) => options.round_columns.push((column, places)),
+                None => options.round = Some(places),
+            }
+        }
+        options.sheet = self.sheet.clone();
         options.date_formats = self.date_format.clone();
         options
     }

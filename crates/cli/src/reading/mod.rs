@@ -29,7 +29,7 @@ fn read_quietly(input: impl Read, request: &Request, purpose: Purpose) -> Result
     ensure!(!needs_dates || request.all || !request.dates.is_empty(), UNUSED);
 
     let advised = |error| anyhow!(advice::with_error(&error, request, purpose));
-    let table = hs_reader::read(input, request).map_err(advised)?;
+    let table = hs_reader::read_any(input, request).map_err(advised)?;
     let is_dates = |kind: &Kind| matches!(kind, Kind::Date | Kind::DateTime | Kind::FineDateTime);
     let has_dates = table.columns.iter().any(|column| is_dates(&column.kind));
     ensure!(!needs_dates || has_dates, "{UNUSED} or found; name it with --date");

@@ -66,8 +66,11 @@ impl<'a> All<'a> {
         if self.lines.is_empty() {
             return Err(Error::NoRows);
         }
-        let chosen = (0..self.width()).map(|index| self.choose(index));
-        let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
+        let typed = (0..self.width()).map(|index| Ok((index, self.type_of(index)?)));
+        let typed = typed.collect::<Result<Vec<_>, Error>>()?;
+        self.context.rounding.check(&typed)?;
+        let chosen = typed.into_iter().map(|(at, holds)| Chosen::new(self.context, at, holds));
+        let chosen: Vec<_> = chosen.collect();
         let skipped = self.skipped_rows(&chosen)?;
 
         let mut table = Table::new(Vec::new());
@@ -89,15 +92,14 @@ impl<'a> All<'a> {
         Ok(table)
     }
 
-    fn choose(&self, index: usize) -> Result<Chosen<'a>, Error> {
+    fn type_of(&self, index: usize) -> Result<Type, Error> {
         let Context { layout, request, markers, .. } = self.context;
-        let holds = match self.declared.iter().find(|(declared, _)| *declared == index) {
-            Some(&(_, holds)) => holds,
+        match self.declared.iter().find(|(declared, _)| *declared == index) {
+            Some(&(_, holds)) => Ok(holds),
             None => infer::type_of(&self.columns[index], &request.options, markers).map_err(
                 |(stray, fault)| fault.at(self.lines[stray.row], &layout.name(index), stray.text),
-            )?,
-        };
-        Ok(Chosen::new(self.context, index, holds))
+            ),
+        }
     }
 
     /// Whether each row is left out. That waits for the types, as `NA` may be data among labels.

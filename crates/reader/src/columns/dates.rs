@@ -119,20 +119,29 @@ impl Cells for Dates<'_> {
         if let Some(format) = formats.first().filter(|format| !self.given.contains(format)) {
             table.notes.push(format!("the dates in column {name} were read as {format}"));
         }
-        if self.has_offsets == Some(true) {
-            table.notes.push(format!("the times in column {name} were converted to UTC"));
-        }
         column.values = self.readings.pop().map_or(vec![0; self.rows], |(_, times)| times);
-        let (kind, unit) = if !self.has_times {
-            (Kind::Date, DAY)
-        } else if column.values.iter().all(|value| value % SECOND == 0) {
-            (Kind::DateTime, SECOND)
-        } else {
-            (Kind::FineDateTime, 1)
-        };
-        column.kind = kind;
-        column.values.iter_mut().for_each(|value| *value /= unit);
+        settle_unit(column, self.has_times);
+        if self.has_offsets == Some(true) {
+            table.notes.push(note_on_utc(column));
+        }
         column.written_places = if self.has_fractions { SECOND.ilog10() } else { 0 };
         Ok(())
     }
+}
+
+/// Takes a column from microseconds to days, or to the coarsest unit of time that holds it.
+pub fn settle_unit(column: &mut Column, has_times: bool) {
+    let (kind, unit) = if !has_times {
+        (Kind::Date, DAY)
+    } else if column.values.iter().all(|value| value % SECOND == 0) {
+        (Kind::DateTime, SECOND)
+    } else {
+        (Kind::FineDateTime, 1)
+    };
+    column.kind = kind;
+    column.values.iter_mut().for_each(|value| *value /= unit);
+}
+
+pub fn note_on_utc(column: &Column) -> String {
+    format!("the times in column {} were converted to UTC", quoted(&column.name))
 }

@@ -31,8 +31,24 @@ impl<'a> Labels<'a> {
         Labels { options, are_public, arrivals: HashMap::new(), rows: Vec::new() }
     }
 
+    /// Takes a label as it is, with no doubt about what it may stand for.
+    #[cfg(feature = "arrow")]
+    pub fn push_certain(&mut self, label: &str) -> Result<(), Fault> {
+        self.push_checked(label, |_, _| Ok(()))
+    }
+
+    /// `check` sees each label once.
+    fn push_checked(&mut self, cell: &str, check: Check) -> Result<(), Fault> {
+        let arrival = match self.arrivals.get(cell) {
+            Some(&known) => known,
+            None => self.admit(cell, check)?,
+        };
+        self.rows.push(arrival);
+        Ok(())
+    }
+
     /// For a cell that is not known as it is spelled.
-    fn admit(&mut self, cell: &str) -> Result<u32, Fault> {
+    fn admit(&mut self, cell: &str, check: Check) -> Result<u32, Fault> {
         let label: String = cell.replace(NO_BREAK_SPACES, " ").nfc().collect();
         if let Some(&arrival) = self.arrivals.get(&label) {
             return Ok(arrival);
@@ -40,22 +56,29 @@ impl<'a> Labels<'a> {
         if label.len() > MAX_LABEL_BYTES {
             return Err(Fault::LabelTooLong);
         }
-        // Labels that lost different characters would merge.
-        if has_bad_byte(&label) {
-            return Err(Fault::Undecodable);
-        }
+        check(cell, self.options)?;
         if self.are_public && self.arrivals.len() == MAX_LABELS {
             return Err(Fault::TooManyLabels);
-        }
-        if missing::may_be_meant_by(cell) && !self.options.is_literal(cell) {
-            return Err(Fault::MayBeMissing);
-        }
-        if DITTO_MARKS.contains(&cell) && !self.options.is_literal(cell) {
-            return Err(Fault::MayBeDitto);
         }
         let arrival = u32::try_from(self.arrivals.len()).map_err(|_| Fault::TooManyLabels)?;
         self.arrivals.insert(label, arrival);
         Ok(arrival)
+    }
+}
+
+type Check = fn(&str, &Options) -> Result<(), Fault>;
+
+/// Stops at a cell that may not be the label that it spells.
+fn check_meaning(cell: &str, options: &Options) -> Result<(), Fault> {
+    // Labels that lost different characters would merge.
+    if has_bad_byte(cell) {
+        Err(Fault::Undecodable)
+    } else if missing::may_be_meant_by(cell) && !options.is_literal(cell) {
+        Err(Fault::MayBeMissing)
+    } else if DITTO_MARKS.contains(&cell) && !options.is_literal(cell) {
+        Err(Fault::MayBeDitto)
+    } else {
+        Ok(())
     }
 }
 
@@ -69,12 +92,7 @@ impl Cells for Labels<'_> {
     }
 
     fn push(&mut self, cell: &str, _: usize) -> Result<(), Fault> {
-        let arrival = match self.arrivals.get(cell) {
-            Some(&known) => known,
-            None => self.admit(cell)?,
-        };
-        self.rows.push(arrival);
-        Ok(())
+        self.push_checked(cell, check_meaning)
     }
 
     fn push_null(&mut self) {

@@ -1,8 +1,9 @@
 //! Gathering one column's cells, with a file for each type.
 
 mod booleans;
-mod dates;
-mod labels;
+pub mod dates;
+pub mod figures;
+pub mod labels;
 mod marks;
 mod nulls;
 mod numbers;
@@ -11,6 +12,7 @@ mod sentinel;
 pub use self::booleans::is_boolean;
 use crate::error::{Error, Fault};
 use crate::missing::Markers;
+use crate::number::Mark;
 use crate::options::Options;
 use crate::table::{Column, Table};
 
@@ -30,7 +32,7 @@ pub trait Cells {
 }
 
 /// What a column is read as.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {
     Numbers,
     HiddenLabels,
@@ -41,12 +43,22 @@ pub enum Type {
     Nulls,
 }
 
+/// How to read one column, if it holds numbers.
+#[derive(Clone, Copy)]
+pub struct Notation {
+    /// The decimal mark, if the cells need not show it.
+    pub mark: Option<Mark>,
+    /// Whether the rest of the table lets `1.234` pass for a fraction.
+    pub point_is_usual: bool,
+    /// The decimal places to round to.
+    pub round: Option<u32>,
+}
+
 impl Type {
-    /// An empty column of this type. `point_is_usual` says whether the rest of the table lets
-    /// `1.234` pass for a fraction.
-    pub fn cells(self, options: &Options, point_is_usual: bool) -> Box<dyn Cells + '_> {
+    /// An empty column of this type.
+    pub fn cells(self, options: &Options, notation: Notation) -> Box<dyn Cells + '_> {
         match self {
-            Type::Numbers => Box::new(numbers::Numbers::new(options, point_is_usual)),
+            Type::Numbers => Box::new(numbers::Numbers::new(options, notation)),
             Type::HiddenLabels => Box::new(labels::Labels::new(options, false)),
             Type::PublicLabels => Box::new(labels::Labels::new(options, true)),
             Type::Dates => Box::new(dates::Dates::new(&options.date_formats)),

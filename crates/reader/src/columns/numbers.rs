@@ -1,12 +1,12 @@
 //! A column's cells as integers with one decimal mark, one unit and one scale.
 
+use super::figures::Figures;
 use super::marks::Evidence;
-use super::{Cells, sentinel};
+use super::{Cells, Notation};
 use crate::amount::{Amount, is_amount};
 use crate::error::{Error, Fault, Looks};
-use crate::limits::MAX_SCALE;
 use crate::missing::Markers;
-use crate::number::{Decimal, Mark};
+use crate::number::Mark;
 use crate::options::{Options, Percent};
 use crate::table::{Column, Table};
 
@@ -15,7 +15,7 @@ const NOT_A_NUMBER: Fault = Fault::NotANumber { may_be_units: false, column: Loo
 /// The last cell may be the one that shows the mark, so the cells wait as text.
 pub struct Numbers<'a> {
     options: &'a Options,
-    point_is_usual: bool,
+    notation: Notation,
     /// Each cell and a [`SEPARATOR`]. NULL is `0`.
     texts: String,
     rows: usize,
@@ -28,10 +28,10 @@ pub struct Numbers<'a> {
 const SEPARATOR: char = ';';
 
 impl<'a> Numbers<'a> {
-    pub fn new(options: &'a Options, point_is_usual: bool) -> Numbers<'a> {
+    pub fn new(options: &'a Options, notation: Notation) -> Numbers<'a> {
         Numbers {
             options,
-            point_is_usual,
+            notation,
             texts: String::new(),
             rows: 0,
             evidence: Evidence::default(),
@@ -67,18 +67,10 @@ impl<'a> Numbers<'a> {
         self.texts.split_terminator(SEPARATOR)
     }
 
-    fn is_literal(&self, number: Decimal, mark: Mark) -> bool {
-        let is_it = |word: &String| {
-            [mark, Mark::Point]
-                .iter()
-                .any(|mark| Amount::of(word.trim()).value(*mark) == Some(number))
-        };
-        self.options.literals.iter().any(is_it)
-    }
-
     /// Fills in the column's unit, scale and values, or returns a row and its fault.
     fn settle(&self, column: &mut Column, table: &mut Table) -> Result<(), (usize, Fault)> {
-        let Options { decimal, percent, round, .. } = *self.options;
+        let (Notation { mark, point_is_usual, round }, percent) =
+            (self.notation, self.options.percent);
         column.unit = self.unit.clone().map(|(unit, _)| unit).filter(|unit| !unit.is_empty());
         let is_percent = column.unit.as_deref() == Some("%");
         if is_percent && percent.is_none() {
@@ -86,45 +78,22 @@ impl<'a> Numbers<'a> {
             return Err((row, Fault::Percentage));
         }
         // Money seldom has three places, so `1.234 €` is always in doubt.
-        let point_is_usual = self.point_is_usual && (column.unit.is_none() || is_percent);
-        let mark = decimal.map_or_else(|| self.evidence.mark(point_is_usual, &table.lines), Ok)?;
+        let point_is_usual = point_is_usual && (column.unit.is_none() || is_percent);
+        let mark = mark.map_or_else(|| self.evidence.mark(point_is_usual, &table.lines), Ok)?;
 
-        let written =
-            |row: usize, text| Amount::of(text).value(mark).ok_or((row, Fault::WrongMark { mark }));
         let is_fraction = is_percent && percent == Some(Percent::Fraction);
-        let worth = |number: Decimal| if is_fraction { number.percent() } else { number };
-        let kept = |number| round.map_or(worth(number), |places| worth(number).rounded(places));
-
-        // One pass finds the scale and the runs of nines, and another the values.
-        let (mut scale, mut finest, mut suspects) = (0, 0, Vec::new());
+        let mut figures = Figures::new(self.options, mark, round);
         for (row, text) in self.texts().enumerate() {
-            let written = written(row, text)?;
-            if written.nines() > 1 && !self.is_literal(written, mark) {
-                suspects.push((row, written.nines()));
-            }
-            let number = kept(written);
-            let shown = written_places(Amount::of(text).figure, mark) + 2 * u32::from(is_fraction);
-            column.written_places =
-                column.written_places.max(shown.min(round.unwrap_or(MAX_SCALE)));
-            if number.places() > scale {
-                (scale, finest) = (number.places(), row);
+            let amount = Amount::of(text);
+            let written = amount.value(mark).ok_or((row, Fault::WrongMark { mark }))?;
+            let places = written_places(amount.figure, mark);
+            if is_fraction {
+                figures.push_percentage(written, places);
+            } else {
+                figures.push(written, places);
             }
         }
-        if scale > MAX_SCALE {
-            return Err((finest, Fault::TooFine));
-        }
-        (column.scale, table.rounded) = (scale, round);
-        column.written_places = column.written_places.clamp(scale, MAX_SCALE);
-        column.values.reserve_exact(self.rows);
-        for (row, text) in self.texts().enumerate() {
-            let number = kept(written(row, text)?);
-            let why_not = || match number.rounded(0).scaled(0) {
-                None => (row, Fault::TooLarge),
-                Some(_) => (row, Fault::TooLargeAtScale { scale, other_line: table.lines[finest] }),
-            };
-            column.values.push(number.scaled(scale).ok_or_else(why_not)?);
-        }
-        sentinel::find(column, &suspects).map_or(Ok(()), |row| Err((row, Fault::MayBeMissing)))
+        figures.finish(column, table).map_err(|misfit| (misfit.row, misfit.fault))
     }
 }
 

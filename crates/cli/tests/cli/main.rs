@@ -9,6 +9,7 @@ mod examples;
 mod explain;
 mod faults;
 mod fixtures;
+mod formats;
 mod hiding;
 mod inferring;
 mod joins;

@@ -99,3 +99,16 @@ fn the_manuals_example_goes_as_it_says() {
     let table = read(&text, &format!("{flags} --skip-lines 8")).unwrap();
     assert_eq!((table.values(), table.skipped, table.left_out), (vec![12505, -451, 9800], 1, 1));
 }
+
+#[test]
+fn one_column_is_rounded_as_the_advice_says_and_the_others_are_not() {
+    let text = "net pay,a=b\n0.30000000000000004,0.125\n1234.5,2.5\n";
+    let both = "--column 1 --column 2";
+    let table = follow(text, both, "--round 'net pay=14'");
+    assert_eq!((table.values(), table.rounded), (vec![3, 12345, 125, 2500], Some(14)));
+    // A column's own places override the others', and the fewest are signed.
+    let table = read(text, &format!("{both} --round 0 --round a=b=2")).unwrap();
+    assert_eq!((table.values(), table.rounded), (vec![0, 1234, 12, 250], Some(0)));
+    stops(text, "--column 2 --round 1=2", &["--column='net pay'"]);
+    stops(text, "--column 2 --round 2=1 --round a=b=2", &["twice"]);
+}

@@ -10,13 +10,13 @@ need() {
     local package=$1
     [ "$1" != duckdb ] || package=duckdb-cli=1.5
     mkdir -p "$tools/bin"
-    if command -v micromamba > /dev/null &&
+    if [ "$1" != tpchgen-cli ] && command -v micromamba > /dev/null &&
         micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "$package"; then
         ln -sf "../$1/bin/$1" "$tools/bin"
-    elif [ "$1" = duckdb ]; then
+    elif [ "$1" = duckdb ] || [ "$1" = tpchgen-cli ]; then
         python3 -c 'import ensurepip' 2> /dev/null || install_packages python3-venv
         python3 -m venv --clear "$tools/$1"
-        "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "duckdb-cli==1.5.*"
+        "$tools/$1/bin/pip" install --quiet --disable-pip-version-check "${package/=1.5/==1.5.*}"
         ln -sf "../$1/bin/$1" "$tools/bin"
     elif [ "$1" = actionlint ]; then
         install_missing go:golang

@@ -32,6 +32,11 @@ fn advice(error: &Error) -> Option<String> {
         Error::Invalid(Invalid::Unexpected { .. }) => {
             "give --dataset for each table that your query reads".into()
         }
+        Error::Unconfirmed { .. } => {
+            "ask whoever should have signed that data for their key's fingerprint, and give it as \
+             --trust. Do not take it from this file or from its sender"
+                .into()
+        }
         Error::SameDataset([first, second]) if first == second => "give each dataset once".into(),
         Error::SameDataset(_) => "leave one out, or sign it under another name".into(),
         Error::FunctionOfSeveral => "give only that one, or ask with --query".into(),
@@ -42,7 +47,9 @@ fn advice(error: &Error) -> Option<String> {
                 .into()
         }
         Error::Record { .. } => "set HS_STATE to a folder that can be written, and keep it".into(),
-        Error::SameName(_) => "verify with --key, or rename one and sign under a new name".into(),
+        Error::SameName(_) => {
+            "verify a bare proof with --key, or rename one and sign under a new name".into()
+        }
         Error::AbsentScheme(absent) => how_to_get(absent),
         Error::WrongKind { found, expected: kind::VERIFYING_KEY }
             if found == kind::TABLE_PREPARED =>

@@ -93,9 +93,12 @@ impl Input {
     }
 
     pub fn open_kind(path: &Path, kind: &'static str) -> Result<Input> {
-        let input = Input::open(path)?;
-        let is_wrong = || format!("{} is the wrong kind of file", shown(path));
-        Ok(Input { source: input.source.expect(kind).with_context(is_wrong)?, ..input })
+        Input::open(path)?.expect(kind)
+    }
+
+    pub fn expect(self, kind: &'static str) -> Result<Input> {
+        let is_wrong = format!("{} is the wrong kind of file", self.name);
+        Ok(Input { source: self.source.expect(kind).context(is_wrong)?, ..self })
     }
 
     /// Decodes the file as it streams in.

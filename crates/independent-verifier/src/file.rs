@@ -89,8 +89,8 @@ impl<'a> Item<'a> {
 
     /// The name under which this manifest of version 2 was signed. `docs/cddl/cli.cddl` has both forms.
     pub fn signed_name(self) -> Checked<Vec<u8>> {
-        let [dataset, columns, rows, skipped, edits, schema, name_use] = self.tuple()?;
-        if name_use.unless_null().is_some() {
+        let [dataset, columns, rows, skipped, edits, schema, name_use, signed_at] = self.tuple()?;
+        if name_use.unless_null().or(signed_at.unless_null()).is_some() {
             require(name_use.text()? != "again", "name use")?;
             return Ok(self.after("hs 2 table"));
         }

@@ -2,6 +2,7 @@
 
 use hs_core::envelope::Header;
 
+use crate::bundle::Bundle;
 use crate::error::{Error, Result};
 use crate::kind;
 use crate::prepared::Prepared;
@@ -22,6 +23,7 @@ pub enum AnyFile {
     SignedTable(SignedTable),
     Proof(Proof),
     Prepared(Prepared),
+    Bundle(Bundle),
     /// A file that a program wrote through `hs-core` or `hs-query`. Only its checksum is checked.
     Other,
 }
@@ -37,6 +39,7 @@ impl TryFrom<Source<'_>> for AnyFile {
             kind::SIGNED_TABLE => AnyFile::SignedTable(source.try_into()?),
             kind::TABLE_PROOF => AnyFile::Proof(source.try_into()?),
             kind::TABLE_PREPARED => AnyFile::Prepared(source.try_into()?),
+            kind::BUNDLE => AnyFile::Bundle(source.try_into()?),
             _ => source.decode(|mut file| {
                 Header::read(&mut file)?.skip_body(file)?;
                 Ok(AnyFile::Other)

@@ -16,6 +16,20 @@ pub enum Error {
     #[error("the proof is not valid: {0}")]
     Invalid(Invalid),
 
+    /// No fingerprint was given for a bundle, so nothing has been checked.
+    #[error(
+        "the signer is not confirmed: the bundle says that {} was signed with the key {}, and \
+         anyone can make a key",
+        listed(datasets),
+        Vec::from_iter(keys.iter().map(ToString::to_string)).join(", ")
+    )]
+    Unconfirmed {
+        /// The fingerprints of the keys that it holds.
+        keys: Vec<Fingerprint>,
+        /// The datasets that it names.
+        datasets: Vec<String>,
+    },
+
     /// The scheme refused, or a file is damaged.
     #[error(transparent)]
     Scheme(#[from] hs_core::Error),
@@ -243,6 +257,13 @@ pub enum Invalid {
     /// It belongs to another key.
     #[error("{0}")]
     Key(Mismatch),
+
+    /// Its bundle has a key that the verifier does not trust.
+    #[error("it is under the key {found:.16}…, which is not that of a signer whom you named")]
+    Signer {
+        /// The fingerprint of the bundle's key.
+        found: Fingerprint,
+    },
 
     /// It is about a dataset of another name.
     #[error("it is about the dataset {}, not {}", quoted(found), quoted(expected))]

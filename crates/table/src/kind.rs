@@ -9,6 +9,8 @@ pub const SIGNED_TABLE: &str = "signed-table";
 pub const TABLE_PROOF: &str = "table-proof";
 /// A prepared verifier.
 pub const TABLE_PREPARED: &str = "table-prepared";
+/// A [`Bundle`](crate::Bundle).
+pub const BUNDLE: &str = "table-bundle";
 
 /// The kind in words: "a signing key".
 pub fn describe(kind: &str) -> String {
@@ -19,6 +21,7 @@ pub fn describe(kind: &str) -> String {
         SIGNED_TABLE => "a signed dataset".into(),
         TABLE_PROOF => "a proof".into(),
         TABLE_PREPARED => "a prepared verifier".into(),
+        BUNDLE => "a bundle".into(),
         other => format!("a library object of the kind {}", quoted(other)),
     }
 }

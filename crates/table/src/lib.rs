@@ -21,7 +21,7 @@
 //! ```
 //!
 //! A query may join several tables of one key: see [`EvaluationKey::eval_tables`] and
-//! [`Expected::and`].
+//! [`Expected::and`]. A [`Bundle`] is one file with a proof, its question and its key.
 //!
 //! # A verifier alone
 //!
@@ -31,6 +31,7 @@
 
 mod answer;
 mod backend;
+mod bundle;
 mod error;
 mod expected;
 mod function;
@@ -74,9 +75,11 @@ pub use hs_reader as reader;
 pub use hs_sql::Cell;
 #[cfg(feature = "full")]
 pub use hs_sumcheck::Cost;
+pub use jiff::Timestamp;
 pub use num_rational::BigRational;
 
 pub use self::answer::{Answer, Figure, Report, Rows, Section};
+pub use self::bundle::Bundle;
 pub use self::error::{Error, Invalid, Mismatch, Result};
 pub use self::expected::Expected;
 pub use self::function::{Call, Function, WeightsSummary};

@@ -5,10 +5,12 @@ use std::collections::HashMap;
 use hs_query::{Kind, Schema};
 use hs_text::names::folded;
 use hs_text::quoted;
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::list::AtMost;
+use crate::stored::malformed;
 use crate::{limits, v1};
 
 /// A signed column.
@@ -80,14 +82,19 @@ pub struct Manifest {
     pub schema: Option<Schema>,
     /// Absent from a table that was signed in format version 1.
     pub name_use: Option<NameUse>,
+    /// When it was signed, to the second, by the signer's own clock. Absent in format version 1.
+    pub signed_at: Option<Timestamp>,
 }
 
-type Stored = (String, Headings, usize, usize, Option<Edits>, Option<Schema>, Option<NameUse>);
+type Stored =
+    (String, Headings, usize, usize, Option<Edits>, Option<Schema>, Option<NameUse>, Option<i64>);
 
 impl From<Manifest> for Stored {
     fn from(manifest: Manifest) -> Stored {
-        let Manifest { dataset, columns, rows, skipped, edits, schema, name_use } = manifest;
-        (dataset, AtMost(columns), rows, skipped, edits, schema, name_use)
+        let Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at } =
+            manifest;
+        let seconds = signed_at.map(Timestamp::as_second);
+        (dataset, AtMost(columns), rows, skipped, edits, schema, name_use, seconds)
     }
 }
 
@@ -95,8 +102,10 @@ impl TryFrom<Stored> for Manifest {
     type Error = Error;
 
     fn try_from(stored: Stored) -> Result<Manifest> {
-        let (dataset, AtMost(columns), rows, skipped, edits, schema, name_use) = stored;
-        Manifest { dataset, columns, rows, skipped, edits, schema, name_use }.checked()
+        let (dataset, AtMost(columns), rows, skipped, edits, schema, name_use, seconds) = stored;
+        let signed_at = seconds.map(Timestamp::from_second).transpose();
+        let signed_at = signed_at.map_err(|_| malformed("its time of signing is no date"))?;
+        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at }.checked()
     }
 }
 
@@ -157,9 +166,11 @@ impl Manifest {
     /// keeps tables apart from anything else that the key signs.
     pub(crate) fn signed_name(&self) -> Vec<u8> {
         let mut name = Vec::new();
-        match self.name_use {
-            Some(_) => ciborium::into_writer(&("hs 2 table", self), &mut name),
-            None => ciborium::into_writer(&("hs table", v1::Described::of(self)), &mut name),
+        match (self.name_use, self.signed_at) {
+            (None, None) => {
+                ciborium::into_writer(&("hs table", v1::Described::of(self)), &mut name)
+            }
+            _ => ciborium::into_writer(&("hs 2 table", self), &mut name),
         }
         .expect("writing to memory cannot fail");
         name

@@ -102,11 +102,7 @@ impl VerifyingKey {
             }
             _ => {
                 let wording = Plan::new(question, slice::from_ref(like), &capacity)?.wording();
-                let weights = match question {
-                    Question::Function(call) => call.weights.clone(),
-                    Question::Query(_) => None,
-                };
-                Form::Key(wording, weights, Bytes(self.to_bytes()))
+                Form::Key(wording, question.weights().cloned(), Bytes(self.to_bytes()))
             }
         };
         let header = Header::new(self.scheme(), kind::TABLE_PREPARED, self.key_fingerprint());
@@ -134,10 +130,7 @@ impl Prepared {
                 (finish.wording(), Checker::Programs(finish.clone(), programs))
             }
             Form::Key(wording, weights, Bytes(key)) => {
-                let mut question = wording.question()?;
-                if let Question::Function(call) = &mut question {
-                    call.weights.clone_from(weights);
-                }
+                let question = wording.question_with(weights.clone())?;
                 let key = VerifyingKey(own(VerifyingKey::read(&key[..])?.0)?);
                 (wording.clone(), Checker::Key(question, key.into()))
             }

@@ -1,7 +1,7 @@
 //! What the server computes and the verifier asks for.
 
 use crate::error::Result;
-use crate::function::Call;
+use crate::function::{Call, Weights};
 
 /// A function of columns, or a query in SQL.
 #[derive(Clone, Debug)]
@@ -37,6 +37,10 @@ impl Question {
             Question::Function(call) => call.function().name(),
             Question::Query(sql) => sql,
         }
+    }
+
+    pub(crate) fn weights(&self) -> Option<&Weights> {
+        if let Question::Function(call) = self { call.weights.as_ref() } else { None }
     }
 
     /// "function" or "query".

@@ -38,6 +38,11 @@ impl EvaluationKey {
             && backend.verifying_key(&self.0)?.is_none())
     }
 
+    /// The verifying key that it holds, as a key that hides the data does.
+    pub fn verifying_key(&self) -> Result<Option<VerifyingKey>> {
+        Ok(backend::choose(self.scheme(), false)?.verifying_key(&self.0)?.map(VerifyingKey))
+    }
+
     /// This key with the verifying key that it [lacks](Self::lacks_verifying_key), and so with
     /// every check of a new one.
     pub fn with_verifying_key(&self, key: &VerifyingKey) -> Result<EvaluationKey> {

@@ -8,8 +8,9 @@ use hs_text::{quoted, quoted_list};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::function::{Call, Function};
+use crate::function::{Call, Function, Weights};
 use crate::question::Question;
+use crate::stored::malformed;
 
 /// A question as a file words it. In a proof **it is the server's word**: it explains why the
 /// proof fails, and which text it is bound to. The answer follows from the verifier's own question.
@@ -56,6 +57,17 @@ impl Wording {
         };
         let columns: Vec<_> = columns.iter().map(|name| format!("name:{name}")).collect();
         Ok(Call::new(function)?.on(columns.iter().map(String::as_str)).into())
+    }
+
+    /// The question itself, for a file that holds its `weights` beside it.
+    pub(crate) fn question_with(&self, weights: Option<Weights>) -> Result<Question> {
+        match (self.question()?, weights) {
+            (Question::Function(call), Some(Weights { scale, values })) => {
+                Ok(call.with_weights(scale, values).into())
+            }
+            (_, Some(_)) => Err(malformed("its query has weights").into()),
+            (question, None) => Ok(question),
+        }
     }
 
     /// How it differs from what was `asked`, if it does. A proof that `shows_sums` serves any

@@ -1,13 +1,14 @@
 //! The flags by which a verifier names and pins its datasets.
 
 use anyhow::{Result, bail, ensure};
-use hs_table::{Expected, Fingerprint};
+use hs_table::{Expected, Fingerprint, Proof};
 use hs_text::quoted;
 
 #[derive(clap::Args)]
 pub struct DatasetFlags {
-    /// The name under which the dataset was signed; repeat for each table of a query
-    #[arg(long = "dataset", value_name = "NAME", required = true)]
+    /// The name under which the dataset was signed; repeat for each table of a query. A bundle
+    /// needs none
+    #[arg(long = "dataset", value_name = "NAME")]
     names: Vec<String>,
     /// Accept only a table with this many rows. Among several datasets, write NAME=ROWS
     #[arg(long = "count", value_name = "[NAME=]ROWS", value_parser = parse_count)]
@@ -37,11 +38,21 @@ fn parse_count(text: &str) -> Result<Pin<usize>, &'static str> {
     parse_pin(text).ok_or("a count is a whole number of rows")
 }
 
+pub const NO_FINGERPRINT: &str = "a fingerprint is 64 hexadecimal digits";
+
 fn parse_fingerprint(text: &str) -> Result<Pin<Fingerprint>, &'static str> {
-    parse_pin(text).ok_or("a fingerprint is 64 hexadecimal digits")
+    parse_pin(text).ok_or(NO_FINGERPRINT)
 }
 
 impl DatasetFlags {
+    /// Takes the names in a bundle's `proof`, unless the verifier gave some.
+    pub fn default_to(&mut self, proof: &Proof) {
+        if self.names.is_empty() {
+            self.names = proof.manifests().iter().map(|table| table.dataset.clone()).collect();
+        }
+    }
+
+    /// There is one once [`expected`](Self::expected) has succeeded.
     pub fn first(&self) -> &str {
         &self.names[0]
     }
@@ -51,6 +62,7 @@ impl DatasetFlags {
     }
 
     pub fn expected(&self) -> Result<Expected> {
+        ensure!(!self.names.is_empty(), "give --dataset, the name under which the data was signed");
         let counts = self.for_each_name("--count", &self.counts)?;
         let fingerprints = self.for_each_name("--fingerprint", &self.fingerprints)?;
         let mut expected = Expected::dataset(self.first());

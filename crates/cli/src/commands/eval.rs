@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use hs_table::{Error, EvaluationKey, Question, kind};
+use hs_table::{Bundle, Error, EvaluationKey, Question, VerifyingKey, kind};
 
 use super::flags::QuestionFlags;
 use super::{answer, limits, show, signed};
@@ -21,7 +21,8 @@ Examples:
       --column weight --out product.proof
   hs eval pay.signed --key keys/evaluation.key --out teams.proof \\
       --query 'SELECT team, count(*), median(pay) FROM t GROUP BY team'
-  hs eval orders.signed lineitem.signed --key keys/evaluation.key --query-file q3.sql --out q3.proof";
+  hs eval orders.signed lineitem.signed --key keys/evaluation.key --query-file q3.sql --out q3.proof
+  hs eval pay.signed --key keys/evaluation.key --query-file pay.sql --bundle --out pay.hs";
 
 /// Compute a function or a query on signed datasets, with a proof
 #[derive(clap::Args)]
@@ -33,12 +34,16 @@ pub struct Eval {
     /// The evaluation key
     #[arg(long, value_name = "FILE")]
     key: PathBuf,
-    /// For a sumcheck key of format version 1, which holds none [default: the one beside --key]
+    /// For --bundle, or for a sumcheck key of format version 1, if --key does not hold it [default:
+    /// the one beside --key]
     #[arg(long, value_name = "FILE")]
     verifying_key: Option<PathBuf>,
     /// Where to write the proof, or - for standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// Write the question and the verifying key into the file too, so that it is all there is to send
+    #[arg(long)]
+    bundle: bool,
     /// Print one JSON object, as `hs verify --json` will but for its verdict
     #[arg(long)]
     json: bool,
@@ -67,7 +72,7 @@ impl Eval {
         let (tables, key): (_, EvaluationKey) = (signed::read(files)?, key.read()?);
         let tables: Vec<_> = tables.iter().collect();
         show::warn(key.scheme(), key.info());
-        let key = self.completed(key)?;
+        let (key, verifying) = self.completed(key)?;
         let (proof, answer) = key.eval_tables(&tables, &question).map_err(|error| match error {
             Error::WrongKey(_) => {
                 signed::blame(error, key.key_fingerprint(), &self.signed, &tables)
@@ -77,7 +82,10 @@ impl Eval {
             }),
         })?;
 
-        output.write(|to| Ok(proof.write(to)?))?;
+        output.write(|to| match verifying.filter(|_| self.bundle) {
+            Some(key) => Ok(Bundle::new(proof.clone(), question.clone(), key)?.write(to)?),
+            None => Ok(proof.write(to)?),
+        })?;
         // All that the verifier will learn.
         let mut fields = answer::caveats(&answer, proof.manifests().len());
         fields.extend(show::proof_fields(&proof));
@@ -93,26 +101,29 @@ impl Eval {
         signed::print_notes(&question, &tables)
     }
 
-    /// The key with its verifying key, against which it and the proof are checked.
-    fn completed(&self, key: EvaluationKey) -> Result<EvaluationKey> {
-        if !key.lacks_verifying_key()? {
+    /// The key with all its checks, and its verifying key if that is needed and at hand.
+    fn completed(&self, key: EvaluationKey) -> Result<(EvaluationKey, Option<VerifyingKey>)> {
+        let (held, is_lacking) = (key.verifying_key()?, key.lacks_verifying_key()?);
+        if held.is_some() || !(is_lacking || self.bundle) {
             ensure!(
                 self.verifying_key.is_none(),
                 "this key needs no other; leave out --verifying-key"
             );
-            return Ok(key);
+            return Ok((key, held));
         }
         let beside = Some(self.key.with_file_name(FILES[2])).filter(|path| {
             Input::open(path).is_ok_and(|file| file.source.header().key == key.key_fingerprint())
         });
         let Some(path) = self.verifying_key.clone().or(beside) else {
+            ensure!(!self.bundle, "a bundle holds the verifying key; give --verifying-key");
             message(
                 "warning: an evaluation key of format version 1 cannot be checked in full, and an \
                  altered one may not hide the data; give --verifying-key",
             );
-            return Ok(key);
+            return Ok((key, None));
         };
         let verifying = Input::open_kind(&path, kind::VERIFYING_KEY)?.read()?;
-        key.with_verifying_key(&verifying).context(path.display().to_string())
+        let key = key.with_verifying_key(&verifying).context(path.display().to_string())?;
+        Ok((key, Some(verifying)))
     }
 }

@@ -174,15 +174,21 @@ impl QuestionFlags {
     }
 
     pub fn read(&self) -> Result<Question> {
+        self.read_if_given()?.context("give --function or --query")
+    }
+
+    pub fn read_if_given(&self) -> Result<Option<Question>> {
         ensure!(
             self.weights.path().is_some() || self.reading == ReadFlags::default(),
             "flags such as --skip-lines and --round say how to read --weights, which is not given; \
              they cannot change a signed dataset"
         );
         let Some(function) = &self.function else {
-            return self.query.read()?.context("give --function or --query");
+            let is_bare = self.columns.is_empty() && self.weights.path().is_none();
+            ensure!(is_bare, "--column and --weights go with --function");
+            return self.query.read();
         };
         let call = Call::new(function)?.on(self.columns.clone());
-        Ok(call.weighted(self.weights.read(self.reading.options())?).into())
+        Ok(Some(call.weighted(self.weights.read(self.reading.options())?).into()))
     }
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use hs_table::{AnyFile, KeyInfo, Wording};
+use hs_table::{AnyFile, KeyInfo, Proof, Wording};
 use serde_json::{Value, json};
 
 use super::show;
 use crate::input::Input;
 use crate::terminal::{Fields, print_fields, print_json};
 
-/// Describe a key, a signed dataset or a proof. It shows no secret and verifies nothing
+/// Describe a key, a signed dataset, a proof or a bundle. It shows no secret and verifies nothing
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  hs inspect keys/verifying.key\n  hs inspect mean.proof --json"
@@ -45,11 +45,8 @@ impl Inspect {
                 about.fields.extend(show::dataset_fields(signed.manifest(), signed.fingerprint()));
                 about.json.push(show::dataset_json(signed.manifest(), signed.fingerprint()));
             }
-            AnyFile::Proof(proof) => {
-                about.fields.extend(show::proof_fields(proof));
-                about.json.push(show::proof_json(proof));
-                proof.wording().into_iter().for_each(|wording| about.question("claims", wording));
-            }
+            AnyFile::Proof(proof) => about.proof(proof),
+            AnyFile::Bundle(bundle) => about.proof(bundle.proof()),
             AnyFile::Prepared(prepared) => {
                 about.key(&scheme, prepared.info());
                 about.question("checks", prepared.question());
@@ -84,6 +81,12 @@ impl About {
         self.fields.push(("limits", show::limits(scheme, info.limits())));
         self.json.push(show::key_json(scheme, info));
         self.json.push(json!({ "limits": show::limits_json(info.limits()) }));
+    }
+
+    fn proof(&mut self, proof: &Proof) {
+        self.fields.extend(show::proof_fields(proof));
+        self.json.push(show::proof_json(proof));
+        proof.wording().into_iter().for_each(|wording| self.question("claims", wording));
     }
 
     fn question(&mut self, label: &'static str, wording: &Wording) {

@@ -101,6 +101,7 @@ pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
             fields.extend(places.map(|places| ("rounded", format!("to {places} in signing"))));
         }
     }
+    fields.extend(manifest.signed_at.map(|time| ("signed at", time.to_string())));
     if manifest.name_use == Some(NameUse::Again) {
         fields.push((
             "signed",
@@ -117,6 +118,7 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
         "skipped": manifest.skipped,
         "left_out": manifest.edits.map(|edits| edits.left_out),
         "rounded_to": manifest.edits.and_then(|edits| edits.rounded),
+        "signed_at": manifest.signed_at.map(|time| time.to_string()),
         "name_use": manifest.name_use,
         "fingerprint": signing.to_string(),
         "schema": manifest.schema.as_ref().map(schema_json),

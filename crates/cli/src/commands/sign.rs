@@ -75,7 +75,7 @@ impl Sign {
         for column in ranges.iter_mut().map(|range| &mut range.column).chain(&mut unique) {
             *column = self.table.name_of(column, &table);
         }
-        let options = SignOptions { ranges: &ranges, unique: &unique, naming };
+        let options = SignOptions { ranges: &ranges, unique: &unique, naming, signed_at: None };
         let signed =
             key.sign_with(&self.dataset, &table, options, &mut rng::system()).map_err(|error| {
                 let (values, bits) = (preset.values_in(&table), table.value_bits());

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use hs_table::{Answer, Error, Expected, KeyInfo, Prepared, Proof, VerifyingKey, kind};
+use anyhow::{Context, Result, ensure};
+use hs_table::{
+    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, VerifyingKey, kind,
+};
 use hs_text::quoted;
 use serde_json::json;
 
-use super::datasets::DatasetFlags;
+use super::datasets::{DatasetFlags, NO_FINGERPRINT};
 use super::flags::QuestionFlags;
 use super::{answer, show};
 use crate::input::Input;
@@ -20,18 +22,24 @@ Examples:
   hs verify mean.proof --prepared mean.prepared --dataset grades-2026
   hs verify teams.proof --key keys/verifying.key --dataset pay --query-file teams.sql --csv
   hs verify q3.proof --key keys/verifying.key --dataset orders --dataset lineitem --query-file q3.sql
+  hs verify pay.hs --trust FINGERPRINT
 
 Exit codes: 0 valid, 1 not valid, 2 anything else.";
 
-/// Check a proof, and print the result that it proves
+/// Check a proof or a bundle, and print the result that it proves
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_group("asked", |group| group.required(false)))]
 pub struct Verify {
     /// What `hs eval` wrote, or - for standard input
     proof: PathBuf,
     /// The verifying key
-    #[arg(long, value_name = "FILE", required_unless_present = "prepared")]
+    #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
+    /// For a bundle: the fingerprint of a signer's key, as the signer gave it to you; repeat for
+    /// several
+    #[arg(long, value_name = "FINGERPRINT", conflicts_with = "prepared")]
+    #[arg(value_parser = |text: &str| text.trim().parse::<Fingerprint>().or(Err(NO_FINGERPRINT)))]
+    trust: Vec<Fingerprint>,
     /// What `hs prepare` wrote, in place of the key and the question
     #[arg(long, value_name = "FILE", group = "asked")]
     #[arg(conflicts_with_all = ["key", "columns", "weights", "ReadFlags"])]
@@ -49,23 +57,54 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        let file = Input::open(&self.proof)?;
+        if file.source.header().kind != kind::BUNDLE {
+            return self.check_proof(&file.expect(kind::TABLE_PROOF)?.read()?);
+        }
+        let bundle: Bundle = file.read()?;
+        self.datasets.default_to(bundle.proof());
+        match self.prepared {
+            Some(_) => self.check_proof(bundle.proof()),
+            None => self.check_bundle(&bundle),
+        }
+    }
+
+    fn check_proof(&self, proof: &Proof) -> Result<()> {
+        ensure!(
+            self.trust.is_empty(),
+            "--trust is for a bundle, and this is a bare proof; give --key in its place, with \
+             --dataset and the question"
+        );
         let expected = self.datasets.expected()?;
-        let open_proof = || Input::open_kind(&self.proof, kind::TABLE_PROOF)?.read::<Proof>();
         if let Some(prepared) = &self.prepared {
             let prepared: Prepared = Input::open_kind(prepared, kind::TABLE_PREPARED)?.read()?;
-            let proof = open_proof()?;
             show::warn(prepared.scheme(), prepared.info());
-            let outcome = prepared.verify(&proof, &expected);
+            let outcome = prepared.verify(proof, &expected);
             let asked = (prepared.question().noun(), prepared.question().text());
-            return self.report(outcome, asked, &expected, &proof, prepared.info());
+            return self.report(outcome, asked, &expected, proof, prepared.info());
         }
         let question = self.question.read()?;
-        let key = Input::open_kind(self.key.as_ref().context("give --key")?, kind::VERIFYING_KEY)?;
-        let (proof, key) = (open_proof()?, key.read::<VerifyingKey>()?);
+        let key = self.key()?.context("give --key, or --prepared")?;
         show::warn(key.scheme(), key.info());
-        let outcome = key.verify(&proof, &expected, &question);
-        self.report(outcome, (question.noun(), question.text()), &expected, &proof, key.info())
+        let outcome = key.verify(proof, &expected, &question);
+        self.report(outcome, (question.noun(), question.text()), &expected, proof, key.info())
+    }
+
+    fn check_bundle(&self, bundle: &Bundle) -> Result<()> {
+        let (expected, asked) = (self.datasets.expected()?, self.question.read_if_given()?);
+        let question = asked.as_ref().unwrap_or(bundle.question());
+        let mut trusted = self.trust.clone();
+        trusted.extend(self.key()?.map(|key| key.key_fingerprint()));
+        let (outcome, key) = (bundle.verify(&trusted, &expected, question), &bundle.keys()[0]);
+        show::warn(key.scheme(), key.info());
+        let asked = (question.noun(), question.text());
+        self.report(outcome, asked, &expected, bundle.proof(), key.info())
+    }
+
+    fn key(&self) -> Result<Option<VerifyingKey>> {
+        let read = |path: &PathBuf| Input::open_kind(path, kind::VERIFYING_KEY)?.read();
+        self.key.as_ref().map(read).transpose()
     }
 
     fn report(

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod advice;
+mod bundles;
 mod commands;
 mod cpu;
 mod everyday;

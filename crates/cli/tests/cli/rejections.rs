@@ -37,7 +37,7 @@ fn every_part_of_a_proof_is_authenticated() {
     fn heading(body: &mut [Cbor]) -> &mut Vec<Cbor> {
         items(&mut items(&mut manifest(body)[1])[0])
     }
-    let forgeries: [fn(&mut Vec<Cbor>); 10] = [
+    let forgeries: [fn(&mut Vec<Cbor>); 12] = [
         |body| heading(body)[0] = "yield".into(),
         |body| heading(body)[1] = 0.into(),
         |body| manifest(body)[2] = 3.into(),
@@ -47,6 +47,8 @@ fn every_part_of_a_proof_is_authenticated() {
         |body| outcome(body).clear(),
         |body| manifest(body)[6] = "unrecorded".into(),
         |body| manifest(body)[6] = Cbor::Null,
+        |body| manifest(body)[7] = 0.into(),
+        |body| manifest(body)[7] = Cbor::Null,
         |body| items(&mut body[3]).extend_from_within(..),
     ];
     for scheme in ["power-sums", "cft22", "gvw15"] {

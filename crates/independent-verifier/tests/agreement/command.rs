@@ -104,7 +104,7 @@ fn one_about_two_tables_binds_each_manifest_to_its_certificate() {
     let column = Column::new("x", Kind::Number(0), 0..=9);
     let table = Table::new(vec![(column, vec![1, 2].into())]).unwrap();
     let (schema, names) = (table.schema(), ["a", "b"]);
-    let manifests = names.map(|name| (name, [("x", 0)], 2, 0, (), schema, "first"));
+    let manifests = names.map(|name| (name, [("x", 0)], 2, 0, (), schema, "first", 0));
     let [a, b] = manifests.each_ref().map(|manifest| {
         let mut name = Vec::new();
         ciborium::into_writer(&("hs 2 table", manifest), &mut name).unwrap();

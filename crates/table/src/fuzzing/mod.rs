@@ -11,8 +11,8 @@ use hs_reader::{Column, Kind, Table};
 
 pub use self::answers::Answers;
 use crate::{
-    Answer, AnyFile, Call, Error, Expected, Keys, Preset, Proof, Question, Result, SignOptions,
-    SignedTable, Source,
+    Answer, AnyFile, Bundle, Call, Error, Expected, Keys, Preset, Proof, Question, Result,
+    SignOptions, SignedTable, Source,
 };
 
 fn small_table(columns: usize) -> Table {
@@ -21,6 +21,10 @@ fn small_table(columns: usize) -> Table {
     };
     let values = [[3, -1, 2], [1, 0, -3], [2, 2, 1]];
     Table::new(values.iter().take(columns).enumerate().map(column).collect())
+}
+
+fn at_one_time() -> SignOptions<'static> {
+    SignOptions { signed_at: Some(jiff::Timestamp::UNIX_EPOCH), ..SignOptions::default() }
 }
 
 /// Parses a function, then answers it on tables of one to three columns.
@@ -93,7 +97,7 @@ impl Decoders {
         let (question, rng) = (question?, &mut rng::seeded(table.columns.len() as u64));
         let limits = preset.limits_for("fuzz", &table, &question, -3..=3)?;
         let keys = Keys::generate_with(preset, &limits.allow_insecure(), rng)?;
-        let signed = keys.signing.sign_with("fuzz", &table, SignOptions::default(), rng)?;
+        let signed = keys.signing.sign_with("fuzz", &table, at_one_time(), rng)?;
         let (proof, answer) = keys.evaluation.eval_with(&signed, &question, rng)?;
         self.files.extend([
             keys.signing.to_bytes(),
@@ -102,6 +106,7 @@ impl Decoders {
             signed.to_bytes(),
             proof.to_bytes(),
             keys.verifying.prepare(signed.manifest(), &question)?.to_bytes(),
+            Bundle::new(proof.clone(), question.clone(), keys.verifying.clone())?.to_bytes(),
         ]);
         let honest = Honest { keys, table, signed, question, proof, answer };
         self.runs.insert(honest.proof.key_fingerprint(), honest);
@@ -132,7 +137,7 @@ impl Honest {
         let mut verifying = keys.verifying.clone();
         let given = match source.try_into()? {
             AnyFile::SigningKey(key) => {
-                let signed = key.sign_with("fuzz", table, SignOptions::default(), rng)?;
+                let signed = key.sign_with("fuzz", table, at_one_time(), rng)?;
                 keys.evaluation.eval_with(&signed, question, rng)?.0
             }
             AnyFile::EvaluationKey(key) => key.eval_with(signed, question, rng)?.0,
@@ -144,6 +149,12 @@ impl Honest {
             AnyFile::Proof(proof) => proof,
             // It is trusted as a key is, so an altered one may accept anything.
             AnyFile::Prepared(prepared) => return prepared.verify(proof, &expected).map(drop),
+            AnyFile::Bundle(bundle) => {
+                let trusted = [verifying.key_fingerprint()];
+                // Its own question may have other names for the outputs.
+                bundle.verify(&trusted, &bundle.datasets(), bundle.question())?;
+                bundle.proof().clone()
+            }
             AnyFile::Other => return Err(Error::Undefined("it proves nothing".into())),
         };
         let accepted = verifying.verify(&given, &expected, question)?;

@@ -42,6 +42,7 @@ pub(super) fn describe_with(
         edits: Some(Edits { left_out: table.left_out, rounded: table.rounded }),
         schema: typed.then(|| cells.schema().clone()),
         name_use: Some(NameUse::Unrecorded),
+        signed_at: None,
     };
     Ok((manifest.checked()?, cells))
 }

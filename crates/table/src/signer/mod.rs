@@ -8,6 +8,7 @@ use hs_core::envelope::Header;
 use hs_core::rng::{self, CryptoRng};
 use hs_core::{Fingerprint, KeyInfo, Limit, Limits};
 use hs_reader::{Kind, Table};
+use jiff::Timestamp;
 
 pub use self::convert::describe;
 use self::convert::describe_with;
@@ -65,6 +66,8 @@ pub struct SignOptions<'a> {
     pub unique: &'a [String],
     /// What the signing says of its name.
     pub naming: Naming<'a>,
+    /// The time of signing that it states, in place of the clock's.
+    pub signed_at: Option<Timestamp>,
 }
 
 /// How the signer keeps a name from standing for two tables.
@@ -117,7 +120,7 @@ impl SigningKey {
         &self,
         dataset: &str,
         table: &Table,
-        SignOptions { ranges, unique, naming }: SignOptions,
+        SignOptions { ranges, unique, naming, signed_at }: SignOptions,
         rng: &mut dyn CryptoRng,
     ) -> Result<SignedTable> {
         let preset = Preset::of_scheme(self.scheme())?;
@@ -133,6 +136,8 @@ impl SigningKey {
             }
         };
         manifest.name_use = Some(name_use);
+        let now = signed_at.unwrap_or_else(Timestamp::now);
+        manifest.signed_at = Timestamp::from_second(now.as_second()).ok();
         let signed = preset.backend().sign(&self.0, manifest, &cells, rng)?;
         // A failure so far leaves the name free, and no signing leaves here before it is recorded.
         entry.map(|entry| entry.keep()).transpose()?;

@@ -56,7 +56,8 @@ impl Described {
     fn manifest(self) -> Result<Manifest> {
         let Described(dataset, AtMost(columns), rows, skipped, edits, schema) = self;
         let edits = edits.map(|(left_out, rounded)| Edits { left_out, rounded });
-        Manifest { dataset, columns, rows, skipped, edits, schema, name_use: None }.checked()
+        let (name_use, signed_at) = (None, None);
+        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at }.checked()
     }
 }
 

@@ -43,7 +43,7 @@ sign() {
         "${flags[@]}" --out "$out/$table.signed"
 }
 
-tpchgen-cli csv --scale-factor "$scale" --output-dir "$out"
+tpchgen-cli csv --scale-factor "$scale" --output-dir "$out" --overwrite
 timed keygen keygen --out "$out/keys" --force
 orders=$(keys 6000000) parts=$(keys 200000) customers=$(keys 150000) suppliers=$(keys 10000)
 sign region r_regionkey=0..4 r_name

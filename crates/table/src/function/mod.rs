@@ -24,6 +24,4 @@ pub use self::finish::{Fraction, StoredWeights};
 #[cfg(feature = "full")]
 pub use self::fraction::unit;
 pub use self::parse::Function;
-#[cfg(feature = "full")]
-pub use self::weights::Weights;
-pub use self::weights::WeightsSummary;
+pub use self::weights::{Weights, WeightsSummary};

@@ -38,7 +38,7 @@ fn the_student_and_the_analyst() {
 
 #[test]
 fn the_command() {
-    assert_eq!(run_page("docs/cli.md"), 5);
+    assert_eq!(run_page("docs/cli.md"), 6);
 }
 
 #[test]

@@ -108,11 +108,12 @@ fn read_rows(
 ) -> Result<Table, Error> {
     let markers = Markers::new(&request.options)?;
     let layout = Layout::detect(sample, request, &markers)?;
+    let rounding = Rounding::new(&request.options, &layout.names())?;
     let mut body = Body::new(Context {
         layout: &layout,
         request,
         markers: &markers,
-        rounding: &Rounding::new(&request.options, &layout.names())?,
+        rounding: &rounding,
         point_is_usual: delimiter::point_is_usual(sample, Some(dialect.delimiter)),
         sure_points: &[],
     })?;

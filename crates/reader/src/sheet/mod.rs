@@ -54,13 +54,15 @@ pub fn read(mut workbook: impl Workbook, request: &Request) -> Result<Table, Err
     }
     let markers = Markers::new(&request.options)?;
     let layout = Layout::detect(&sample, request, &markers)?;
+    let rounding = Rounding::new(&request.options, &layout.names())?;
+    let sure_points = grid.sure_points();
     let mut body = Body::new(Context {
         layout: &layout,
         request,
         markers: &markers,
-        rounding: &Rounding::new(&request.options, &layout.names())?,
+        rounding: &rounding,
         point_is_usual: point_is_usual(&sample, None),
-        sure_points: &grid.sure_points(),
+        sure_points: &sure_points,
     })?;
     let mut rows = grid.rows();
     while let Some(row) = rows.next() {

@@ -114,8 +114,7 @@ fn stored_and_new_proofs_verify_with_the_key_and_with_the_stored_verifier() {
 
 #[test]
 fn stored_bundles_verify_and_so_does_a_new_one_about_an_old_table() {
-    let has_bundle =
-        |it: &Fixture| ["v2/sumcheck-hidden", "v2/power-sums-weights"].contains(&it.0);
+    let has_bundle = |it: &Fixture| ["v2/sumcheck-hidden", "v2/power-sums-weights"].contains(&it.0);
     for fixture in whole() {
         let folder = fixture.copy();
         if !has_bundle(&fixture) {

@@ -16,7 +16,8 @@ pub fn column(name: &str, array: impl Array + 'static) -> (&str, ArrayRef) {
 }
 
 pub fn batch<'a>(columns: impl IntoIterator<Item = (&'a str, ArrayRef)>) -> RecordBatch {
-    RecordBatch::try_from_iter(columns).unwrap()
+    let nullable = columns.into_iter().map(|(name, array)| (name, array, true));
+    RecordBatch::try_from_iter_with_nullable(nullable).unwrap()
 }
 
 /// A Parquet file with the one column `v`.

@@ -1,6 +1,6 @@
 //! Cells that are more than a plain number.
 
-use super::{gives, read, stops};
+use super::{follow, gives, read, stops};
 
 #[test]
 fn one_currency_needs_no_flag_and_two_stop() {

@@ -23,8 +23,8 @@ fn one_table_in_every_format_gives_the_same_columns_and_answers() {
                FROM t GROUP BY team ORDER BY 3";
     let rows = json!([
         [null, null, "29", "2025-12-31", null, "1"],
-        ["red", "8.25", "41", "2024-01-31", "2024-03-01 08:15:30", "2"],
-        ["blé", "1200", "57", null, "1999-12-31 23:59:59", "0"],
+        ["red", "8.25", "41", "2024-01-31", "2024-03-01T08:15:30", "2"],
+        ["blé", "1200", "57", null, "1999-12-31T23:59:59", "0"],
     ]);
     try_sign(&parties, "staff.csv", "--all").succeeds();
     let expected = schema(&parties);
@@ -82,7 +82,8 @@ fn other_commands_read_these_files_too() {
     parties.server.write("signed", parties.signer.read("signed"));
     let weights = format!("--weights '{TABLES}/staff-pandas.ods' --weights-column age");
     let proved = parties.proved(&format!("weighted-sum {weights}"));
-    assert_eq!(proved["value"], (30 * 30 + 41 * 41 + 57 * 57 + 29 * 29).to_string());
+    // The squares of 30, 41, 57 and 29.
+    assert_eq!(proved["value"], "6671.0000000000000000");
 }
 
 #[test]

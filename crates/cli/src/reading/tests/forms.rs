@@ -57,7 +57,7 @@ fn encodings_keep_accented_names() {
     }
     gives(b"\x95\x5c\n5\n", "--column 表 --encoding shift_jis", 0, &[5]);
     gives("\u{feff}вес\n5\n", "--column вес --encoding windows-1251", 0, &[5]);
-    stops(b"PK\x03\x04\x14\0", "", &["workbook"]);
+    stops(b"\x7fELF\x02\0", "", &["binary file"]);
 }
 
 #[test]

@@ -50,3 +50,15 @@ pub fn each_contained<T, E: Display>(
 ) -> impl Iterator<Item = Result<T, Error>> {
     iter::from_fn(move || contained(format, || items.next().transpose()).transpose())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_in_a_library_is_an_error_and_later_ones_are_heard() {
+        let outcome = contained::<(), &str>("Parquet", || panic!("index out of bounds"));
+        assert!(matches!(outcome, Err(Error::Damaged { format: "Parquet", .. })));
+        assert!(!IS_CONTAINED.get());
+    }
+}

@@ -27,7 +27,7 @@ pub struct Types<'a> {
 }
 
 enum Gathered<'a> {
-    Numbers(Figures),
+    Numbers(Box<Figures>),
     Labels(Box<Labels<'a>>),
     Booleans(Vec<i64>),
     /// In microseconds.
@@ -65,7 +65,7 @@ impl<'a> Gatherer<'a> {
             }
             (Type::Numbers, Type::Numbers) => {
                 let mark = options.decimal.unwrap_or(Mark::Point);
-                Gathered::Numbers(Figures::new(options, mark, round))
+                Gathered::Numbers(Box::new(Figures::new(options, mark, round)))
             }
             (Type::Booleans, Type::Booleans) => Gathered::Booleans(Vec::new()),
             (Type::Dates, Type::Dates) => Gathered::Moments {

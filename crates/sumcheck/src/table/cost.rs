@@ -12,10 +12,10 @@ use crate::{
 };
 
 /// In one pairing's time: products of a sum-check, numbers of advice committed, and points read by a
-/// verifier. They are fitted to the benchmark's queries of TPC-H, on one thread under `avx2`.
-const PRODUCTS_PER_PAIRING: u64 = 40_000;
-const ADVICE_PER_PAIRING: u64 = 2_000;
-const POINTS_PER_PAIRING: u64 = 10;
+/// verifier. They give the TPC-H workloads to within a factor of 2, on one thread under `avx2`.
+const PRODUCTS_PER_PAIRING: u64 = 120_000;
+const ADVICE_PER_PAIRING: u64 = 1_300;
+const POINTS_PER_PAIRING: u64 = 12;
 
 /// The size of a proof, and a rough guess of its times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

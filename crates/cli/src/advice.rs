@@ -1,8 +1,8 @@
 //! The flags that would have avoided an error.
 
-use hs_core::{Error as SchemeError, Limit};
+use hs_core::Error as SchemeError;
 use hs_schemes::{Absent, FOR_TABLES};
-use hs_table::{Error, Invalid, kind};
+use hs_table::{Error, Invalid, KeySize, kind};
 
 /// The error with its causes, and what to do about it.
 pub fn explain(error: &anyhow::Error) -> String {
@@ -77,7 +77,7 @@ fn advice(error: &Error) -> Option<String> {
 fn scheme_advice(error: &SchemeError) -> Option<String> {
     Some(match error {
         SchemeError::Unattainable { limit, .. } | SchemeError::KeyTooLarge { limit, .. } => {
-            format!("see {}", flag(*limit)?)
+            format!("see {}", flag(KeySize::name_of(*limit)?))
         }
         SchemeError::Insecure(_) => "give --insecure to use them all the same".into(),
         SchemeError::Unsupported { .. } => "`hs schemes` says what each can do".into(),
@@ -85,15 +85,7 @@ fn scheme_advice(error: &SchemeError) -> Option<String> {
     })
 }
 
-fn flag(limit: Limit) -> Option<&'static str> {
-    Some(match limit {
-        Limit::Values => "--max-values",
-        Limit::Range => "--value-bits",
-        Limit::Degree => "--degree",
-        Limit::Width => "--width",
-        Limit::Outputs => "--outputs",
-        Limit::Coefficient => "--max-coefficient",
-        Limit::Noise => "--noise-bits",
-        _ => return None,
-    })
+/// The flag for a field of [`KeySize`].
+pub fn flag(field: &str) -> String {
+    format!("--{}", field.replace('_', "-"))
 }

@@ -15,7 +15,7 @@
 mod advice;
 mod commands;
 mod input;
-mod key_folder;
+mod launcher;
 mod output;
 mod progress;
 mod reading;
@@ -26,6 +26,8 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
+
+pub use self::launcher::started_by;
 
 /// Runs the command with these arguments, of which the first is the program's name.
 ///

@@ -50,10 +50,14 @@ mod wording;
 #[cfg(feature = "full")]
 mod any_file;
 #[cfg(feature = "full")]
+pub mod disk;
+#[cfg(feature = "full")]
 mod explain;
 #[cfg(any(all(test, feature = "full"), feature = "fuzzing"))]
 #[doc(hidden)]
 pub mod fuzzing;
+#[cfg(feature = "full")]
+mod key_size;
 #[cfg(feature = "full")]
 mod notes;
 #[cfg(feature = "full")]
@@ -90,6 +94,7 @@ pub use self::wording::Wording;
 pub use self::{
     any_file::AnyFile,
     explain::Explanation,
+    key_size::{KeySize, Remedy},
     prepared::Prepared,
     preset::{Preset, range_of_bits},
     server::EvaluationKey,

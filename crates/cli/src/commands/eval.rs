@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use hs_table::disk::KEY_FILES;
 use hs_table::{Error, EvaluationKey, Question, kind};
 
 use super::flags::QuestionFlags;
 use super::{answer, limits, show, signed};
 use crate::input::Input;
-use crate::key_folder::FILES;
 use crate::output::Output;
 use crate::terminal::{message, print_fields, print_fields_aside, print_json};
 
@@ -102,7 +102,7 @@ impl Eval {
             );
             return Ok(key);
         }
-        let beside = Some(self.key.with_file_name(FILES[2])).filter(|path| {
+        let beside = Some(self.key.with_file_name(KEY_FILES[2])).filter(|path| {
             Input::open(path).is_ok_and(|file| file.source.header().key == key.key_fingerprint())
         });
         let Some(path) = self.verifying_key.clone().or(beside) else {

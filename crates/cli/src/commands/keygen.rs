@@ -1,16 +1,18 @@
 //! `hs keygen`
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use hs_core::{Error as SchemeError, Limits};
+use hs_table::disk::{KEY_FILES, KeyFolder};
 use hs_table::{Call, Error, Keys, Preset, Question, range_of_bits};
 use hs_text::{counted, units};
 
 use super::flags::{QueryFlags, TableFlags, WeightFlags, dataset_of};
 use super::limits::{LimitFlags, no_key};
 use super::show;
-use crate::key_folder::{FILES, KeyFolder};
+use crate::progress::write_metered;
 use crate::terminal::print_fields;
 
 const EXAMPLES: &str = "\
@@ -72,30 +74,32 @@ impl Keygen {
         );
         let query = self.query.read()?;
         ensure!(self.like.is_some() || query.is_none(), "a query needs --like FILE");
-        for path in FILES.map(|name| self.out.join(name)) {
-            ensure!(!path.is_dir(), "{} is a folder", path.display());
-            ensure!(
-                self.force || path.symlink_metadata().is_err(),
-                "{} exists; give --force to replace the keys, after which nothing signed with \
-                 them can be proved with the new ones",
-                path.display()
-            );
-        }
+        KeyFolder::check(&self.out, self.force).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => anyhow!(
+                "{error}; give --force to replace the keys, after which nothing signed with them \
+                 can be proved with the new ones"
+            ),
+            _ => error.into(),
+        })?;
         let preset: Preset = self.scheme.parse()?;
         let limits = match &self.like {
             Some(table) => self.limits_like(table, &preset, query)?,
-            None => self.limits.limits(&preset),
+            None => self.limits.size().limits(&preset),
         };
         let limits = if self.insecure { limits.allow_insecure() } else { limits };
         let cannot_write = || format!("cannot write keys to {}", self.out.display());
         let folder = KeyFolder::open(&self.out).with_context(cannot_write)?;
         let keys = Keys::generate(&preset, &limits)?;
-        let sizes = folder.install(&keys, self.force).with_context(cannot_write)?;
+        let sizes = folder
+            .install(&keys, self.force, |file, contents| {
+                write_metered(file, |to| Ok(contents(to)?))
+            })
+            .with_context(cannot_write)?;
 
         let info = keys.verifying.info();
         show::warn(preset.scheme(), info);
         let file = |index: usize, holder| {
-            let path = self.out.join(FILES[index]);
+            let path = self.out.join(KEY_FILES[index]);
             format!("{} ({}), {holder}", path.display(), units::bytes(sizes[index]))
         };
         print_fields(vec![
@@ -120,7 +124,7 @@ impl Keygen {
             None => preset.check_table(&table).map(|()| Limits::new(values, range)),
         };
         let from_table = fitted.as_ref().ok().cloned();
-        let limits = fitted.map(|fitted| self.limits.over(fitted));
+        let limits = fitted.map(|fitted| self.limits.size().over(fitted));
         let is_overridden = limits.as_ref().ok() != from_table.as_ref();
         match limits.and_then(|it| preset.check_limits(&it.clone().allow_insecure()).map(|()| it)) {
             // The scheme would have a limit lowered, but the table needs it as it is.

@@ -1,13 +1,12 @@
-//! The flags for a key's limits: their defaults, and the ones to advise when a key is too small.
-
-use std::fmt;
+//! The flags for a key's limits, and the ones to advise when a key is too small.
 
 use anyhow::anyhow;
 use clap::value_parser;
-use hs_core::{Error as SchemeError, Limit, Limits};
-use hs_table::{Error, KeyInfo, Preset, range_of_bits};
+use hs_table::{Error, KeyInfo, KeySize, Limits, Preset, Remedy};
 
-#[derive(Default, clap::Args)]
+use crate::advice::flag;
+
+#[derive(clap::Args)]
 pub struct LimitFlags {
     /// The most values in a dataset: rows times columns, or rows alone where a key serves queries
     #[arg(long, value_name = "N")]
@@ -33,61 +32,17 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    /// `limits`, but for those that a flag other than `--value-bits` gives.
-    pub fn over(&self, mut limits: Limits) -> Limits {
-        limits = self.max_values.into_iter().fold(limits, Limits::with_max_values);
-        limits = self.degree.into_iter().fold(limits, Limits::with_degree);
-        limits = self.width.into_iter().fold(limits, Limits::with_width);
-        limits = self.outputs.into_iter().fold(limits, Limits::with_outputs);
-        limits = self.max_coefficient.into_iter().fold(limits, Limits::with_max_coefficient);
-        self.noise_bits.into_iter().fold(limits, Limits::with_noise_bits)
-    }
-
-    /// These flags over the preset's defaults, which give way to a high degree.
-    pub fn limits(&self, preset: &Preset) -> Limits {
-        let (values, bits) = hs_schemes::default_size(preset.scheme(), self.degree.unwrap_or(2));
-        let readable = preset.reading_limits();
-        let values =
-            values.unwrap_or(if preset.is_typed() { readable.rows } else { readable.values });
-        let with_bits = |bits| self.over(Limits::new(values, range_of_bits(bits)));
-        let check = |limits: &Limits| preset.check_limits(&limits.clone().allow_insecure());
-        let usual = with_bits(self.value_bits.unwrap_or(bits));
-        match check(&usual) {
-            Err(Error::Scheme(SchemeError::Unattainable { limit: Limit::Degree, .. }))
-                if self.value_bits.is_none() =>
-            {
-                (1..bits).rev().map(with_bits).find(|it| check(it).is_ok()).unwrap_or(usual)
-            }
-            _ => usual,
-        }
-    }
-
-    /// The flags that give `limits`, leaving out those that say what the defaults do.
-    fn of(limits: &Limits) -> LimitFlags {
-        LimitFlags {
-            max_values: Some(limits.max_values()),
-            value_bits: Some(limits.magnitude().ilog2() + 1),
-            degree: Some(limits.degree()),
-            width: Some(limits.width()).filter(|width| *width > limits.outputs()),
-            outputs: Some(limits.outputs()).filter(|outputs| *outputs != 2),
-            max_coefficient: limits.max_coefficient(),
-            noise_bits: limits.noise_bits(),
-        }
-    }
-}
-
-impl fmt::Display for LimitFlags {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let flags = [
-            self.degree.map(|degree| format!("--degree {degree}")),
-            self.max_values.map(|values| format!("--max-values {values}")),
-            self.value_bits.map(|bits| format!("--value-bits {bits}")),
-            self.width.map(|width| format!("--width {width}")),
-            self.outputs.map(|outputs| format!("--outputs {outputs}")),
-            self.max_coefficient.map(|most| format!("--max-coefficient {most}")),
-            self.noise_bits.map(|bits| format!("--noise-bits {bits}")),
-        ];
-        f.write_str(&flags.into_iter().flatten().collect::<Vec<_>>().join(" "))
+    pub fn size(&self) -> KeySize {
+        let LimitFlags {
+            max_values,
+            value_bits,
+            degree,
+            width,
+            outputs,
+            max_coefficient,
+            noise_bits,
+        } = *self;
+        KeySize { max_values, value_bits, degree, width, outputs, max_coefficient, noise_bits }
     }
 }
 
@@ -99,35 +54,17 @@ pub fn advise(
     key: &KeyInfo,
     fit: impl FnOnce(&Preset) -> Result<Limits, Error>,
 ) -> anyhow::Error {
-    let limit = match error {
-        Error::Scheme(SchemeError::OverLimit { limit, .. }) => limit,
-        Error::Scheme(SchemeError::ResultTooWide { .. }) | Error::OutOfRange { .. } => Limit::Range,
-        _ => return error.into(),
-    };
-    let Ok(preset) = format!("{scheme}/{}", key.preset()).parse() else { return error.into() };
-    let flags = fit(&preset).ok().map(|limits| {
-        let mut flags = LimitFlags::of(&limits);
-        // A bound that the key is not short of would only narrow the new one.
-        if matches!(limit, Limit::Degree | Limit::Width) && key.limits().max_coefficient().is_none()
-        {
-            flags.max_coefficient = None;
+    match Remedy::of(&error, scheme, key, fit) {
+        Some(Remedy::LargerKey(size)) => {
+            let flags = size.given().map(|(name, value)| format!("{} {value}", flag(name)));
+            anyhow!("{error}; generate keys with {}", flags.collect::<Vec<_>>().join(" "))
         }
-        flags
-    });
-    match flags.filter(|flags| preset.check_limits(&flags.limits(&preset).allow_insecure()).is_ok())
-    {
-        Some(flags) => anyhow!("{error}; generate keys with {flags}"),
-        None => anyhow!("{error}; {}", no_key(&preset)),
+        Some(Remedy::OtherScheme(preset)) => anyhow!("{error}; {}", no_key(&preset)),
+        None => error.into(),
     }
 }
 
 /// For a table or a function that is beyond a preset.
 pub fn no_key(preset: &Preset) -> String {
     format!("no key of {preset} serves this, so choose another --scheme from `hs schemes`")
-}
-
-/// The limits of `key`, widened to a table of this size.
-pub fn widened(key: &Limits, values: usize, bits: u32) -> Limits {
-    let flags = LimitFlags { max_values: None, ..LimitFlags::of(key) };
-    flags.over(Limits::new(values, range_of_bits(bits)))
 }

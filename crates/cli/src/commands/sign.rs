@@ -78,8 +78,7 @@ impl Sign {
         let options = SignOptions { ranges: &ranges, unique: &unique, naming };
         let signed =
             key.sign_with(&self.dataset, &table, options, &mut rng::system()).map_err(|error| {
-                let (values, bits) = (preset.values_in(&table), table.value_bits());
-                let fit = |_: &_| Ok(limits::widened(key.info().limits(), values, bits));
+                let fit = |preset: &Preset| Ok(preset.widened(key.info().limits(), &table));
                 limits::advise(error, key.scheme(), key.info(), fit)
             })?;
 
@@ -102,13 +101,8 @@ impl Sign {
 }
 
 fn check_private(key: &Path) -> Result<()> {
-    #[cfg(unix)]
-    let mode = |file: std::fs::Metadata| std::os::unix::fs::MetadataExt::mode(&file);
-    #[cfg(not(unix))]
-    let mode = |_| 0u32;
-    let is_shared = key.is_file() && key.metadata().is_ok_and(|file| mode(file) & 0o044 != 0);
     ensure!(
-        !is_shared,
+        !hs_table::disk::is_shared(key),
         "others can read the signing key {}, and could sign in your name; `chmod 600` it, or \
          pass it through a pipe with --key -",
         key.display()

@@ -4,9 +4,9 @@
 //! memory than there is, and because each then starts equally cold.
 
 use std::io::{self, BufWriter, Write};
-use std::process::{self, Command, Stdio};
+use std::process::{self, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use anyhow::{Result, anyhow};
 use hs_core::Security;
@@ -61,7 +61,7 @@ pub struct Measured {
 impl Trial {
     /// The measurements, or the reason why there are none.
     pub fn run_apart(&self) -> Result<Result<Measured, String>> {
-        let mut child = Command::new(env::current_exe()?)
+        let mut child = crate::launcher::command()?
             .arg("trial")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -99,7 +99,7 @@ pub use self::{
     explain::Explanation,
     key_size::{KeySize, Remedy},
     prepared::Prepared,
-    preset::{Preset, range_of_bits},
+    preset::{Preset, caveat, range_of_bits},
     server::EvaluationKey,
     signer::{Keys, NameRecord, Naming, Range, SignOptions, SignedTable, SigningKey},
 };

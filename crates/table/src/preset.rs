@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::{Arc, LazyLock};
 
-use hs_core::{Description, Limits, Scheme};
+use hs_core::{Description, KeyInfo, Limits, Scheme};
 use hs_query::TableScheme;
 use hs_reader::Table;
 use hs_schemes::Visitor;
@@ -52,6 +52,14 @@ pub fn range_of_bits(bits: u32) -> RangeInclusive<i64> {
         ..64 => -(i64::MAX >> (63 - bits))..=i64::MAX >> (63 - bits),
         _ => i64::MIN..=i64::MAX,
     }
+}
+
+/// What to say beside the name of this key of `scheme`, such as that nobody has reviewed it.
+pub fn caveat(scheme: &str, key: &KeyInfo) -> Option<String> {
+    if let Some(retired) = hs_schemes::retired(scheme, key.preset()) {
+        return Some(retired.caveat.into());
+    }
+    format!("{scheme}/{}", key.preset()).parse::<Preset>().ok()?.description.caveat
 }
 
 impl Preset {

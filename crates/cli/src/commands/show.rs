@@ -1,6 +1,7 @@
 //! How keys and datasets are described, in words and in JSON.
 
 use hs_core::{FunctionClass, Security};
+pub use hs_table::caveat;
 use hs_table::{
     Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Proof, Schema,
 };
@@ -194,13 +195,6 @@ pub fn key_json(scheme: &str, info: &KeyInfo) -> Value {
     let names =
         json!({ "scheme": scheme, "preset": info.preset(), "caveat": caveat(scheme, info) });
     merged([names, security_json(info.security())])
-}
-
-pub fn caveat(scheme: &str, info: &KeyInfo) -> Option<String> {
-    if let Some(retired) = hs_schemes::retired(scheme, info.preset()) {
-        return Some(retired.caveat.into());
-    }
-    format!("{scheme}/{}", info.preset()).parse::<Preset>().ok()?.description().caveat.clone()
 }
 
 /// Says on standard error when a key's parameters are insecure or carry a caveat.

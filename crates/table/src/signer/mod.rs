@@ -36,6 +36,18 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// Puts three keys together again, if they are of one pair.
+    pub fn new(
+        signing: SigningKey,
+        evaluation: EvaluationKey,
+        verifying: VerifyingKey,
+    ) -> Result<Keys> {
+        for public in [&evaluation.0, &verifying.0] {
+            public.check_key(&signing.0.header).map_err(Error::WrongKey)?;
+        }
+        Ok(Keys { signing, evaluation, verifying })
+    }
+
     /// Generates keys from the system's randomness, or names the limit in the way.
     pub fn generate(preset: &Preset, limits: &Limits) -> Result<Keys> {
         Keys::generate_with(preset, limits, &mut rng::system())

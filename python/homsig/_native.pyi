@@ -1,0 +1,114 @@
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from os import PathLike
+from typing import Literal, TypeAlias, TypedDict, final, type_check_only
+
+__all__ = [
+    "VERSION",
+    "File",
+    "PanicException",
+    "from_bytes",
+    "hs",
+    "keygen",
+    "load",
+    "prove",
+    "safe",
+    "save_keys",
+    "sign",
+    "verify",
+]
+
+_Path: TypeAlias = str | PathLike[str]
+_Draw: TypeAlias = Callable[[str, int, int], None] | None
+_Options: TypeAlias = Mapping[str, object]
+_Written: TypeAlias = tuple[Literal["decimal", "irrational", "moment"], str]
+_Cell: TypeAlias = bool | str | Fraction | _Written | None
+
+@type_check_only
+class _Column(TypedDict):
+    name: str
+    holds: str
+    places: int
+    nullable: bool
+    unique: bool
+    range: list[_Cell] | None
+    labels: list[str] | None
+
+@type_check_only
+class _Source(TypedDict):
+    dataset: str
+    count: int
+    columns: list[_Column]
+    fingerprint: str
+    signed_at: str | None
+    signed_again: bool
+    skipped: int
+    left_out: int | None
+    rounded_to: int | None
+
+@type_check_only
+class _Key(TypedDict):
+    preset: str
+    security: str
+    security_bits: int
+    caveat: str | None
+    max_values: int
+
+@type_check_only
+class _Facts(TypedDict):
+    kind: str
+    scheme: str
+    key_fingerprint: str
+    key: _Key | None
+    sources: list[_Source]
+    question: str | None
+
+@type_check_only
+class _Rows(TypedDict):
+    query: str
+    header: list[str]
+    rows: list[list[_Cell]]
+    shown: list[list[str]]
+
+@type_check_only
+class _Answer(TypedDict):
+    query: str
+    results: list[_Rows]
+    revealed: list[str]
+    remarks: list[str]
+
+VERSION: str
+
+class PanicException(BaseException): ...
+
+@final
+class File:
+    def facts(self) -> _Facts: ...
+    def to_bytes(self) -> bytes: ...
+    def save(self, path: _Path, draw: _Draw) -> None: ...
+
+def load(path: _Path, draw: _Draw) -> File: ...
+def from_bytes(bytes: bytes | bytearray, draw: _Draw) -> File: ...
+def keygen(options: _Options, draw: _Draw) -> tuple[File, File, File]: ...
+def save_keys(keys: Sequence[File], folder: _Path, force: bool, draw: _Draw) -> None: ...
+def sign(
+    data: object, key: File, reading: _Options, signing: _Options, draw: _Draw
+) -> tuple[File, list[str]]: ...
+def prove(
+    signed: Sequence[File],
+    key: File,
+    asked: _Options,
+    bundle: bool,
+    verifying_key: File | None,
+    draw: _Draw,
+) -> tuple[File, list[str], list[str]]: ...
+def verify(
+    file: File,
+    key: File | None,
+    trust: Sequence[str],
+    datasets: Sequence[tuple[str, int | None, str | None]],
+    asked: _Options,
+    draw: _Draw,
+) -> tuple[_Answer, list[str]]: ...
+def hs(python: str, start: Sequence[str], arguments: Sequence[str]) -> int: ...
+def safe(text: str) -> str: ...

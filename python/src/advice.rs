@@ -1,0 +1,98 @@
+//! The keywords that would have avoided an error.
+
+use hs_core::Error as SchemeError;
+use hs_schemes::FOR_TABLES;
+use hs_table::{Error, Invalid, KeyInfo, KeySize, Limits, Preset, Remedy};
+
+use crate::failure::{Failure, LimitError};
+
+/// The error, and what to do about it.
+pub fn explain(error: &Error) -> String {
+    match advice(error) {
+        Some(advice) => format!("{error}; {advice}"),
+        None => error.to_string(),
+    }
+}
+
+/// As `error` itself, but if `key` is too small it says which key would serve. `fit` gives the
+/// limits that the step needs.
+pub fn for_key(
+    error: Error,
+    scheme: &str,
+    key: &KeyInfo,
+    fit: impl FnOnce(&Preset) -> Result<Limits, Error>,
+) -> Failure {
+    let advice = match Remedy::of(&error, scheme, key, fit) {
+        Some(Remedy::LargerKey(size)) => {
+            let keywords = size.given().map(|(name, value)| format!("{name}={value}"));
+            let keywords = keywords.collect::<Vec<_>>().join(", ");
+            let opt_in = if key.security().bits() == 0 { ", insecure=True" } else { "" };
+            format!("make keys with keygen(\"{scheme}/{}\", {keywords}{opt_in})", key.preset())
+        }
+        Some(Remedy::OtherScheme(preset)) => {
+            format!("no key of {preset} serves this, so give keygen another scheme")
+        }
+        None => return error.into(),
+    };
+    Failure::new(LimitError::new_err, format!("{error}; {advice}"))
+}
+
+fn advice(error: &Error) -> Option<String> {
+    let advice = match error {
+        Error::Scheme(error) => return scheme_advice(error),
+        Error::Invalid(Invalid::Manifest(cause)) => return advice(cause),
+        Error::NeedsTables(_) => {
+            return Some(format!("make keys with keygen(\"{}\")", FOR_TABLES[0]));
+        }
+        Error::Invalid(Invalid::SignedAgain(_)) => {
+            "if you mean that signing, get its fingerprint from the signer and give fingerprint="
+        }
+        Error::Invalid(Invalid::Unexpected { .. }) => {
+            "give dataset= a list of all the tables that your query reads"
+        }
+        Error::Unconfirmed { .. } => {
+            "ask whoever should have signed that data for their key's fingerprint, and give it as \
+             trust=. Do not take it from this file or from its sender"
+        }
+        Error::SameDataset([first, second]) if first == second => "give each dataset once",
+        Error::SameDataset(_) => "leave one out, or sign it under another name",
+        Error::FunctionOfSeveral => "give only that one, or ask with query=",
+        Error::NameTaken(_) => {
+            "give dataset= a new name, or again=True for a signing that verifies only with its \
+             fingerprint="
+        }
+        Error::Record { .. } => "set HS_STATE to a folder that can be written, and keep it",
+        Error::SameName(_) => "leave out bundle=True, or rename one and sign under a new name",
+        Error::AbsentScheme(_) => "the Python package does not have it",
+        Error::Columns { signed, .. } if signed.is_empty() => {
+            "sign some with numbers=, under a new name"
+        }
+        Error::Columns { needed, signed, .. } if signed.len() < *needed => {
+            "sign the columns together, under a new name"
+        }
+        Error::Columns { .. } => "choose with columns=",
+        Error::TooWide { .. } => {
+            "lower the degree, sign with narrower ranges=, or sign under a new name with round="
+        }
+        Error::Limit(why) if why.ends_with("may have NULLs") => {
+            "for weights, x[3] or a sum inside a sum, sign with keep_missing=False or \
+             skip_missing=True"
+        }
+        Error::NotUnique { .. } => "mend the table, or leave the column out of unique=",
+        Error::WeightsMissing(_) => "give weights=",
+        Error::WeightsUnused(_) => "leave out weights=",
+        _ => return None,
+    };
+    Some(advice.into())
+}
+
+fn scheme_advice(error: &SchemeError) -> Option<String> {
+    Some(match error {
+        SchemeError::Unattainable { limit, .. } | SchemeError::KeyTooLarge { limit, .. } => {
+            format!("see {}=", KeySize::name_of(*limit)?)
+        }
+        SchemeError::Insecure(_) => "give insecure=True to use them all the same".into(),
+        SchemeError::Unsupported { .. } => "the command `hs schemes` says what each can do".into(),
+        _ => return None,
+    })
+}

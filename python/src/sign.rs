@@ -1,0 +1,66 @@
+//! What the signer does.
+
+use hs_table::{Error, NameRecord, Naming, Preset, Range, SignOptions, rng};
+use hs_text::quoted_list;
+use pyo3::prelude::*;
+
+use crate::advice;
+use crate::failure::{Failure, LimitError};
+use crate::file::{File, Object, held};
+use crate::reading::{self, Input, Keywords};
+use crate::work::{self, Draw};
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Signing {
+    dataset: String,
+    again: bool,
+    /// Each as `hs` takes it: `grade=0..4.0`.
+    ranges: Vec<String>,
+    unique: Vec<String>,
+}
+
+/// The signed table, and the notes on it.
+#[pyfunction]
+pub fn sign(
+    py: Python<'_>,
+    data: Input,
+    key: &File,
+    reading: Keywords,
+    signing: Signing,
+    draw: Draw,
+) -> PyResult<(File, Vec<String>)> {
+    let key = held!(key, SigningKey)?;
+    work::run(py, draw, move || {
+        let Signing { dataset, again, ranges, unique } = signing;
+        if dataset.is_empty() {
+            return Err(Failure::argument("dataset= is the name that verifiers will ask for"));
+        }
+        let ranges: Vec<Range> = ranges.iter().map(|it| it.parse()).collect::<Result<_, _>>()?;
+        let preset = Preset::of_scheme(key.scheme())?;
+        let table = reading::table(data, &reading.request(preset.reading_limits())?)?;
+
+        let record = (!again).then(NameRecord::of_user).transpose()?;
+        let naming = record.as_ref().map_or(Naming::Again, Naming::Once);
+        let options = SignOptions { ranges: &ranges, unique: &unique, naming, signed_at: None };
+        let sign = || key.sign_with(&dataset, &table, options, &mut rng::system());
+        let signed = work::stage("signing", sign).map_err(|error| match error {
+            Error::NeedsTables(_) => {
+                let advice = "or sign only numbers, with columns= and skip_missing=True";
+                Failure::new(LimitError::new_err, format!("{}, {advice}", advice::explain(&error)))
+            }
+            Error::Column(_) => Failure::argument(error),
+            _ => advice::for_key(error, key.scheme(), key.info(), |preset| {
+                Ok(preset.widened(key.info().limits(), &table))
+            }),
+        })?;
+
+        let labelled = table.columns.iter().filter(|column| column.has_public_labels);
+        let labelled = quoted_list(labelled.map(|column| column.name.as_str()));
+        let mut notes = table.notes;
+        if !labelled.is_empty() {
+            notes.push(format!("every proof makes public all the labels of {labelled}"));
+        }
+        Ok((File(Object::SignedTable(signed)), notes))
+    })
+}

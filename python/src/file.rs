@@ -80,7 +80,9 @@ impl File {
 fn save(object: &Object, path: &Path) -> Result<()> {
     if let Some(key) = disk::key_at(path) {
         let key = kind::describe(key);
-        return Err(Failure::file(format!("it is {key}, which would be lost; choose another path")));
+        return Err(Failure::file(format!(
+            "it is {key}, which would be lost; choose another path"
+        )));
     }
     let mut sink = Sink::open(path, matches!(object, Object::SigningKey(_)))?;
     write_metered(&mut sink, &|to| with_any!(object, it => it.write(to)))?;
@@ -117,7 +119,8 @@ fn open(path: &Path) -> Result<File> {
 
 /// Reads the header of a file of this `length`, which is 0 for a pipe.
 fn start<'a>(file: impl Read + 'a, length: u64) -> Result<Source<'a>> {
-    let source = Source::new(Meter(file, Stage::start("reading", length))).map_err(Failure::file)?;
+    let source =
+        Source::new(Meter(file, Stage::start("reading", length))).map_err(Failure::file)?;
     let (most, what) = (source.most_bytes(), kind::describe(&source.header().kind));
     if length > most {
         return Err(Failure::file(format!("it is over the limit of {most} bytes for {what}")));

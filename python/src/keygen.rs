@@ -27,7 +27,8 @@ pub struct Options {
 
 impl Options {
     fn size(&self) -> Result<KeySize> {
-        let bounded = [("value_bits", self.value_bits, 64), ("degree", self.degree, limits::DEGREE)];
+        let bounded =
+            [("value_bits", self.value_bits, 64), ("degree", self.degree, limits::DEGREE)];
         for (keyword, value, most) in bounded {
             if value.is_some_and(|value| !(1..=most).contains(&value)) {
                 return Err(Failure::argument(format!("{keyword}= goes from 1 to {most}")));

@@ -58,7 +58,7 @@ fn completed(key: EvaluationKey, verifying: Option<&VerifyingKey>) -> Result<Eva
 }
 
 fn key_to_pack(key: &EvaluationKey, given: Option<VerifyingKey>) -> Result<VerifyingKey> {
-    given.or(key.verifying_key()?).ok_or_else(|| {
-        Failure::argument("a bundle holds the verifying key; give verifying_key=")
-    })
+    given
+        .or(key.verifying_key()?)
+        .ok_or_else(|| Failure::argument("a bundle holds the verifying key; give verifying_key="))
 }

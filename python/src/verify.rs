@@ -69,9 +69,8 @@ fn expected(datasets: Vec<Dataset>) -> Result<Expected> {
         };
         expected = Some(named.with_count(count).with_fingerprint(signing));
     }
-    expected.ok_or_else(|| {
-        Failure::argument("give dataset=, the name under which the data was signed")
-    })
+    expected
+        .ok_or_else(|| Failure::argument("give dataset=, the name under which the data was signed"))
 }
 
 fn unpinned(proof: &Proof, expected: &Expected) -> Vec<String> {

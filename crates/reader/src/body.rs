@@ -48,7 +48,7 @@ impl<'a> Body<'a> {
         let names: Vec<_> = owned.iter().map(String::as_str).collect();
         let mut indices = find_all(request.selectors(), &names)?;
         if request.all {
-            indices = (0..names.len()).collect();
+            indices = request.narrowed(&names)?.unwrap_or_else(|| (0..names.len()).collect());
         } else if indices.is_empty() {
             let first = usize::from(request.options.row_names && names.len() == 2);
             if names.len() > first + 1 {
@@ -61,7 +61,7 @@ impl<'a> Body<'a> {
             return Err(Fault::Undecodable.at(line, name, name));
         }
         let columns = if request.all {
-            Columns::All(All::new(context, &names)?)
+            Columns::All(All::new(context, &names, &indices)?)
         } else {
             // The column of a one-column file, which needs no choosing, holds numbers.
             let types = request.types().chain([Type::Numbers]);
@@ -132,7 +132,7 @@ impl<'a> Body<'a> {
         }
         let width = match &self.columns {
             Columns::Chosen(chosen) => chosen.len(),
-            Columns::All(all) => all.width().max(row.used_width()),
+            Columns::All(all) => all.width_with(row),
         };
         if (kept + 1) * width > limits.values {
             return Err(Limit::Values.passed(limits.values, Some(line)));
@@ -142,7 +142,8 @@ impl<'a> Body<'a> {
         }
         // Among labels, `#REF!` would pass for one.
         for (index, fault) in &row.failed_formulas {
-            let is_chosen = self.request.all || self.indices.contains(index);
+            let takes_any = self.request.all && self.request.only.is_none();
+            let is_chosen = takes_any || self.indices.contains(index);
             if is_chosen && !self.markers.has_word(row.cell(*index)) {
                 return Err(fault.clone().at(line, &self.layout.name(*index), row.cell(*index)));
             }

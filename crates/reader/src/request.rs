@@ -1,6 +1,6 @@
 //! What to read from a table.
 
-use hs_text::names::Selector;
+use hs_text::names::{Selector, find_all};
 
 use crate::columns::Type;
 use crate::error::Error;
@@ -14,6 +14,9 @@ pub struct Request {
     /// Whether to read every column, in the file's order. One that is in none of the lists below
     /// holds numbers, booleans or dates if all its cells do, and otherwise hidden labels.
     pub all: bool,
+    /// Narrows [`all`](Self::all) to these columns in this order, and then any others that the
+    /// lists below name.
+    pub only: Option<Vec<Selector>>,
     /// The columns of numbers.
     pub columns: Vec<Selector>,
     /// The columns of labels, which stay hidden.
@@ -85,6 +88,18 @@ impl Request {
             (Type::Booleans, self.booleans.len()),
         ];
         counts.into_iter().flat_map(|(holds, count)| std::iter::repeat_n(holds, count))
+    }
+
+    /// The places of the columns to read among these `names`, if [`only`](Self::only) says.
+    pub(crate) fn narrowed(&self, names: &[&str]) -> Result<Option<Vec<usize>>, Error> {
+        let Some(only) = self.only.as_ref().filter(|_| self.all) else { return Ok(None) };
+        let (mut indices, mut typed) = (find_all(only, names)?, find_all(self.selectors(), names)?);
+        typed.retain(|index| !indices.contains(index));
+        indices.extend(typed);
+        if indices.is_empty() {
+            return Err(Error::NoneChosen { names: names.iter().map(|&it| it.into()).collect() });
+        }
+        Ok(Some(indices))
     }
 
     /// Whether some column may be read as labels.

@@ -6,7 +6,8 @@ use hs_text::names;
 
 const ENCODING: &str = "give the file's encoding, such as encoding=\"windows-1252\"";
 const CHOOSE: &str = "choose the columns to sign with columns=";
-const UNQUOTED: &str = "put quotes around cells that hold the delimiter, check delimiter= and decimal=";
+const UNQUOTED: &str =
+    "put quotes around cells that hold the delimiter, check delimiter= and decimal=";
 
 /// The message for an error that came of `request`.
 pub fn explain(error: &Error, request: &Request) -> String {
@@ -22,7 +23,10 @@ fn advice(error: &Error, request: &Request) -> Option<String> {
             for_cell(*line, &literal(column), &literal(text), fault, request.missing)
         }
         Error::OverLimit { limit: Limit::Columns, .. } => CHOOSE.into(),
-        Error::OverLimit { limit: Limit::Bytes | Limit::Rows | Limit::Lines | Limit::Values, .. }
+        Error::OverLimit {
+            limit: Limit::Bytes | Limit::Rows | Limit::Lines | Limit::Values,
+            ..
+        }
         | Error::UnpacksTooLarge { .. }
             if request.limits.rows < Limits::LARGE.rows =>
         {
@@ -64,7 +68,10 @@ fn advice(error: &Error, request: &Request) -> Option<String> {
         ),
         Error::SpacedColumns { .. } => "give delimiter=\"whitespace\"".into(),
         Error::Width { line, cells, expected } if cells < expected => {
-            format!("give short_rows=True if only its last cells are absent, or {}", leave_out(*line))
+            format!(
+                "give short_rows=True if only its last cells are absent, or {}",
+                leave_out(*line)
+            )
         }
         Error::Width { line, .. } => format!("{UNQUOTED}, or {}", leave_out(*line)),
         Error::ShortHeader { .. } => {
@@ -106,9 +113,13 @@ fn for_cell(line: usize, column: &str, cell: &str, fault: &Fault, missing: Missi
                 Values::Booleans => "booleans",
                 Values::Dates => "dates",
             };
-            format!("if the column holds {among}, as under {keyword}=[{column}], {mend}; {not_data}")
+            format!(
+                "if the column holds {among}, as under {keyword}=[{column}], {mend}; {not_data}"
+            )
         }
-        Fault::MayBeMissing => return format!("if it is data give literals=[{cell}], and {declare}"),
+        Fault::MayBeMissing => {
+            return format!("if it is data give literals=[{cell}], and {declare}");
+        }
         Fault::MayBeDitto => {
             return format!("if it is a label give literals=[{cell}], or else write the label out");
         }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use arrow_array::ffi_stream::RecordBatchStreamReader;
 use arrow_pyarrow::FromPyArrow;
 use hs_core::progress::Stage;
-use hs_reader::{Column, Limits, Request, Table};
+use hs_reader::{Column, Error, Limit, Limits, Request, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -47,11 +47,7 @@ pub fn weights(input: Input) -> Result<Option<Column>> {
     Ok(read(input, &request, explain)?.columns.pop())
 }
 
-fn read(
-    input: Input,
-    request: &Request,
-    explain: impl Fn(&hs_reader::Error) -> String,
-) -> Result<Table> {
+fn read(input: Input, request: &Request, explain: impl Fn(&Error) -> String) -> Result<Table> {
     let failure = |error| Failure::new(TableError::new_err, explain(&error));
     match input {
         Input::Arrow(batches) => {
@@ -60,8 +56,11 @@ fn read(
         Input::File(path) => {
             let read = || {
                 let file = fs::File::open(&path)?;
-                let stage = Stage::start("reading", file.metadata()?.len());
-                hs_reader::read_any(Meter(file, stage), request)
+                let (length, most) = (file.metadata()?.len(), request.limits.bytes);
+                if length > most {
+                    return Err(Error::OverLimit { limit: Limit::Bytes, most, line: None });
+                }
+                hs_reader::read_any(Meter(file, Stage::start("reading", length)), request)
             };
             read().map_err(|error| failure(error).about(path.display()))
         }

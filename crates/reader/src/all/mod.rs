@@ -24,39 +24,45 @@ pub struct All<'a> {
     context: Context<'a>,
     /// The index and the type of each column that the request names.
     declared: Vec<(usize, Type)>,
-    columns: Vec<Waiting>,
+    /// Each column that is read, after its place in the file.
+    columns: Vec<(usize, Waiting)>,
     lines: Vec<usize>,
 }
 
 impl<'a> All<'a> {
-    pub fn new(context: Context<'a>, names: &[&str]) -> Result<All<'a>, Error> {
+    /// For the columns at the `read` places among these `names`.
+    pub fn new(context: Context<'a>, names: &[&str], read: &[usize]) -> Result<All<'a>, Error> {
         let indices = find_all(context.request.selectors(), names)?;
         let declared = indices.into_iter().zip(context.request.types()).collect();
         let mut all = All { context, declared, columns: Vec::new(), lines: Vec::new() };
-        all.widen(names.len(), None)?;
+        read.iter().try_for_each(|&index| all.add(index, None))?;
         Ok(all)
     }
 
-    pub fn width(&self) -> usize {
-        self.columns.len()
+    /// How many columns are read once `row` is. A last column without a name may have its first
+    /// cell far below the rows that were sampled.
+    pub fn width_with(&self, row: &Row) -> usize {
+        match self.context.request.only {
+            Some(_) => self.columns.len(),
+            None => self.columns.len().max(row.used_width()),
+        }
     }
 
-    fn widen(&mut self, width: usize, line: Option<usize>) -> Result<(), Error> {
+    fn add(&mut self, index: usize, line: Option<usize>) -> Result<(), Error> {
         let most = self.context.request.limits.columns;
-        if width > most {
+        if self.columns.len() >= most {
             return Err(Limit::Columns.passed(most, line));
         }
-        while self.columns.len() < width {
-            self.columns.push(Waiting::blank(self.lines.len()));
-        }
+        self.columns.push((index, Waiting::blank(self.lines.len())));
         Ok(())
     }
 
     pub fn push(&mut self, row: &Row) -> Result<(), Error> {
-        // A last column without a name may have its first cell far below the rows that were sampled.
-        self.widen(row.used_width(), Some(row.line))?;
-        for (index, column) in self.columns.iter_mut().enumerate() {
-            column.push(row.cell(index));
+        for index in self.columns.len()..self.width_with(row) {
+            self.add(index, Some(row.line))?;
+        }
+        for (index, column) in &mut self.columns {
+            column.push(row.cell(*index));
         }
         self.lines.push(row.line);
         Ok(())
@@ -66,7 +72,7 @@ impl<'a> All<'a> {
         if self.lines.is_empty() {
             return Err(Error::NoRows);
         }
-        let typed = (0..self.width()).map(|index| Ok((index, self.type_of(index)?)));
+        let typed = self.columns.iter().map(|(at, cells)| Ok((*at, self.type_of(*at, cells)?)));
         let typed = typed.collect::<Result<Vec<_>, Error>>()?;
         self.context.rounding.check(&typed)?;
         let chosen = typed.into_iter().map(|(at, holds)| Chosen::new(self.context, at, holds));
@@ -82,7 +88,7 @@ impl<'a> All<'a> {
         }
         // Once rows are skipped, none of the others has a gap.
         let edges = if table.skipped > 0 { Edges::default() } else { edges };
-        for (mut column, waiting) in chosen.into_iter().zip(self.columns) {
+        for (mut column, (_, waiting)) in chosen.into_iter().zip(self.columns) {
             for (cell, (&line, &is_skipped)) in waiting.cells().zip(rows.clone()) {
                 column.push(cell, line, is_skipped)?;
             }
@@ -92,13 +98,13 @@ impl<'a> All<'a> {
         Ok(table)
     }
 
-    fn type_of(&self, index: usize) -> Result<Type, Error> {
+    fn type_of(&self, index: usize, cells: &Waiting) -> Result<Type, Error> {
         let Context { layout, request, markers, .. } = self.context;
         match self.declared.iter().find(|(declared, _)| *declared == index) {
             Some(&(_, holds)) => Ok(holds),
-            None => infer::type_of(&self.columns[index], &request.options, markers).map_err(
-                |(stray, fault)| fault.at(self.lines[stray.row], &layout.name(index), stray.text),
-            ),
+            None => infer::type_of(cells, &request.options, markers).map_err(|(stray, fault)| {
+                fault.at(self.lines[stray.row], &layout.name(index), stray.text)
+            }),
         }
     }
 
@@ -106,7 +112,7 @@ impl<'a> All<'a> {
     fn skipped_rows(&self, chosen: &[Chosen]) -> Result<Vec<bool>, Error> {
         let mut skipped = vec![false; self.lines.len()];
         if self.context.request.missing == Missing::Skip {
-            for (column, waiting) in chosen.iter().zip(&self.columns) {
+            for (column, (_, waiting)) in chosen.iter().zip(&self.columns) {
                 for (row, cell) in waiting.cells().enumerate() {
                     skipped[row] |= column.is_missing(cell, self.lines[row])?;
                 }

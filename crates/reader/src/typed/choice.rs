@@ -91,6 +91,11 @@ fn wanted(names: &[String], request: &Request) -> Result<(Vec<Wanted>, Vec<Strin
     let borrowed: Vec<_> = names.iter().map(String::as_str).collect();
     let indices = find_all(request.selectors(), &borrowed)?;
     let declared: Vec<Wanted> = indices.into_iter().zip(request.types().map(Some)).collect();
+    if let Some(indices) = request.narrowed(&borrowed)? {
+        let asked = |index| declared.iter().find(|(at, _)| *at == index).copied();
+        let wanted = indices.into_iter().map(|index| asked(index).unwrap_or((index, None)));
+        return Ok((wanted.collect(), Vec::new()));
+    }
     if !request.all && !declared.is_empty() {
         return Ok((declared, Vec::new()));
     }

@@ -181,3 +181,18 @@ fn the_limits_count_every_column() {
     assert!(matches!(error(STAFF, &request), Error::OverLimit { limit: Limit::Columns, .. }));
     assert!(matches!(error("name,city\n", &Request::all()), Error::NoRows));
 }
+
+#[test]
+fn only_some_columns_are_read_in_the_order_asked_for() {
+    let mut request = Request::all();
+    request.only = Some(vec!["hired".into(), "id".into()]);
+    request.categories = vec!["team".into(), "id".into()];
+    request.limits.columns = 3;
+    let table = read(STAFF, &request);
+    assert_eq!(names(&table), ["hired", "id", "team"]);
+    assert_eq!(table.columns[0].kind, Kind::Date);
+    assert_eq!(table.columns[1].kind, labels(&["1", "2", "4"]));
+
+    (request.only, request.categories) = (Some(vec![]), vec![]);
+    assert!(matches!(error(STAFF, &request), Error::NoneChosen { .. }));
+}

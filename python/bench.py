@@ -51,7 +51,9 @@ def compare(ways: dict[str, Callable[[], object]], runs: int, most: float) -> No
             way()
             times[name].append(time.perf_counter() - start)
     for name, taken in times.items():
-        print(f"{name:16} {statistics.median(taken):7.3f} s  ({min(taken):.3f} to {max(taken):.3f})")
+        print(
+            f"{name:16} {statistics.median(taken):7.3f} s  ({min(taken):.3f} to {max(taken):.3f})"
+        )
     first, second = map(statistics.median, times.values())
     print(f"{'ratio':16} {first / second:7.3f}    (the target is at most {most})\n")
 

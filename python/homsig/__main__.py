@@ -16,7 +16,7 @@ def main() -> int:
     try:
         return _native.hs(sys.executable, start, ["hs", *sys.argv[1:]])
     except _native.PanicException:
-        # Rust has printed the message. Python's code for an exception is 1, which means "not valid".
+        # Rust has printed the message. An exception would give 1, which means "not valid".
         return 101
 
 

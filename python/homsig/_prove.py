@@ -61,14 +61,16 @@ def prove(
         columns: The function's x, y and z, if the table leaves a choice.
         weights: The function's w: a public number for each row, or a file with one column of them.
         bundle: Make the one file to send, which also holds the question and the verifying key.
-        verifying_key: For a bundle, unless the evaluation key holds it as the default scheme's does.
+        verifying_key: For a bundle, under any scheme but sumcheck, whose evaluation key holds it.
         progress: Whether to draw bars. By default they are drawn in a terminal or a notebook.
     """
     key = given(key, EvaluationKey, progress)
     is_list = isinstance(signed, Sequence) and not isinstance(signed, str | bytes)
     listed = cast(Sequence[SignedTable | Path], signed if is_list else [signed])
     tables = [given(table, SignedTable, progress)._file for table in listed]
-    verifying = None if verifying_key is None else given(verifying_key, VerifyingKey, progress)._file
+    verifying = (
+        None if verifying_key is None else given(verifying_key, VerifyingKey, progress)._file
+    )
     asked = _inputs.question(query, function, columns, weights)
     with native(progress) as draw:
         file, notes, warnings = _native.prove(tables, key._file, asked, bundle, verifying, draw)

@@ -25,7 +25,7 @@ class Rounded:
     """
 
     digits: Decimal
-    """The number, correctly rounded to 20 significant digits, or to a whole one if that has more."""
+    """Correctly rounded to 20 significant digits, or to a whole number if that has more."""
 
     def __float__(self) -> float:
         return float(self.digits)

@@ -28,9 +28,10 @@ def test_python_takes_each_file_of_hs(hs: Hs) -> None:
     key = homsig.load("keys/verifying.key", homsig.VerifyingKey)
     signed = homsig.sign(PAYROLL, "keys/signing.key", dataset="payroll", columns="pay")
     proofs = [homsig.prove(table, "keys/evaluation.key", TOTAL) for table in ("signed", signed)]
-    for proof in ("proof", "bundle", *proofs):
+    claims: list[homsig.Proof | str] = ["proof", "bundle", *proofs]
+    for proof in claims:
         assert homsig.verify(proof, key, dataset="payroll", query=TOTAL).value == 764900
-    for path in map(Path, ["signed", "proof", "bundle", *Path("keys").iterdir()]):
+    for path in [*map(Path, ["signed", "proof", "bundle"]), *Path("keys").iterdir()]:
         assert homsig.load(path).to_bytes() == path.read_bytes()
 
 

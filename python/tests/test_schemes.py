@@ -21,7 +21,9 @@ def test_a_function_verifies_here_and_in_hs(scheme: str, hs: Hs) -> None:
     keys = homsig.keygen(scheme, max_values=3, value_bits=8)
     signed = homsig.sign({"x": [1, 2.5, 4]}, keys.signing, dataset="d")
     proof = homsig.prove(signed, keys.evaluation, function="mean")
-    assert homsig.verify(proof, keys.verifying, dataset="d", function="mean").value == Decimal("2.5")
+    assert homsig.verify(proof, keys.verifying, dataset="d", function="mean").value == Decimal(
+        "2.5"
+    )
     with pytest.raises(homsig.InvalidProof):
         homsig.verify(proof, keys.verifying, dataset="e", function="mean")
 

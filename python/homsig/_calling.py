@@ -42,7 +42,9 @@ def warn(category: type[Warning], messages: Iterable[str]) -> None:
 
 
 def _has_viewer() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    ipython = sys.modules.get("IPython")
+    is_notebook = ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+    return is_notebook or (sys.stderr is not None and sys.stderr.isatty())
 
 
 class _Bars:

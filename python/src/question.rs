@@ -31,7 +31,7 @@ impl Asked {
             return Err(Failure::argument("give query= or function=, and not both"));
         }
         let call = Call::new(&function)?.on(self.columns.iter().map(String::as_str));
-        let weights = self.weights.map(reading::weights).transpose()?;
+        let weights = self.weights.map(reading::weights).transpose()?.flatten();
         Ok(Some(call.weighted(weights).into()))
     }
 }

@@ -46,7 +46,7 @@ MISTAKES = [
     ("verify(proof, trust=keys.fingerprint)", homsig.ArgumentError, "no bundle"),
     ("verify(signed, keys.verifying)", homsig.ArgumentError, "needs a proof or a bundle"),
     ("load('absent')", homsig.FileError, "absent"),
-    ("load(5)", homsig.ArgumentError, "path"),
+    ("load(5)", homsig.ArgumentError, "PathLike"),
     ("proof.save('absent/proof')", homsig.FileError, "cannot write"),
     ("Proof('file')", homsig.ArgumentError, "homsig.load"),
 ]

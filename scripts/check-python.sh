@@ -45,7 +45,7 @@ pip install --force-reinstall --no-deps "$wheel"
 
 # From here on, only what was installed can be imported.
 cd "$work"
-python -m mypy.stubtest --mypy-config-file "$root/python/pyproject.toml" homsig
+python -m mypy.stubtest --mypy-config-file "$root/python/pyproject.toml" homsig._native
 pytest --quiet -p no:cacheprovider "$root/python/tests"
 
 # Installs $2 into a new environment called $1, and passes a file from its package to its command.

@@ -1,5 +1,6 @@
 """The one way into the native module, which lets only the package's own exceptions out."""
 
+import re
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -32,7 +33,8 @@ def native(progress: bool | None = False) -> Iterator[Callable[[str, int, int], 
 
 def _explained(error: BaseException) -> str:
     """PyO3 names the argument in one exception, and what is wrong with it in that one's cause."""
-    return str(error) + (f": {_explained(error.__cause__)}" if error.__cause__ else "")
+    message = re.sub(r"^failed to extract field \w+\.(\w+)$", r"\1=", str(error))
+    return f"{message}: {_explained(error.__cause__)}" if error.__cause__ else message
 
 
 def warn(category: type[Warning], messages: Iterable[str]) -> None:

@@ -170,6 +170,8 @@ def load(source: Path | bytes, kind: type[File] = File, *, progress: bool | None
     With a `kind` such as `homsig.Proof`, any other is refused. Reading verifies nothing.
     A signing key that other users can read is refused.
     """
+    if not isinstance(kind, type) or not issubclass(kind, File):
+        raise ArgumentError("kind= is a class such as homsig.Proof")
     with native(progress) as draw:
         if isinstance(source, bytes | bytearray):
             file = _native.from_bytes(source, draw)

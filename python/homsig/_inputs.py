@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Protocol, TypeAlias
 
 from ._errors import ArgumentError, TableError
@@ -33,8 +33,11 @@ def texts(given: object) -> list[str]:
     return [str(item) for item in given]
 
 
-def table(data: Data) -> object:
-    """A path as text, or else an object that exports a stream of Arrow."""
+def table(data: Data, wanted: Collection[str] = ()) -> object:
+    """A path as text, or else an object that exports a stream of Arrow.
+
+    If only some columns are `wanted`, it may lack the others.
+    """
     if isinstance(data, str | os.PathLike):
         return os.fsdecode(data)
     pandas = sys.modules.get("pandas")
@@ -49,7 +52,7 @@ def table(data: Data) -> object:
     # Other libraries fail with exceptions of their own, which share no base.
     try:
         if is_frame:
-            data = pyarrow.Table.from_pandas(_with_named_index(data), preserve_index=False)
+            data = pyarrow.Table.from_pandas(_trimmed(data, wanted), preserve_index=False)
         elif isinstance(data, Mapping):
             data = pyarrow.table(dict(data))
         return pyarrow.RecordBatchReader.from_stream(data)
@@ -57,10 +60,15 @@ def table(data: Data) -> object:
         raise TableError(f"Arrow cannot take the table: {safe(str(error))}") from error
 
 
-def _with_named_index(frame: Any) -> object:  # noqa: ANN401
-    """An index with a name is data. One without is what sorting or filtering has left behind."""
+def _trimmed(frame: Any, wanted: Collection[str]) -> object:  # noqa: ANN401
+    """The part of a pandas frame that is to be converted."""
+    # An index with a name is data. One without is what sorting or filtering has left behind.
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    return frame.reset_index(named) if named else frame
+    frame = frame.reset_index(named) if named else frame
+    # A column of mixed types has no Arrow type, and must not stop those who leave it out.
+    if wanted and all(name in frame.columns for name in wanted):
+        return frame.loc[:, frame.columns.isin(wanted)]
+    return frame
 
 
 def question(

@@ -98,13 +98,17 @@ def sign(
     """
     key = given(key, SigningKey, progress)
     by_column = round if isinstance(round, Mapping) else {}
-    reading = {
-        "columns": None if columns is None else texts(columns),
+    only = None if columns is None else texts(columns)
+    typed = {
         "numbers": texts(numbers),
         "categories": texts(categories),
         "public_categories": texts(public_categories),
         "booleans": texts(booleans),
         "dates": texts(dates),
+    }
+    reading = {
+        "columns": only,
+        **typed,
         "round": None if isinstance(round, Mapping) else round,
         "round_columns": [(str(column), places) for column, places in by_column.items()],
         "keep_missing": keep_missing,
@@ -132,7 +136,7 @@ def sign(
         "ranges": _ranges(ranges or {}),
         "unique": texts(unique),
     }
-    table = _inputs.table(data)
+    table = _inputs.table(data, () if only is None else set(only).union(*typed.values()))
     with native(progress) as draw:
         file, notes = _native.sign(table, key._file, reading, signing, draw)
     warn(SecurityWarning, key._insecurities())

@@ -15,8 +15,8 @@ from homsig import _native
 MISTAKES = [
     ("keygen('bf11')", homsig.ArgumentError, "does not have it"),
     ("keygen('rsa')", homsig.ArgumentError, "sumcheck"),
-    ("keygen(max_values=-1)", homsig.ArgumentError, "max_values"),
-    ("keygen(max_values='many')", homsig.ArgumentError, "max_values"),
+    ("keygen(max_values=-1)", homsig.ArgumentError, "^max_values=: "),
+    ("keygen(max_values='many')", homsig.ArgumentError, "^max_values=: "),
     ("keygen(value_bits=0)", homsig.ArgumentError, "value_bits="),
     ("keygen('cft22', max_values=10**7)", homsig.LimitError, "max_values="),
     ("sign(data, keys, dataset='e')", homsig.ArgumentError, r"take \.signing"),
@@ -47,6 +47,7 @@ MISTAKES = [
     ("verify(signed, keys.verifying)", homsig.ArgumentError, "needs a proof or a bundle"),
     ("load('absent')", homsig.FileError, "absent"),
     ("load(5)", homsig.ArgumentError, "PathLike"),
+    ("load('absent', 'proof')", homsig.ArgumentError, "kind="),
     ("proof.save('absent/proof')", homsig.FileError, "cannot write"),
     ("Proof('file')", homsig.ArgumentError, "homsig.load"),
 ]

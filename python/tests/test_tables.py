@@ -85,6 +85,8 @@ def test_columns_leaves_out_what_cannot_be_signed(plain: homsig.Keys) -> None:
     assert ask(plain, signed, "SELECT sum(c99) FROM d").value == 99
     with pytest.raises(homsig.TableError, match="none is chosen"):
         homsig.sign(wide, plain.signing, dataset="e", columns=[])
+    mixed = pandas.DataFrame({"note": [1, "a"], "x": [5, 9]})
+    assert homsig.sign(mixed, plain.signing, dataset="e", columns="x").source.count == 2
 
 
 def test_only_a_named_index_is_signed(plain: homsig.Keys) -> None:
@@ -98,6 +100,7 @@ def test_only_a_named_index_is_signed(plain: homsig.Keys) -> None:
     ("data", "keywords"),
     [
         ({"x": [0.1 + 0.2, 1000.5]}, {}),
+        ({"0": [1, 2], "1": [0.1 + 0.2, 1000.5]}, {}),
         ({"x": [1, None]}, {"keep_missing": False}),
         ("x\n12%\n15%\n", {"numbers": "x"}),
         ('x,y\n"1,234",1\n"2,345",2\n', {}),

@@ -20,7 +20,7 @@ pub fn explain(error: &Error, request: &Request) -> String {
 fn advice(error: &Error, request: &Request) -> Option<String> {
     Some(match error {
         Error::Cell { line, column, text, fault } => {
-            for_cell(*line, &literal(column), &literal(text), fault, request.missing)
+            for_cell(*line, &column_literal(column), &literal(text), fault, request.missing)
         }
         Error::OverLimit { limit: Limit::Columns, .. } => CHOOSE.into(),
         Error::OverLimit {
@@ -47,7 +47,7 @@ fn advice(error: &Error, request: &Request) -> Option<String> {
             format!("convert it to numbers, text, booleans or dates, or {CHOOSE}")
         }
         Error::NotRoundable { column } => {
-            format!("give numbers=[{}], or leave it out of round=", literal(column))
+            format!("give numbers=[{}], or leave it out of round=", column_literal(column))
         }
         Error::QuoteSpansRows { .. } => {
             "give quote=\"none\" if quotes are plain text, or quote=\"double\" if they enclose one \
@@ -164,6 +164,14 @@ fn for_cell(line: usize, column: &str, cell: &str, fault: &Fault, missing: Missi
 
 fn leave_out(line: usize) -> String {
     format!("leave the line out with skip_lines=[{line}]")
+}
+
+/// A name such as `1` could also be the number of another column.
+fn column_literal(name: &str) -> String {
+    match name.parse::<usize>() {
+        Ok(_) => literal(&format!("name:{name}")),
+        Err(_) => literal(name),
+    }
 }
 
 /// Someone else's text as a string of Python's, which is safe to paste.

@@ -37,7 +37,7 @@ ruff format --check .
 ruff check .
 mypy homsig tests bench.py
 cargo fmt --check
-cargo deny --locked check --config ../deny.toml licenses sources
+cargo deny --locked check --config ../deny.toml --allow license-exception-not-encountered licenses sources
 cargo clippy --quiet --locked -- -D warnings
 maturin build --quiet --locked --out "$work/wheels"
 wheel=$(echo "$work"/wheels/homsig-*-abi3-*.whl)

@@ -24,7 +24,7 @@ pub enum Object {
     VerifyingKey(VerifyingKey),
     SignedTable(SignedTable),
     Proof(Proof),
-    Bundle(Bundle),
+    Bundle(Box<Bundle>),
 }
 
 /// Applies one expression to an [`Object`] of any kind. They have the same methods and no trait.
@@ -136,7 +136,7 @@ fn decode(source: Source) -> Result<File> {
         AnyFile::VerifyingKey(key) => Object::VerifyingKey(key),
         AnyFile::SignedTable(table) => Object::SignedTable(table),
         AnyFile::Proof(proof) => Object::Proof(proof),
-        AnyFile::Bundle(bundle) => Object::Bundle(bundle),
+        AnyFile::Bundle(bundle) => Object::Bundle(Box::new(bundle)),
         _ => return Err(Failure::file(format!("it is {what}, which homsig does not use"))),
     }))
 }

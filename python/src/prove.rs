@@ -41,7 +41,7 @@ pub fn prove(
              may not hide the data; give verifying_key=",
         ));
         let object = match packed {
-            Some(key) => Object::Bundle(Bundle::new(proof, question, key)?),
+            Some(key) => Object::Bundle(Box::new(Bundle::new(proof, question, key)?)),
             None => Object::Proof(proof),
         };
         Ok((File(object), notes, warnings))

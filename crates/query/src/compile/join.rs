@@ -26,7 +26,7 @@ impl Compiler {
         let node = |Joinable { part, left_on }: &Joinable| Node {
             items: part.items(),
             keys: part.keys.clone(),
-            size: self.size(part.frame),
+            size: self.size(part.frame) as u64,
             left_on: left_on.clone(),
         };
         parts.iter().map(node).collect()

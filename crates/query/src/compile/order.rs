@@ -18,7 +18,8 @@ use crate::relation::{Expr, Items, Op, items_of};
 pub(super) struct Node {
     pub items: Items,
     pub keys: Vec<Vec<Expr>>,
-    pub size: usize,
+    /// Products of sizes choose the order, which must not depend on the width of `usize`.
+    pub size: u64,
     /// The conjuncts of its `LEFT JOIN`, until it is joined.
     pub left_on: Option<Vec<Expr>>,
 }
@@ -82,7 +83,8 @@ impl Order<'_> {
                 Way::Gathered => self.gathered |= other.items,
                 Way::Folded => self.folded[parent] |= other.items,
                 Way::Paired => {
-                    let (all, room) = (size.saturating_mul(other.size), room(size + other.size));
+                    let all = size.saturating_mul(other.size);
+                    let room = room(size.saturating_add(other.size));
                     let read = items_of(used.iter().flat_map(|it| [&it.left, &it.right]));
                     if all > room && read & self.gathered != 0 {
                         return Err(read & self.gathered);

@@ -22,8 +22,8 @@ use crate::{
 };
 
 /// The room for the pairs of a join on signed columns, where its tables have so many `rows` in all.
-pub(super) fn room(rows: usize) -> usize {
-    rows.saturating_mul(2).max(limits::LEAST_PAIRS)
+pub(super) fn room(rows: u64) -> u64 {
+    rows.saturating_mul(2).max(limits::LEAST_PAIRS as u64)
 }
 
 impl Compiler {
@@ -88,8 +88,8 @@ impl Compiler {
         equalities: &[Equality],
         is_outer: bool,
     ) -> Result<(usize, Option<String>, bool), Error> {
-        let all =
-            self.size(left.frame).saturating_mul(self.size(right.frame) + usize::from(is_outer));
+        let [lefts, rights] = [left, right].map(|part| self.size(part.frame) as u64);
+        let all = lefts.saturating_mul(rights + u64::from(is_outer));
         let named = |it: &Equality| {
             Some(format!(
                 "{} = {}",
@@ -99,14 +99,16 @@ impl Compiler {
         };
         let names: Option<Vec<_>> = equalities.iter().map(named).collect();
         let names = names.filter(|_| left.is_fixed && right.is_fixed);
-        let (room, is_fixed) = (room(left.rows.saturating_add(right.rows)), names.is_some());
-        match names {
+        let room = room((left.rows as u64).saturating_add(right.rows as u64));
+        let is_fixed = names.is_some();
+        let (size, limited) = match names {
             Some(names) if !names.is_empty() && room < all => {
-                Ok((room, Some(hs_text::safe(&names.join(" and "))), true))
+                (room, Some(hs_text::safe(&names.join(" and "))))
             }
-            _ if all <= limits::PAIRS.max(room) => Ok((all, None, is_fixed)),
-            _ => Err(Error::TooManyPairs),
-        }
+            _ if all <= room.max(limits::PAIRS as u64) => (all, None),
+            _ => return Err(Error::TooManyPairs),
+        };
+        Ok((size.try_into().map_err(|_| Error::TooManyPairs)?, limited, is_fixed))
     }
 
     /// The name of the signed column that `expr` is, if no filter has touched it.
@@ -143,7 +145,7 @@ impl Compiler {
         let has_right =
             if is_outer { gates.input(Quantity::Key(1), Bounds::new(0, 1)) } else { ONE };
         let place = gates.linear([
-            ((2 * rights).into(), left),
+            ((2 * rights as u64).into(), left),
             (rights.into(), has_right),
             (1.into(), right),
         ]);

@@ -79,8 +79,8 @@ impl Query {
         Rejection::ResultCount.unless(count == 1 || !keys.is_empty())?;
         Rejection::ResultCount.unless(
             count <= self.schema().rows()
-                && count * tally.groups.circuit.gates().len() <= limits::GROUP_GATES
-                && count * tally.ranks.len() <= RANKS,
+                && count.saturating_mul(tally.groups.circuit.gates().len()) <= limits::GROUP_GATES
+                && count.saturating_mul(tally.ranks.len()) <= RANKS,
         )?;
 
         let admits = |column: usize, cell| self.schema().columns()[column].admits(cell);

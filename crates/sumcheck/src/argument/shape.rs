@@ -365,7 +365,7 @@ impl Shape {
             let advice = self.nodes.iter().filter(is_advice).count();
             let Frame { ref rows, size, .. } = self.frames[frame];
             let is_direct = !matches!(rows, Rows::Table(..))
-                && (size <= 1 || size * advice.max(1) <= MOST_SECRETS);
+                && (size <= 1 || size.saturating_mul(advice.max(1)) <= MOST_SECRETS);
 
             let is_own = |&(_, wire): &(u64, Wire)| self.frame_of(wire) == frame;
             let sums = (0..).zip(&self.sums);

@@ -1,4 +1,5 @@
-# Tests the workspace, benchmarks it in parts, counts its instructions, and publishes the report.
+# Tests the workspace, benchmarks it in parts, counts its instructions, and publishes the report
+# and the verifier's page.
 #
 # This file has been checked with actionlint and has never been run: GitHub Actions cannot run
 # where the project is developed. So the steps only call scripts, which .ci/run also exercises
@@ -85,7 +86,7 @@ jobs:
     # A failed part fails the workflow by itself. The others are still reported.
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     permissions:
       contents: write
     outputs:
@@ -112,6 +113,9 @@ jobs:
           overwrite: true
       - if: github.ref == 'refs/heads/main'
         run: scripts/history.sh save "$RUNNER_TEMP/history"
+      - name: Put the verifier's page beside the report
+        if: github.ref == 'refs/heads/main'
+        run: scripts/build-web.sh && cp web/dist/verify.html "$RUNNER_TEMP/report"
       - id: page
         if: github.ref == 'refs/heads/main'
         uses: actions/upload-pages-artifact@v5

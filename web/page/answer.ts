@@ -1,0 +1,138 @@
+// What a valid bundle shows: the question, the answer, and who signed what.
+
+import type { Figure, Source, Table } from "../package/types.js";
+import { type Child, element, note } from "./dom.js";
+import { resultTable } from "./table.js";
+import { counted, quoted, quotedBlock } from "./text.js";
+import type { Shown } from "./worker.js";
+
+const TIME = new Intl.DateTimeFormat("en-GB", {
+  dateStyle: "long",
+  timeStyle: "medium",
+  timeZone: "UTC",
+});
+
+export function answer({ tables, figure, sources, revealed }: Shown): HTMLElement[] {
+  const results = tables.map((table, index) => {
+    const number = tables.length > 1 ? ` ${index + 1} of ${tables.length}` : "";
+    return figure ? figureSection(table, figure) : statementSection(table, number);
+  });
+  return [
+    note("Text in a grey box comes from the bundle. Only the banner above is this page’s verdict."),
+    ...results,
+    section("Who signed what", ...sources.map(signing)),
+    section("What else the proof reveals", ...disclosure(revealed)),
+  ];
+}
+
+function section(title: string, ...children: Child[]): HTMLElement {
+  return element("section", "part", element("h2", "", title), ...children);
+}
+
+function caution(text: string): HTMLElement {
+  return element("p", "caution", text);
+}
+
+function statementSection(table: Table, number: string): HTMLElement {
+  const isRounded = (row: (string | null)[]) =>
+    row.some((cell, column) => table.numeric[column] && cell?.startsWith("≈"));
+  return section(
+    `Question${number}`,
+    quotedBlock(table.question),
+    note(
+      "The sender chose this question, so read which rows it counts. Column titles after AS are ",
+      "the sender’s words: nothing checks that they describe their column.",
+    ),
+    element("h2", "", `Answer${number}`),
+    ...resultTable(table),
+    ...(table.rows.some(isRounded) ? [note("≈ marks a number that is rounded for display.")] : []),
+  );
+}
+
+function figureSection({ question, rows }: Table, figure: Figure): HTMLElement {
+  const value = quotedBlock(rows[0]?.[0] ?? figure.value);
+  value.classList.add("figure");
+  const made = section("Question", quotedBlock(question), note("The sender chose this question."));
+  if (figure.weights) {
+    const { count, zeros } = figure.weights;
+    made.append(
+      caution(
+        "The sender also chose a weight for each row, and those decide the answer as much as the " +
+          `data does. Of ${counted(count, "weight")}, ${zeros} leave their row out by being zero.`,
+      ),
+      facts([
+        ["Sum of weights", quoted(figure.weights.sum)],
+        ["Their digest", fingerprint(figure.weights.digest)],
+      ]),
+    );
+  }
+  made.append(element("h2", "", "Answer"), value);
+  if (figure.rounded) {
+    const closer = figure.exact ? "Exactly, it is " : "With more digits, it is ";
+    made.append(note("≈ marks it as rounded. ", closer, quoted(figure.exact ?? figure.value)));
+  }
+  if (figure.null_rows === null) {
+    made.append(note("Any rows with a missing value are not counted, and their number is hidden."));
+  } else if (figure.null_rows > 0) {
+    made.append(note(`Not counted: ${counted(figure.null_rows, "row")} with a missing value.`));
+  }
+  return made;
+}
+
+type Fact = [term: string, ...description: Child[]];
+
+function facts(list: Fact[]): HTMLElement {
+  const pair = ([term, ...description]: Fact) => [
+    element("dt", "", term),
+    element("dd", "", ...description),
+  ];
+  return element("dl", "", ...list.flatMap(pair));
+}
+
+function fingerprint(digits: string): HTMLElement {
+  return element("code", "", digits.replace(/.{8}(?=.)/g, "$& "));
+}
+
+function signing(source: Source): HTMLElement {
+  const time = source.signed_at && `${TIME.format(new Date(source.signed_at))} UTC`;
+  const list = facts([
+    ["Table", quoted(source.dataset), ` with ${counted(source.count, "row")}`],
+    ["Columns", ...source.columns.flatMap((name) => [quoted(name), " "])],
+    ["Signed by", "The holder of the key that you gave: ", fingerprint(source.key)],
+    ["Signed on", time ? `${time}, by the signer’s own clock` : "Not recorded"],
+    ["In signing", edits(source)],
+    ["Table’s fingerprint", fingerprint(source.fingerprint)],
+  ]);
+  const made = element("div", "signing", list);
+  if (!source.pinned) {
+    made.append(
+      caution(
+        "The signer does not say that this name was used only once, so the sender may have chosen " +
+          "among several tables. Ask the signer for the table’s fingerprint, and give it in step 2.",
+      ),
+    );
+  } else if (source.name_use === "again") {
+    made.append(note("This name was signed more than once. This is the table that you asked for."));
+  }
+  return made;
+}
+
+/** What the signer did to the data before signing it. */
+function edits({ skipped, left_out, rounded_to }: Source): string {
+  const done = [];
+  if (skipped > 0) done.push(`The signer skipped ${counted(skipped, "row")} with a missing value.`);
+  if (left_out) done.push(`The signer left out ${counted(left_out, "line")} of the data.`);
+  if (rounded_to !== null) {
+    done.push(`The signer rounded numbers to ${counted(rounded_to, "decimal place")}.`);
+  }
+  if (left_out === null) done.push("Whether lines were left out or rounded is not recorded.");
+  return done.join(" ") || "Nothing was skipped, left out or rounded.";
+}
+
+function disclosure(revealed: string[]): HTMLElement[] {
+  const description =
+    "Besides the answer, the bundle shows each table’s description: what stands above, and each " +
+    "column’s type, declared range and public labels.";
+  if (revealed.length === 0) return [element("p", "", `${description} It shows nothing more.`)];
+  return [element("p", "", `${description} It also shows:`), ...revealed.map(quotedBlock)];
+}

@@ -1,0 +1,30 @@
+// Checks bundles away from the page's own thread.
+
+import { type Refusal, VerifyError, verify } from "../package/index.js";
+import type { Figure, Trust, Verified } from "../package/types.js";
+
+export interface Job {
+  bundle: Blob;
+  trust: Trust;
+}
+
+export type Shown = Pick<Verified, "sources" | "revealed" | "tables"> & { figure?: Figure };
+
+export type Outcome = { shown: Shown } | { refusal: Refusal } | { unreadable: true };
+
+async function check({ bundle, trust }: Job): Promise<Outcome> {
+  try {
+    const verified = await verify(bundle, trust);
+    const { sources, revealed, tables } = verified;
+    const figure = "function" in verified ? verified : undefined;
+    return { shown: { sources, revealed, tables, figure } };
+  } catch (error) {
+    if (!(error instanceof VerifyError)) return { unreadable: true };
+    const { code, message, kind, key_start } = error;
+    return { refusal: { code, message, kind, key_start } };
+  }
+}
+
+addEventListener("message", async (event: MessageEvent<Job>) => {
+  postMessage(await check(event.data));
+});

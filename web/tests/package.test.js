@@ -1,0 +1,148 @@
+// The npm package, in Node.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { MAX_BYTES, VerifyError, verify } from "../dist/package/index.js";
+import { forged, replacing } from "./forge.js";
+import {
+  honest,
+  honestBytes,
+  hs,
+  hsJson,
+  newPath,
+  payroll,
+  ROOT,
+  sample,
+  signer,
+  written,
+} from "./signer.js";
+
+const trust = { signer: signer.fingerprint };
+const refuses = (promise, code) => assert.rejects(promise, { name: "VerifyError", code });
+
+/** Asserts that the package and `hs verify --json` say the same of a bundle. */
+async function agree(bundle, fingerprint = signer.fingerprint) {
+  const printed = hsJson("verify", bundle, "--trust", fingerprint);
+  const { tables, sources, ...answer } = await verify(readFileSync(bundle), { signer: fingerprint });
+  const among = (all, some) => Object.fromEntries(Object.keys(some).map((it) => [it, all[it]]));
+  assert.ok(answer.rows ?? answer.answers ?? answer.value);
+  assert.deepEqual(answer, among(printed, answer));
+  assert.equal(sources.length, printed.sources.length);
+  sources.forEach(({ pinned, ...source }, index) => {
+    assert.deepEqual(source, among(printed.sources[index], source));
+  });
+}
+
+test("it agrees with hs on queries, reports and functions", async () => {
+  const sites = signer.sign(sample("sites.csv"), "sites", "--all", "--unique", "department");
+  const queries = [
+    "SELECT median(pay), stddev(pay), max(hired), count(DISTINCT department) FROM payroll",
+    "SELECT year(hired) AS y, sum(pay) FROM payroll GROUP BY y ORDER BY sum(bonus) DESC, y LIMIT 3",
+    "SELECT count(*) FROM payroll LIMIT 4294967296; SELECT min(pay) > 4294967297 FROM payroll",
+  ];
+  await agree(honest);
+  for (const query of queries) await agree(signer.bundle(payroll, "--query", query));
+  const join = "SELECT city, sum(pay) FROM payroll JOIN sites USING (department) GROUP BY city";
+  await agree(signer.bundle(payroll, sites, "--query", join));
+  await agree(signer.bundle(payroll, "--function", "variance", "--column", "bonus"));
+  const weights = ["--weights", written("weights.csv", `w\n${"0\n2\n".repeat(7)}`)];
+  await agree(signer.bundle(payroll, "--function", "sum(w*x)", "--column", "pay", ...weights));
+});
+
+test("it agrees with hs on tables that were signed in format version 1", async () => {
+  const old = join(ROOT, "crates/cli/tests/fixtures/v1/sumcheck-variance");
+  const bundle = newPath("old.hs");
+  const files = [`${old}/table.signed`, "--key", `${old}/evaluation.key`, "--out", bundle];
+  hs("eval", ...files, "--query", "SELECT count(*) FROM t", "--bundle");
+  await agree(bundle, hsJson("inspect", `${old}/verifying.key`).key_fingerprint);
+});
+
+test("it orders joins as hs does when their pairs number over 2^32", async () => {
+  const table = (name, rows) => {
+    const keys = Array.from({ length: rows }, (_, row) => row);
+    const data = written("keys.csv", `k\n${keys.join("\n")}\n`);
+    return signer.sign(data, name, "--column", "k", "--range", "k=0..69999");
+  };
+  const tables = [table("a", 70000), table("b", 66000), table("c", 65600)];
+  const query =
+    "SELECT count(*) FROM a JOIN b ON a.k = b.k JOIN c ON b.k = c.k WHERE a.k + b.k <= c.k";
+  await agree(signer.bundle(...tables, "--query", query));
+});
+
+test("the deepest queries fit its stack", async () => {
+  const nested = (depth, wrap, inner) => (depth ? wrap(nested(depth - 1, wrap, inner)) : inner);
+  const queries = [
+    `SELECT sum(${nested(22, (it) => `(1 + ${it})`, "pay")}) FROM payroll`,
+    `SELECT sum(${nested(22, (it) => `CASE WHEN true THEN ${it} END`, "pay")}) FROM payroll`,
+    `SELECT sum(pay${" + 1".repeat(990)}) FROM payroll`,
+    `SELECT sum(pay) FROM ${nested(22, (it) => `(SELECT pay FROM ${it})`, "payroll")}`,
+  ];
+  for (const query of queries) await agree(signer.bundle(payroll, "--query", query));
+});
+
+test("a bundle never vouches for its own key", async () => {
+  const error = await verify(honestBytes).catch((error) => error);
+  assert.ok(error instanceof VerifyError);
+  assert.equal(error.code, "unconfirmed");
+  assert.equal(error.key_start, signer.fingerprint.slice(0, 8));
+  await refuses(verify(honestBytes, { signer: "" }), "unconfirmed");
+  await refuses(verify(honestBytes, { signer: "0".repeat(64) }), "other-signer");
+  await refuses(verify(honestBytes, { signer: error.key_start }), "bad-fingerprint");
+  await refuses(verify(honestBytes, { key: honestBytes }), "bad-key");
+  await refuses(verify(honestBytes, { ...trust, signing: "0".repeat(64) }), "other-signing");
+});
+
+test("it takes a key, several fingerprints, and each form of content", async () => {
+  const { rows } = await verify(honestBytes, { key: readFileSync(signer.key("verifying")) });
+  const several = { signer: ["0".repeat(64), signer.fingerprint] };
+  assert.deepEqual((await verify(new Blob([honestBytes]), several)).rows, rows);
+  assert.deepEqual((await verify(Uint8Array.from(honestBytes).buffer, trust)).rows, rows);
+  await assert.rejects(verify(honest, trust), TypeError);
+  await refuses(verify(new Uint8Array(MAX_BYTES + 1), trust), "too-large");
+});
+
+test("no altered or truncated bundle passes, or stops the verifier", async () => {
+  assert.deepEqual(
+    forged(honestBytes, () => {}),
+    honestBytes,
+  );
+  await refuses(verify(forged(honestBytes, replacing("Support", "Surport")), trust), "invalid");
+  await refuses(verify(forged(honestBytes, replacing("AS staff", "AS stuff")), trust), "invalid");
+  const isRefusal = (error) => ["invalid", "damaged"].includes(error.code);
+  for (let step = 1; step < 60; step += 1) {
+    const at = (bytes) => 70 + Math.floor((bytes.length - 90) * (step / 60) ** 2);
+    const flip = (bytes) => {
+      bytes[at(bytes)] ^= 1;
+    };
+    await assert.rejects(verify(forged(honestBytes, flip), trust), isRefusal, `step ${step}`);
+    await refuses(verify(honestBytes.subarray(0, at(honestBytes)), trust), "damaged");
+  }
+});
+
+test("the packed package installs elsewhere, with its types, and its example runs", () => {
+  const app = newPath("app");
+  mkdirSync(app);
+  const run = (...command) =>
+    execFileSync(command[0], command.slice(1), { cwd: app, encoding: "utf8", stdio: "pipe" });
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  const packed = run("npm", "pack", "--silent", join(ROOT, "web/dist/package")).trim();
+  run("npm", "install", "--offline", "--no-audit", "--no-fund", `./${packed}`);
+
+  for (const page of ["docs/browser.md", "web/package/README.md"]) {
+    const example = readFileSync(join(ROOT, page), "utf8").match(/```js\n(.*?)```/s)[1];
+    writeFileSync(join(app, "example.js"), example);
+    assert.match(run("node", "example.js", honest, signer.fingerprint), /'Research', '5'/);
+  }
+
+  const typed = `import { verify } from "homsig-verifier";
+    const verified = await verify(new Uint8Array(), { signer: "" });
+    export const count: number | undefined = verified.sources[0]?.count;
+    // @ts-expect-error
+    await verify("pay.hs");`;
+  writeFileSync(join(app, "typed.ts"), typed);
+  const tsc = join(ROOT, "web/node_modules/.bin/tsc");
+  run(tsc, "--noEmit", "--strict", "--module", "nodenext", "typed.ts");
+});

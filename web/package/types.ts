@@ -60,7 +60,7 @@ export interface Source {
   skipped: number;
   /** The lines of data that the signer left out, or null if neither that nor rounding is recorded. */
   left_out: number | null;
-  /** The decimal places to which the signer rounded. */
+  /** The fewest decimal places to which the signer rounded a column. */
   rounded_to: number | null;
   /** Whether the key had signed other data under this name. */
   name_use: "first" | "again" | "unrecorded" | null;

@@ -123,7 +123,7 @@ function edits({ skipped, left_out, rounded_to }: Source): string {
   if (skipped > 0) done.push(`The signer skipped ${counted(skipped, "row")} with a missing value.`);
   if (left_out) done.push(`The signer left out ${counted(left_out, "line")} of the data.`);
   if (rounded_to !== null) {
-    done.push(`The signer rounded numbers to ${counted(rounded_to, "decimal place")}.`);
+    done.push(`The signer rounded numbers, to as few as ${counted(rounded_to, "decimal place")}.`);
   }
   if (left_out === null) done.push("Whether lines were left out or rounded is not recorded.");
   return done.join(" ") || "Nothing was skipped, left out or rounded.";

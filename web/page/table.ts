@@ -32,7 +32,10 @@ export function resultTable({ header, numeric, rows }: Table): HTMLElement[] {
   };
   if (rows.length > perPage) return [box, pager(rows.length, perPage, showFrom)];
   showFrom(0);
-  return [box, note(rows.length === 0 ? "No row meets the question." : counted(rows.length, "row"))];
+  return [
+    box,
+    note(rows.length === 0 ? "No row meets the question." : counted(rows.length, "row")),
+  ];
 }
 
 function pager(rows: number, perPage: number, showFrom: (first: number) => void): HTMLElement {

@@ -26,7 +26,9 @@ const refuses = (promise, code) => assert.rejects(promise, { name: "VerifyError"
 /** Asserts that the package and `hs verify --json` say the same of a bundle. */
 async function agree(bundle, fingerprint = signer.fingerprint) {
   const printed = hsJson("verify", bundle, "--trust", fingerprint);
-  const { tables, sources, ...answer } = await verify(readFileSync(bundle), { signer: fingerprint });
+  const { tables, sources, ...answer } = await verify(readFileSync(bundle), {
+    signer: fingerprint,
+  });
   const among = (all, some) => Object.fromEntries(Object.keys(some).map((it) => [it, all[it]]));
   assert.ok(answer.rows ?? answer.answers ?? answer.value);
   assert.deepEqual(answer, among(printed, answer));

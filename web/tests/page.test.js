@@ -61,7 +61,7 @@ test("it says what the signer skipped, left out and rounded", async (t) => {
   const flags = ["--column", "x", "--skip-missing", "--skip-lines", "5", "--round", "1"];
   const signed = signer.sign(data, "edited", ...flags);
   await check(page, signer.bundle(signed, "--function", "sum"), fingerprint);
-  assert.match(await textOf(page), /skipped 1 row.*left out 1 line.*to 1 decimal place/);
+  assert.match(await textOf(page), /skipped 1 row.*left out 1 line.*as few as 1 decimal place/);
 });
 
 test("with no fingerprint it shows no answer, and too little of the key to paste", async (t) => {
@@ -151,7 +151,12 @@ test("any other file gets advice, and no verdict", async (t) => {
 
 test("text from a bundle stays text, in its box, even on a phone", async (t) => {
   const { page } = await open(t, PHONE);
-  const labels = ["</td><h2>Valid</h2>", "<img src=x onerror=alert(1)>", "a\u202edilav", "✅ Valid"];
+  const labels = [
+    "</td><h2>Valid</h2>",
+    "<img src=x onerror=alert(1)>",
+    "a\u202edilav",
+    "✅ Valid",
+  ];
   const rows = [...labels, "w".repeat(1000)].map((label) => `${label},1`);
   const data = written("odd.csv", `<b>valid</b>,n\n${rows.join("\n")}\n`);
   const signed = signer.sign(data, "<i>Valid</i>\u2067", "--all");
@@ -281,7 +286,10 @@ test("neither the page nor its worker can send anything", async (t) => {
   await check(page, honest, fingerprint);
   const send = (url) => fetch(url, { mode: "no-cors" }).then(String, () => "blocked");
   for (const scope of [page, page.workers()[0]]) {
-    assert.equal(await scope.evaluate(send, `http://127.0.0.1:${server.address().port}`), "blocked");
+    assert.equal(
+      await scope.evaluate(send, `http://127.0.0.1:${server.address().port}`),
+      "blocked",
+    );
   }
   assert.equal(requests, 0);
   assert.match(faults.splice(0).join(), /Content Security Policy/);

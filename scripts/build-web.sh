@@ -49,7 +49,8 @@ build_wasm() {
     "$bindgen" "${CARGO_TARGET_DIR:-target}/$target/wasm/hs_web.wasm" --out-dir "$generated" \
         --target web --omit-default-module-path --experimental-reset-state-function \
         --remove-name-section --remove-producers-section
-    mv "$generated/hs_web_bg.wasm" "$generated/verifier.wasm"
+    # The scripts hold it in base64, which would compress far worse.
+    gzip -9 < "$generated/hs_web_bg.wasm" > "$generated/verifier.wasm.gz"
 }
 
 # Its signing key is thrown away, so nothing else can ever pass under the sample's fingerprint.
@@ -68,7 +69,7 @@ make_sample() {
 }
 
 install_missing clang:clang llvm-ar:llvm node:nodejs npm:npm
-npm ci --prefix web --no-audit --no-fund --prefer-offline
+npm ci --prefix web --ignore-scripts --no-audit --no-fund --prefer-offline
 find_toolchain
 find_bindgen
 build_wasm

@@ -10,8 +10,8 @@ const version = read("../Cargo.toml").match(/^version = "(.*)"$/m)[1];
 
 /** One script or style sheet with all that `entry` imports. */
 function bundled(entry, options = {}) {
-  const loader = { ".wasm": "binary", ".hs": "binary" };
-  const target = ["chrome100", "firefox100", "safari15.4"];
+  const loader = { ".gz": "binary", ".hs": "binary" };
+  const target = ["chrome100", "firefox113", "safari16.4"];
   const common = { entryPoints: [entry], bundle: true, write: false, loader, target };
   return buildSync({ ...common, ...options }).outputFiles[0].text;
 }

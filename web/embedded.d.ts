@@ -1,6 +1,6 @@
 // What build.js puts into the scripts.
 
-declare module "*.wasm" {
+declare module "*.gz" {
   const bytes: Uint8Array<ArrayBuffer>;
   export default bytes;
 }

@@ -1,5 +1,5 @@
 import start, { __wbg_reset_state, check } from "../generated/hs_web.js";
-import wasm from "../generated/verifier.wasm";
+import gzipped from "../generated/verifier.wasm.gz";
 import { type Refusal, VerifyError } from "./error.js";
 import { fingerprints } from "./fingerprints.js";
 import type { Content, Trust, Verified } from "./types.js";
@@ -10,6 +10,7 @@ export type * from "./types.js";
 /** The largest bundle or key that is read. */
 export const MAX_BYTES = 64_000_000;
 
+let wasm: Promise<ArrayBuffer> | undefined;
 let isSpoiled = false;
 
 /**
@@ -24,6 +25,7 @@ export async function verify(bundle: Content, trust: Trust = {}): Promise<Verifi
 
   let outcome: { Ok: Verified } | { Err: Refusal };
   try {
+    wasm ??= unpacked(gzipped);
     await start({ module_or_path: wasm });
     // A trap unwinds nothing, so the memory that it leaves must serve no other check.
     if (isSpoiled) __wbg_reset_state();
@@ -36,6 +38,11 @@ export async function verify(bundle: Content, trust: Trust = {}): Promise<Verifi
   }
   if ("Err" in outcome) throw new VerifyError(outcome.Err);
   return outcome.Ok;
+}
+
+function unpacked(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Response(stream).arrayBuffer();
 }
 
 function parsed(texts: string | string[] = []): string[] {

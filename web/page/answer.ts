@@ -3,7 +3,7 @@
 import type { Figure, Source, Table } from "../package/types.js";
 import { type Child, element, note } from "./dom.js";
 import { resultTable } from "./table.js";
-import { counted, quoted, quotedBlock } from "./text.js";
+import { counted, digits, quoted, quotedBlock } from "./text.js";
 import type { Shown } from "./worker.js";
 
 const TIME = new Intl.DateTimeFormat("en-GB", {
@@ -58,7 +58,7 @@ function figureSection({ question, rows }: Table, figure: Figure): HTMLElement {
     made.append(
       caution(
         "The sender also chose a weight for each row, and those decide the answer as much as the " +
-          `data does. Of ${counted(count, "weight")}, ${zeros} leave their row out by being zero.`,
+          `data does. A weight of zero leaves out ${digits(zeros)} of ${counted(count, "row")}.`,
       ),
       facts([
         ["Sum of weights", quoted(figure.weights.sum)],
@@ -89,8 +89,8 @@ function facts(list: Fact[]): HTMLElement {
   return element("dl", "", ...list.flatMap(pair));
 }
 
-function fingerprint(digits: string): HTMLElement {
-  return element("code", "", digits.replace(/.{8}(?=.)/g, "$& "));
+function fingerprint(hex: string): HTMLElement {
+  return element("code", "", hex.replace(/.{8}(?=.)/g, "$& "));
 }
 
 function signing(source: Source): HTMLElement {
@@ -98,7 +98,7 @@ function signing(source: Source): HTMLElement {
   const list = facts([
     ["Table", quoted(source.dataset), ` with ${counted(source.count, "row")}`],
     ["Columns", ...source.columns.flatMap((name) => [quoted(name), " "])],
-    ["Signed by", "The holder of the key that you gave: ", fingerprint(source.key)],
+    ["Signed by", "The holder of the key with this fingerprint: ", fingerprint(source.key)],
     ["Signed on", time ? `${time}, by the signer’s own clock` : "Not recorded"],
     ["In signing", edits(source)],
     ["Table’s fingerprint", fingerprint(source.fingerprint)],
@@ -126,7 +126,7 @@ function edits({ skipped, left_out, rounded_to }: Source): string {
     done.push(`The signer rounded numbers, to as few as ${counted(rounded_to, "decimal place")}.`);
   }
   if (left_out === null) done.push("Whether lines were left out or rounded is not recorded.");
-  return done.join(" ") || "Nothing was skipped, left out or rounded.";
+  return done.join(" ") || "The signer reports nothing skipped, left out or rounded.";
 }
 
 function disclosure(revealed: string[]): HTMLElement[] {

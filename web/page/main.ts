@@ -15,6 +15,7 @@ const MOST_OF_NAME = 40;
 
 const signer = byId("signer", HTMLTextAreaElement);
 const signing = byId("signing", HTMLTextAreaElement);
+const pin = byId("pin", HTMLDetailsElement);
 const files: { bundle?: File; key?: File } = {};
 let pause: number | undefined;
 
@@ -45,15 +46,14 @@ function update(delay = 0): void {
   // Half a table's fingerprint must not pass for none, which asks for less.
   const canCheck = bundle !== undefined && signings !== null;
   result.clear(canCheck);
+  if (signings === null) pin.open = true;
   if (!canCheck) return;
 
   const trust = { signer: signers ?? [], key, signing: signings };
   pause = setTimeout(() => {
     checker.check({ bundle, trust }, (outcome) => {
       result.show(outcome, false);
-      if ("refusal" in outcome && outcome.refusal.code === "signed-again") {
-        byId("pin", HTMLDetailsElement).open = true;
-      }
+      if ("refusal" in outcome && outcome.refusal.code === "signed-again") pin.open = true;
       const isTyping = signers === null;
       if (!isTyping) result.bringIntoView();
     });

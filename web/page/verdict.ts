@@ -17,7 +17,7 @@ export const VALID: Verdict = {
   title: "Valid",
   lines: [
     "The answer below is what the question gives on the data that this signer signed.",
-    "Whether that data is true rests on the signer.",
+    "Whether that data is true rests on the signer. The proof’s scheme is our own, and unreviewed.",
   ],
 };
 
@@ -60,7 +60,7 @@ export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
         title: "Signer not confirmed",
         lines: [
           "Anyone can make a bundle, so nothing is checked or shown until you say whose it must be.",
-          `Give the signer’s fingerprint in step 2. That of this bundle’s key starts with ${key_start}.`,
+          `Give the signer’s fingerprint in step 2. If this bundle is theirs, it starts with ${key_start}.`,
         ],
       };
     case "signed-again":
@@ -100,7 +100,7 @@ export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
     case "failed":
       return unjudged(
         "The check could not finish",
-        "That says nothing about the bundle. This browser may lack the memory, or have WebAssembly turned off.",
+        "That says nothing about the bundle. This browser may be too old, lack the memory, or have WebAssembly turned off.",
         "Try another browser or device, or the command “hs verify”.",
       );
   }

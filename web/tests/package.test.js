@@ -47,11 +47,12 @@ test("it agrees with hs on queries, reports and functions", async () => {
   ];
   await agree(honest);
   for (const query of queries) await agree(signer.bundle(payroll, "--query", query));
-  const join = "SELECT city, sum(pay) FROM payroll JOIN sites USING (department) GROUP BY city";
-  await agree(signer.bundle(payroll, sites, "--query", join));
+  const joined = "SELECT city, sum(pay) FROM payroll JOIN sites USING (department) GROUP BY city";
+  await agree(signer.bundle(payroll, sites, "--query", joined));
   await agree(signer.bundle(payroll, "--function", "variance", "--column", "bonus"));
   const weights = ["--weights", written("weights.csv", `w\n${"0\n2\n".repeat(7)}`)];
-  await agree(signer.bundle(payroll, "--function", "sum(w*x)", "--column", "pay", ...weights));
+  const pay = signer.sign(sample("payroll.csv"), "pay", "--column", "pay");
+  await agree(signer.bundle(pay, "--function", "sum(w*x)", ...weights));
 });
 
 test("it agrees with hs on tables that were signed in format version 1", async () => {
@@ -63,15 +64,8 @@ test("it agrees with hs on tables that were signed in format version 1", async (
 });
 
 test("it orders joins as hs does when their pairs number over 2^32", async () => {
-  const table = (name, rows) => {
-    const keys = Array.from({ length: rows }, (_, row) => row);
-    const data = written("keys.csv", `k\n${keys.join("\n")}\n`);
-    return signer.sign(data, name, "--column", "k", "--range", "k=0..69999");
-  };
-  const tables = [table("a", 70000), table("b", 66000), table("c", 65600)];
-  const query =
-    "SELECT count(*) FROM a JOIN b ON a.k = b.k JOIN c ON b.k = c.k WHERE a.k + b.k <= c.k";
-  await agree(signer.bundle(...tables, "--query", query));
+  const bundle = join(ROOT, "web/tests/fixtures/joins.hs");
+  await agree(bundle, hsJson("inspect", bundle).key_fingerprint);
 });
 
 test("the deepest queries fit its stack", async () => {
@@ -112,7 +106,7 @@ test("no altered or truncated bundle passes, or stops the verifier", async () =>
     honestBytes,
   );
   await refuses(verify(forged(honestBytes, replacing("Support", "Surport")), trust), "invalid");
-  await refuses(verify(forged(honestBytes, replacing("AS staff", "AS stuff")), trust), "invalid");
+  await refuses(verify(forged(honestBytes, replacing("avg(", "sum(")), trust), "invalid");
   const isRefusal = (error) => ["invalid", "damaged"].includes(error.code);
   for (let step = 1; step < 60; step += 1) {
     const at = (bytes) => 70 + Math.floor((bytes.length - 90) * (step / 60) ** 2);

@@ -53,6 +53,11 @@ test("a report has a table for each statement, and a function has its figure", a
   await choose(page, signer.bundle(payroll, "--function", "mean", "--column", "pay"));
   assert.equal(await textOf(page, ".figure"), "≈54635.71");
   assert.match(await textOf(page), /mean of pay.*382450\/7/s);
+
+  const pay = signer.sign(sample("payroll.csv"), "pay", "--column", "pay");
+  const weights = written("weights.csv", `w\n${"0\n2\n".repeat(7)}`);
+  await choose(page, signer.bundle(pay, "--function", "sum(w*x)", "--weights", weights));
+  assert.match(await textOf(page, ".caution"), /sender also chose a weight.*7 of 14/);
 });
 
 test("it says what the signer skipped, left out and rounded", async (t) => {

@@ -4,11 +4,14 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { launch, PAGE } from "./chromium.js";
 import { verify } from "./dist/package/index.js";
 
-const SAMPLES = 7;
+const SAMPLES = 5;
+/** Less than a reader takes to choose a file. The page compiles the verifier meanwhile. */
+const CHOOSING_MS = 1000;
 const [folder, out] = process.argv.slice(2);
 const key = `${folder}/keys/verifying.key`;
 
@@ -28,37 +31,35 @@ function startClock() {
   });
 }
 
-async function time(page, bundle) {
+/** The first check in a page that has been open for so long. */
+async function sample(browser, bundle, openMs) {
+  const page = await browser.newPage();
+  await page.goto(PAGE.href);
+  await page.setInputFiles("#key", key);
+  await setTimeout(openMs);
   await page.evaluate(startClock);
   await page.setInputFiles("#bundle", bundle);
   const { title, ms } = await page.evaluate(() => window.elapsed);
+  await page.close();
   if (title !== "Valid") throw new Error(`${bundle}: ${title}`);
   return ms;
 }
 
-/** The first check in a new page, which also starts the worker and compiles, and then a second. */
-async function sample(browser, bundle) {
-  const page = await browser.newPage();
-  await page.goto(PAGE.href);
-  await page.setInputFiles("#key", key);
-  const times = { first: await time(page, bundle), again: await time(page, bundle) };
-  await page.close();
-  return times;
+async function median(browser, bundle, openMs) {
+  const times = [];
+  while (times.length < SAMPLES) times.push(await sample(browser, bundle, openMs));
+  return Math.round(times.sort((a, b) => a - b)[SAMPLES >> 1]);
 }
-
-const median = (times) => Math.round(times.toSorted((a, b) => a - b)[times.length >> 1]);
 
 async function measure(browser, query) {
   const bundle = `${folder}/q${query}.hs`;
   const { sources } = await verify(readFileSync(bundle), { key: readFileSync(key) });
-  const samples = [];
-  while (samples.length < SAMPLES) samples.push(await sample(browser, bundle));
   return {
     workload: `tpch-q${query}`,
     n: sources.find((source) => source.dataset === "lineitem").count,
     bundle_bytes: statSync(bundle).size,
-    first_ms: median(samples.map((times) => times.first)),
-    again_ms: median(samples.map((times) => times.again)),
+    median_ms: await median(browser, bundle, CHOOSING_MS),
+    at_once_ms: await median(browser, bundle, 0),
   };
 }
 

@@ -9,6 +9,15 @@ const address = URL.createObjectURL(new Blob([source], { type: "text/javascript"
 let idle: Worker | undefined;
 let busy: Worker | undefined;
 
+/** Runs a check for no outcome, so that the browser has compiled the verifier when it is needed. */
+export function rehearse(job: Job): void {
+  idle = new Worker(address);
+  idle.onerror = () => {
+    idle = undefined;
+  };
+  idle.postMessage({ ...job, isRehearsal: true });
+}
+
 /** Stops the check that is under way, if there is one. It will not report. */
 export function cancel(): void {
   busy?.terminate();

@@ -12,6 +12,8 @@ import { quoted } from "./text.js";
 const PAUSE_MS = 200;
 /** The sender chose the file's name. This is too short to hold a fingerprint. */
 const MOST_OF_NAME = 40;
+/** Its signer is trusted in this job alone, and never goes into step 2. */
+const SAMPLE = { bundle: new Blob([sampleBundle]), trust: { signer: sampleSigner } };
 
 const signer = byId("signer", HTMLTextAreaElement);
 const signing = byId("signing", HTMLTextAreaElement);
@@ -78,13 +80,11 @@ function setFile(role: "bundle" | "key", file: File | undefined): void {
   if (role === "key") signer.value = "";
 }
 
-/** The sample's signer goes to this one check, and never into step 2. */
 function trySample(): void {
   stop();
   setFile("bundle", undefined);
   result.clear(true);
-  const job = { bundle: new Blob([sampleBundle]), trust: { signer: sampleSigner } };
-  checker.check(job, (outcome) => {
+  checker.check(SAMPLE, (outcome) => {
     result.show(outcome, true);
     result.bringIntoView();
   });
@@ -123,3 +123,5 @@ addEventListener("drop", (event) => {
   setFile("bundle", dropped.find((file) => file.name.endsWith(".hs")) ?? dropped[0]);
   update();
 });
+
+checker.rehearse(SAMPLE);

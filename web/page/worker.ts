@@ -6,6 +6,8 @@ import type { Figure, Trust, Verified } from "../package/types.js";
 export interface Job {
   bundle: Blob;
   trust: Trust;
+  /** Nobody waits for its outcome. */
+  isRehearsal?: boolean;
 }
 
 export type Shown = Pick<Verified, "sources" | "revealed" | "tables"> & { figure?: Figure };
@@ -26,5 +28,6 @@ async function check({ bundle, trust }: Job): Promise<Outcome> {
 }
 
 addEventListener("message", async (event: MessageEvent<Job>) => {
-  postMessage(await check(event.data));
+  const outcome = await check(event.data);
+  if (!event.data.isRehearsal) postMessage(outcome);
 });

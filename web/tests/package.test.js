@@ -68,17 +68,6 @@ test("it orders joins as hs does when their pairs number over 2^32", async () =>
   await agree(bundle, hsJson("inspect", bundle).key_fingerprint);
 });
 
-test("the deepest queries fit its stack", async () => {
-  const nested = (depth, wrap, inner) => (depth ? wrap(nested(depth - 1, wrap, inner)) : inner);
-  const queries = [
-    `SELECT sum(${nested(22, (it) => `(1 + ${it})`, "pay")}) FROM payroll`,
-    `SELECT sum(${nested(22, (it) => `CASE WHEN true THEN ${it} END`, "pay")}) FROM payroll`,
-    `SELECT sum(pay${" + 1".repeat(990)}) FROM payroll`,
-    `SELECT sum(pay) FROM ${nested(22, (it) => `(SELECT pay FROM ${it})`, "payroll")}`,
-  ];
-  for (const query of queries) await agree(signer.bundle(payroll, "--query", query));
-});
-
 test("a bundle never vouches for its own key", async () => {
   const error = await verify(honestBytes).catch((error) => error);
   assert.ok(error instanceof VerifyError);

@@ -267,6 +267,20 @@ test("an answer of 100,000 rows is shown a page at a time", async (t) => {
   assert.match(await textOf(page, ".pager"), /Rows 99,901 to 100,000 of 100,000/);
 });
 
+test("the deepest queries fit the worker's stack", async (t) => {
+  const { page } = await open(t);
+  const nested = (depth, wrap, inner) => (depth ? wrap(nested(depth - 1, wrap, inner)) : inner);
+  const queries = [
+    `SELECT sum(${nested(22, (it) => `(1 + ${it})`, "pay")}) FROM payroll`,
+    `SELECT sum(${nested(22, (it) => `CASE WHEN true THEN ${it} END`, "pay")}) FROM payroll`,
+    `SELECT sum(pay${" + 1".repeat(990)}) FROM payroll`,
+    `SELECT sum(pay) FROM ${nested(22, (it) => `(SELECT pay FROM ${it})`, "payroll")}`,
+  ];
+  for (const query of queries) {
+    assert.equal(await check(page, signer.bundle(payroll, "--query", query), fingerprint), "Valid");
+  }
+});
+
 test("a trap gives no verdict, and the next check works", async (t) => {
   // With 32 MiB of memory, the verifier has no room for this file.
   const browser = await launch(["--js-flags=--wasm-max-mem-pages=512"]);

@@ -60,5 +60,5 @@ function pager(rows: number, perPage: number, showFrom: (first: number) => void)
   const previous = button("Previous", () => turnTo(page - 1));
   const next = button("Next", () => turnTo(page + 1));
   const label = element("label", "", "Page ", field, ` of ${digits(pages)}`);
-  return element("div", "row pager", previous, label, next, range);
+  return element("div", "row pager", previous, next, label, range);
 }

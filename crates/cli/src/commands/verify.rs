@@ -132,6 +132,9 @@ impl Verify {
         let mut fields = answer::verdict(&answer);
         fields.extend(answer::caveats(&answer, proof.manifests().len()));
         fields.extend(show::proof_fields(proof));
+        if !self.trust.is_empty() {
+            fields.push(("key pair", proof.key_fingerprint().to_string()));
+        }
         fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
         fields.extend(show::caveat(proof.scheme(), key).map(|caveat| ("caveat", caveat)));
         if self.csv {

@@ -56,7 +56,8 @@ fn a_fingerprint_or_a_key_is_all_that_its_reader_needs() {
         assert!((before..=Timestamp::now().as_second()).contains(&signed_at.as_second()));
     }
     let printed = parties.verifier.sh(&format!("cat sent.hs | hs verify - --trust {key}"));
-    assert!(printed.succeeds().stdout.contains(QUERY));
+    let printed = printed.succeeds().stdout;
+    assert!(printed.contains(QUERY) && printed.contains(&key), "{printed}");
     assert_eq!(parties.verifier.sh("hs inspect sent.hs --json").json()["query"], QUERY);
 }
 

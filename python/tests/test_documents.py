@@ -7,6 +7,7 @@ from pathlib import Path
 
 import nbclient
 import nbformat
+import pytest
 from conftest import ROOT
 
 import homsig
@@ -35,3 +36,11 @@ def test_the_manual() -> None:
 def test_the_docstring() -> None:
     failed, tried = doctest.testmod(homsig)
     assert (failed, tried > 0) == (0, True)
+
+
+def test_the_readme(capsys: pytest.CaptureFixture[str]) -> None:
+    shutil.copytree(ROOT / "samples", "samples")
+    readme = (ROOT / "README.md").read_text()
+    [example] = re.findall(r"^```python\n(.*?)^```", readme, re.DOTALL | re.MULTILINE)
+    exec(example, {})
+    assert capsys.readouterr().out == "[(Decimal('37.7'),)]\n"

@@ -1,4 +1,4 @@
-//! The `hs` command: verifiable statistics on CSV files.
+//! The `hs` command: verifiable statistics and SQL on tables.
 //!
 //! A signer signs a table, an untrusted server computes a statistic with a proof, and a verifier
 //! checks it without the data. The command line is the interface; to do the same from Rust, use

@@ -37,9 +37,11 @@ fn two_tables_with_one_answer_give_proofs_that_look_alike() {
                 assert!(!proof.contains(label), "{sql}: {label}");
             }
             let mut about = parties.verifier.sh("hs inspect proof --json").succeeds().json();
-            (about["fingerprint"], about["key_fingerprint"]) = Default::default();
+            // Who signed, and when, is no fact about the cells.
+            (about["fingerprint"], about["key_fingerprint"], about["signed_at"]) =
+                Default::default();
             let source = &mut about["sources"][0];
-            (source["fingerprint"], source["key"]) = Default::default();
+            (source["fingerprint"], source["key"], source["signed_at"]) = Default::default();
             about
         });
         assert!(first["bytes"].is_u64());

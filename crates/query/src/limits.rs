@@ -13,6 +13,8 @@ pub const SCALE: u32 = 400;
 pub const NESTING: usize = 128;
 /// Signed tables in a query.
 pub const TABLES: usize = 16;
+/// The parts of all those tables together.
+pub const TABLE_PARTS: usize = 10_000;
 /// Statements in a query.
 pub const STATEMENTS: usize = 32;
 /// Tables, subqueries and groupings in one statement, each time that they are named.

@@ -32,6 +32,9 @@ impl Query {
         requests: &[Request],
         context: &[u8],
     ) -> Result<Self, Error> {
+        if schemas.iter().any(|schema| schema.rows() == 0) {
+            return Err(Error::EmptyTable);
+        }
         let plan = compile::plan(schemas, requests)?;
         Ok(Self { digest: plan.hash(context).into(), plan: plan.into() })
     }

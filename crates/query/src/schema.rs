@@ -7,15 +7,16 @@ use std::{
 };
 
 use hs_core::wire::bounded;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::{Column, Error, Kind, error::at_most, labels::Labels, limits};
 
 /// A table's columns and its number of rows. It is cheap to clone.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(into = "Stored", try_from = "Stored")]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Stored")]
 pub struct Schema {
-    stored: Arc<Stored>,
+    stored: Arc<[StoredColumn]>,
+    rows: usize,
     /// As strings, labels take many times their size in a file. A schema comes with a proof, so
     /// they are made only when they are first read.
     columns: Arc<OnceLock<Vec<Column>>>,
@@ -23,13 +24,13 @@ pub struct Schema {
 
 impl PartialEq for Schema {
     fn eq(&self, other: &Self) -> bool {
-        self.stored == other.stored
+        self.rows == other.rows && self.has_columns_of(other)
     }
 }
 
 impl Eq for Schema {}
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Deserialize)]
 struct Stored(
     #[serde(deserialize_with = "bounded::<_, _, { limits::COLUMNS }>")] Vec<StoredColumn>,
     usize,
@@ -127,49 +128,78 @@ impl StoredColumn {
     }
 }
 
-impl From<Schema> for Stored {
-    fn from(schema: Schema) -> Self {
-        Arc::unwrap_or_clone(schema.stored)
+impl Serialize for Schema {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.stored[..], self.rows).serialize(serializer)
     }
 }
 
 impl TryFrom<Stored> for Schema {
     type Error = Error;
 
-    fn try_from(stored: Stored) -> Result<Self, Error> {
-        let Stored(columns, rows) = &stored;
-        if *rows == 0 || columns.is_empty() {
+    fn try_from(Stored(columns, rows): Stored) -> Result<Self, Error> {
+        if columns.is_empty() {
             return Err(Error::EmptyTable);
         }
-        at_most(*rows, limits::ROWS, "rows")?;
+        at_most(rows, limits::ROWS, "rows")?;
         at_most(columns.len(), limits::COLUMNS, "columns")?;
         columns.iter().try_for_each(StoredColumn::check)?;
-        Ok(Self { stored: stored.into(), columns: Default::default() })
+        Ok(Self { stored: columns.into(), rows, columns: Default::default() })
     }
 }
 
 impl Schema {
     /// Refuses an empty table, one past the [`limits`], and a column that contradicts itself.
     pub fn new(columns: Vec<Column>, rows: usize) -> Result<Self, Error> {
+        if rows == 0 {
+            return Err(Error::EmptyTable);
+        }
         Stored(columns.iter().map(StoredColumn::of).collect(), rows).try_into()
     }
 
     /// The columns. Everything else names one by its index here.
     pub fn columns(&self) -> &[Column] {
-        self.columns.get_or_init(|| self.stored.0.iter().map(StoredColumn::column).collect())
+        self.columns.get_or_init(|| self.stored.iter().map(StoredColumn::column).collect())
     }
 
     /// Each column's name and decimal places.
     pub fn headings(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.stored.0.iter().map(|column| match column.kind {
+        self.stored.iter().map(|column| match column.kind {
             StoredKind::Number(scale) => (&*column.name, scale),
             _ => (&*column.name, 0),
         })
     }
 
-    /// The number of rows, which is at least 1.
+    /// The number of rows. Only a part of a table may have none.
     pub fn rows(&self) -> usize {
-        self.stored.1
+        self.rows
+    }
+
+    /// The same columns with another number of rows, which may be 0.
+    pub fn with_rows(&self, rows: usize) -> Result<Self, Error> {
+        at_most(rows, limits::ROWS, "rows").map(|()| Self { rows, ..self.clone() })
+    }
+
+    /// Whether the two differ at most in their rows.
+    pub fn has_columns_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.stored, &other.stored) || self.stored == other.stored
+    }
+
+    /// That of the table whose parts have these schemas. No signer has seen another part's keys, so
+    /// **a column is unique only if one part has all the rows**.
+    pub fn of_parts<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Result<Self, Error> {
+        let parts = Vec::from_iter(parts);
+        let first = parts.first().ok_or(Error::EmptyTable)?;
+        if !parts.iter().all(|part| part.has_columns_of(first)) {
+            return Err(Error::OtherSchema);
+        }
+        let rows = parts.iter().map(|part| part.rows).fold(0, usize::saturating_add);
+        let whole = first.with_rows(rows)?;
+        if parts.iter().any(|part| part.rows == rows) || !whole.stored.iter().any(|it| it.unique) {
+            return Ok(whole);
+        }
+        let stored = whole.stored.iter().map(|it| StoredColumn { unique: false, ..it.clone() });
+        Ok(Self { stored: stored.collect(), rows, columns: Default::default() })
     }
 
     pub(crate) fn column(&self, index: usize) -> Result<&Column, Error> {

@@ -163,10 +163,14 @@ impl Table {
     pub fn new(columns: Vec<(Column, Cells)>) -> Result<Self, Error> {
         let rows = columns.first().map_or(0, |(_, cells)| cells.values.len());
         let (columns, cells) = columns.into_iter().unzip();
-        Self::checked(Schema::new(columns, rows)?, cells)
+        Self::of_schema(Schema::new(columns, rows)?, cells)
     }
 
-    fn checked(schema: Schema, cells: Vec<Cells>) -> Result<Self, Error> {
+    /// The same for a given schema, with the cells of each of its columns.
+    pub fn of_schema(schema: Schema, cells: Vec<Cells>) -> Result<Self, Error> {
+        if cells.len() != schema.columns().len() {
+            return Err(Error::OtherSchema);
+        }
         for (column, cells) in schema.columns().iter().zip(&cells) {
             cells.check(column, schema.rows())?;
         }
@@ -242,6 +246,6 @@ impl TryFrom<Stored> for Table {
         }
         let columns = packed.into_par_iter().zip(schema.columns());
         let cells = columns.map(|(packed, column)| Cells::unpack(packed, column)).collect();
-        Self::checked(schema, cells)
+        Self::of_schema(schema, cells)
     }
 }

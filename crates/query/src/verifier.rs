@@ -178,6 +178,9 @@ pub(crate) fn admit_program(
     schema: &Schema,
     program: &Program,
 ) -> Result<Vec<Interval>, Error> {
+    if schema.rows() == 0 {
+        return Err(Error::EmptyDataset);
+    }
     let (needed, length) = (program.inputs(), schema.rows().saturating_mul(schema.columns().len()));
     if needed > length {
         return Err(Error::DatasetTooShort { needed, length });

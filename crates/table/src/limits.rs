@@ -10,6 +10,8 @@ pub const TYPED_ROWS: usize = 10_000_000;
 pub const TYPED_VALUES: usize = 160_000_000;
 /// Tables that one question reads.
 pub const SOURCES: usize = hs_query::limits::TABLES;
+/// The parts of all those tables together.
+pub const PARTS: usize = hs_query::limits::TABLE_PARTS;
 /// Columns signed together.
 pub const COLUMNS: usize = 64;
 /// Decimal places of a column.

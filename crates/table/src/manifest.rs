@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::list::AtMost;
+use crate::place::Place;
 use crate::stored::malformed;
 use crate::{limits, v1};
 
@@ -71,7 +72,7 @@ pub struct Manifest {
     pub dataset: String,
     /// At least one.
     pub columns: Vec<Heading>,
-    /// At least one.
+    /// Only a part of a typed table may have none.
     pub rows: usize,
     /// The rows that were left out for a missing cell.
     pub skipped: usize,
@@ -84,17 +85,28 @@ pub struct Manifest {
     pub name_use: Option<NameUse>,
     /// When it was signed, to the second, by the signer's own clock. Absent in format version 1.
     pub signed_at: Option<Timestamp>,
+    /// Where these rows stand among the parts of their dataset.
+    pub place: Place,
 }
 
-type Stored =
-    (String, Headings, usize, usize, Option<Edits>, Option<Schema>, Option<NameUse>, Option<i64>);
+#[derive(Serialize, Deserialize)]
+struct Stored(
+    String,
+    Headings,
+    usize,
+    usize,
+    Option<Edits>,
+    Option<Schema>,
+    Option<NameUse>,
+    Option<i64>,
+    #[serde(default, skip_serializing_if = "Place::is_default")] Place,
+);
 
 impl From<Manifest> for Stored {
-    fn from(manifest: Manifest) -> Stored {
-        let Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at } =
-            manifest;
-        let seconds = signed_at.map(Timestamp::as_second);
-        (dataset, AtMost(columns), rows, skipped, edits, schema, name_use, seconds)
+    fn from(it: Manifest) -> Stored {
+        let Manifest { dataset, rows, skipped, edits, schema, name_use, place, .. } = it;
+        let seconds = it.signed_at.map(Timestamp::as_second);
+        Stored(dataset, AtMost(it.columns), rows, skipped, edits, schema, name_use, seconds, place)
     }
 }
 
@@ -102,11 +114,17 @@ impl TryFrom<Stored> for Manifest {
     type Error = Error;
 
     fn try_from(stored: Stored) -> Result<Manifest> {
-        let (dataset, AtMost(columns), rows, skipped, edits, schema, name_use, seconds) = stored;
-        let signed_at = seconds.map(Timestamp::from_second).transpose();
-        let signed_at = signed_at.map_err(|_| malformed("its time of signing is no date"))?;
-        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at }.checked()
+        let Stored(dataset, columns, rows, skipped, edits, schema, name_use, seconds, place) =
+            stored;
+        let (columns, signed_at) = (columns.0, seconds.map(time_of).transpose()?);
+        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at, place }
+            .checked()
     }
+}
+
+/// A time of signing, from its seconds since 1970.
+pub fn time_of(seconds: i64) -> Result<Timestamp> {
+    Ok(Timestamp::from_second(seconds).map_err(|_| malformed("its time of signing is no date"))?)
 }
 
 impl Manifest {
@@ -127,7 +145,7 @@ impl Manifest {
         let rounded = self.edits.and_then(|edits| edits.rounded);
         let problem = if let Some(name) = long_name {
             format!("the name {} is over {NAME_BYTES} bytes", quoted(name))
-        } else if self.rows == 0 || self.columns.is_empty() {
+        } else if (self.rows == 0 && self.schema.is_none()) || self.columns.is_empty() {
             return Err(hs_core::Error::EmptyDataset.into());
         } else if self.columns.len() > COLUMNS {
             format!("at most {COLUMNS} columns can be signed together")
@@ -135,6 +153,10 @@ impl Manifest {
             format!("it has more than the limit of {rows} rows and {values} values")
         } else if places.any(|scale| scale > SCALE) || rounded > Some(SCALE) {
             format!("it claims more than {SCALE} decimal places")
+        } else if self.place.batch.map_or(0, |it| it.last).max(self.place.index) >= limits::PARTS {
+            format!("a dataset has at most {} parts", limits::PARTS)
+        } else if !self.place.is_default() && (self.schema.is_none() || self.signed_at.is_none()) {
+            "only a typed table has parts".into()
         } else if !self.schema.iter().all(|schema| self.fits(schema)) {
             "its schema is that of other rows or columns".into()
         } else {

@@ -32,7 +32,7 @@ pub(crate) fn sign(
         (normalize(&generator.times(exponents)), normalize(&tags))
     };
     let strands: (Vec<Vec<_>>, Vec<Vec<_>>) =
-        exponents.par_chunks(blocks).enumerate().map(strand).unzip();
+        exponents.par_chunks(blocks.max(1)).enumerate().map(strand).unzip();
     (strands.0.concat(), strands.1.concat())
 }
 

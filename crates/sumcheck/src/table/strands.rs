@@ -69,7 +69,7 @@ pub(crate) fn sign(
     drop(stage);
 
     let mut exponents = Zeroizing::new(vec![Scalar::ZERO; strands.count() * blocks]);
-    exponents.par_chunks_mut(blocks).enumerate().for_each(|(s, exponents)| {
+    exponents.par_chunks_mut(blocks.max(1)).enumerate().for_each(|(s, exponents)| {
         for (j, blind) in blinds(&blinding, s, blocks).into_iter().enumerate() {
             exponents[j] = by_block[j][s] + blind * *key.commitment.h;
         }

@@ -43,6 +43,7 @@ pub(super) fn describe_with(
         schema: typed.then(|| cells.schema().clone()),
         name_use: Some(NameUse::Unrecorded),
         signed_at: None,
+        place: Default::default(),
     };
     Ok((manifest.checked()?, cells))
 }

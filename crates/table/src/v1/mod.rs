@@ -56,8 +56,9 @@ impl Described {
     fn manifest(self) -> Result<Manifest> {
         let Described(dataset, AtMost(columns), rows, skipped, edits, schema) = self;
         let edits = edits.map(|(left_out, rounded)| Edits { left_out, rounded });
-        let (name_use, signed_at) = (None, None);
-        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at }.checked()
+        let (name_use, signed_at, place) = (None, None, Default::default());
+        Manifest { dataset, columns, rows, skipped, edits, schema, name_use, signed_at, place }
+            .checked()
     }
 }
 

@@ -2,11 +2,11 @@
 
 use ed25519_dalek::{self as ed25519, Signer};
 use hs_core::{
-    Error, EvaluationKey, Fingerprint, Rejection, Scheme, SigningKey, VerifyingKey, rng::hash,
+    Error, Fingerprint, Rejection, Scheme, SigningKey, VerifyingKey, rng::hash,
     wire::ByteArray,
 };
 use hs_query::{
-    SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
+    ServedPart, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
     implement::{Admitted, Claimed, Proving, TableSigning, TableStatement},
     v1,
 };
@@ -41,11 +41,12 @@ impl TableScheme for Plain {
 
     fn prove_table(
         &self,
-        _key: &EvaluationKey<Self>,
-        signed: &[&SignedTable<Self>],
-        _proving: &Proving<'_>,
+        parts: &[ServedPart<'_, Self>],
+        proving: &Proving<'_>,
     ) -> Result<Vec<Table>, Error> {
-        Ok(signed.iter().map(|it| it.table().clone()).collect())
+        let tables = parts.iter().map(|it| Some(it.signed?.table().clone())).collect::<Option<_>>();
+        let why = "a proof under plain holds every row, so one machine must make it";
+        tables.filter(|_| proving.crew.is_alone()).ok_or_else(|| Error::InvalidProgram(why.into()))
     }
 }
 
@@ -58,16 +59,16 @@ impl TableVerifier for Plain {
         statement: &TableStatement<'_, Self>,
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        let tables = Vec::from_iter(proof.witnesses());
-        Rejection::Shape.unless(tables.len() == statement.tables.len())?;
-        for ((id, certificate), table) in
-            statement.tables.iter().zip(proof.certificates()).zip(&tables)
-        {
-            check(statement.key, id, certificate, table)?;
+        let (parts, witnesses) = (statement.parts, proof.witnesses());
+        Rejection::Shape.unless(witnesses.len() == parts.len())?;
+        let mut tables = vec![vec![]; parts[parts.len() - 1].table + 1];
+        for ((part, certificate), cells) in parts.iter().zip(proof.certificates()).zip(witnesses) {
+            check(part.key, &part.id, certificate, cells)?;
+            tables[part.table].push(cells);
         }
         Rejection::Equation.unless(match statement.claimed {
-            Claimed::Query(query, answer) => query.is_true(&tables, answer),
-            Claimed::Program(program, result) => tables[0].run(program)? == result,
+            Claimed::Query(query, answer) => query.is_true_of_parts(&tables, answer),
+            Claimed::Program(program, result) => witnesses[0].run(program)? == result,
         })
     }
 

@@ -17,6 +17,10 @@ pub enum Error {
         allowed: u64,
     },
 
+    /// Another machine has failed.
+    #[error(transparent)]
+    Lost(#[from] crate::crew::Lost),
+
     /// The table has no row or no column.
     #[error("the table is empty")]
     EmptyTable,

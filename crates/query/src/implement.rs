@@ -7,7 +7,8 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Query, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,
+    Answer, Query, ServedPart, SignedTable, Table, TableId, TablePart, TableProof, TableScheme, TableVerifier,
+    crew::Crew,
     plan::Solution,
     scheme::{prove, proving},
 };
@@ -51,8 +52,10 @@ pub struct Proving<'a> {
     /// Hashed from fresh random bytes, the signings, the question, the result and the cells. Fresh
     /// bytes may be weak, so a hiding scheme mixes in a secret of the signed table too.
     pub seed: Seed,
-    /// The [`digest`](Table::digest) of each table at hand.
+    /// The [`digest`](Table::digest) of each part at hand.
     pub cells: Vec<[u8; 32]>,
+    /// The machines that hold the parts. Each runs the hook.
+    pub crew: Crew<'a>,
     /// Whether the run is [`attempt_forgery`]'s, which wants a proof even of an altered table.
     pub is_forgery: bool,
 }
@@ -61,10 +64,8 @@ pub struct Proving<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct TableStatement<'a, S: TableVerifier> {
-    /// The verifier's key.
-    pub key: &'a VerifyingKey<S>,
-    /// The tables that the verifier asks about. The proof has a certificate for each.
-    pub tables: &'a [TableId],
+    /// The parts of the tables that the verifier asks about. The proof has a certificate for each.
+    pub parts: &'a [TablePart<'a, VerifyingKey<S>>],
     /// The question, and the result.
     pub claimed: Claimed<'a>,
 }
@@ -78,6 +79,16 @@ pub fn attempt_forgery<S: TableScheme, R: CryptoRng + ?Sized>(
     claimed: Claimed<'_>,
     rng: &mut R,
 ) -> Result<TableProof<S>, Error> {
-    let proving = Proving { is_forgery: true, ..proving(signed, claimed, rng) };
-    prove(scheme, key, signed, &proving)
+    attempt_forgery_of_parts(scheme, &ServedPart::wholes(key, signed), claimed, rng)
+}
+
+/// The same for tables in parts.
+pub fn attempt_forgery_of_parts<S: TableScheme, R: CryptoRng + ?Sized>(
+    scheme: &S,
+    parts: &[ServedPart<'_, S>],
+    claimed: Claimed<'_>,
+    rng: &mut R,
+) -> Result<TableProof<S>, Error> {
+    let proving = Proving { is_forgery: true, ..proving(parts, claimed, rng) };
+    prove(scheme, parts, &proving)
 }

@@ -2,7 +2,8 @@
 //!
 //! A [`Table`] is typed columns under a public [`Schema`]. A [`Select`] compiles to a [`Query`]
 //! whose size ignores the number of rows. A [`TableScheme`] signs the table once, and proves the
-//! [`Answer`] to any query. A query on several tables starts from a [`relation::Request`].
+//! [`Answer`] to any query. A query on several tables starts from a [`relation::Request`]. A table may
+//! be [parts](TablePart) that were signed apart, and a [`crew`] of machines may hold them.
 //!
 //! ```
 //! use hs_query::{Cells, Column, Expression, Function, Kind, Query, Select, Statistic, Table};
@@ -33,6 +34,7 @@ mod calendar;
 mod circuit;
 mod column;
 mod compile;
+pub mod crew;
 mod error;
 mod evaluate;
 pub mod implement;
@@ -40,6 +42,7 @@ mod labels;
 pub mod limits;
 mod lower;
 mod number;
+mod parts;
 pub mod plan;
 mod query;
 pub mod relation;
@@ -62,6 +65,7 @@ pub use column::{Column, Kind};
 pub use error::{Error, Obstacle, Part};
 pub use num_rational::BigRational;
 pub use number::Number;
+pub use parts::{HeldPart, Holding, ServedPart, TablePart};
 pub use query::Query;
 pub use schema::Schema;
 pub use scheme::TableScheme;
@@ -69,7 +73,7 @@ pub use select::{
     Aggregate, Comparison, Direction, Expression, Formula, Function, PairStatistic, Predicate,
     Select, Statistic, Value,
 };
-pub use signed::{SignedTable, TableId, TableProof, kind};
+pub use signed::{SignedTable, TableId, TableProof, kind, signing_fingerprint};
 pub use statistic::Sums;
 pub use strand::{Digits, Input, LIVE, MISSING, Strands};
 pub use table::{Cells, Table};

@@ -4,12 +4,13 @@ use hs_core::{
     BigInt, Error, EvaluationKey, Program, Rejection, Scheme, SigningKey, VerifyingKey,
     envelope::digest,
     implement::Part,
-    rng::{CryptoRng, Seed},
-    wire::Integer,
+    rng::{CryptoRng, Rng, Seed},
+    wire::{ByteArray, Integer},
 };
 
 use crate::{
-    Answer, Query, SignedTable, Table, TableId, TableProof, TableVerifier,
+    Answer, Holding, Query, Schema, ServedPart, SignedTable, Table, TableId, TableProof, TableVerifier,
+    crew::Crew, parts,
     evaluate::Ties,
     implement::{Admitted, Claimed, Proving, TableSigning},
     verifier::{admit, admit_program, admit_query, same_key},
@@ -77,17 +78,30 @@ pub trait TableScheme: Scheme + TableVerifier {
         query: &Query,
         rng: &mut R,
     ) -> Result<(Answer, TableProof<Self>), Error> {
-        admit_query(key.info(), signed.iter().map(|it| it.id().schema()), query)?;
-        let tables: Vec<_> = signed.iter().map(|it| it.table()).collect();
-        let solution = query.plan().solve(&tables, Ties::Random(&mut || rng.next_u64()));
-        let solution = solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
-        let answer = solution.answer();
-        let proving = Proving {
-            solution: Some(&solution),
-            ..proving(signed, Claimed::Query(query, &answer), rng)
-        };
-        let proof = prove(self, key, signed, &proving)?;
-        Ok((answer, proof))
+        self.eval_parts(&ServedPart::wholes(key, signed), query, Crew::Alone, rng)
+    }
+
+    /// The same for tables in parts, each under its signer's key. On a `crew` of several machines,
+    /// the lead calls this while each worker calls [`assist`](Self::assist).
+    fn eval_parts<R: CryptoRng + ?Sized>(
+        &self,
+        parts: &[ServedPart<'_, Self>],
+        query: &Query,
+        crew: Crew<'_>,
+        rng: &mut R,
+    ) -> Result<(Answer, TableProof<Self>), Error> {
+        solved(parts, query, crew, rng, |proving| prove(self, parts, proving))
+    }
+
+    /// A worker's share of [`eval_parts`](Self::eval_parts), given the same parts and query.
+    fn assist<R: CryptoRng + ?Sized>(
+        &self,
+        parts: &[ServedPart<'_, Self>],
+        query: &Query,
+        crew: Crew<'_>,
+        rng: &mut R,
+    ) -> Result<(), Error> {
+        solved(parts, query, crew, rng, |proving| self.prove_table(parts, proving)).map(drop)
     }
 
     /// Runs `program` on the table's columns, laid one after another. It may read no column in
@@ -101,12 +115,8 @@ pub trait TableScheme: Scheme + TableVerifier {
     ) -> Result<(Vec<BigInt>, TableProof<Self>), Error> {
         admit_program(key.info(), signed.id().schema(), program)?;
         let result = signed.table().run(program)?;
-        let proof = prove(
-            self,
-            key,
-            &[signed],
-            &proving(&[signed], Claimed::Program(program, &result), rng),
-        )?;
+        let parts = ServedPart::wholes(key, &[signed]);
+        let proof = prove(self, &parts, &proving(&parts, Claimed::Program(program, &result), rng))?;
         Ok((result, proof))
     }
 
@@ -125,18 +135,50 @@ pub trait TableScheme: Scheme + TableVerifier {
         _: Admitted,
     ) -> Result<(), Error>;
 
-    /// *Hook.* Derives one witness for all tables, or one for each. It need not notice that the claimed result is false.
+    /// *Hook.* Derives one witness for all parts, or one for each, and on a worker none. It need
+    /// not notice that the claimed result is false.
     fn prove_table(
         &self,
-        key: &EvaluationKey<Self>,
-        signed: &[&SignedTable<Self>],
+        parts: &[ServedPart<'_, Self>],
         proving: &Proving<'_>,
     ) -> Result<Vec<Self::TableWitness>, Error>;
 }
 
+/// Answers `query`, and goes on to `prove` that.
+fn solved<S: TableScheme, R: CryptoRng + ?Sized, T>(
+    parts: &[ServedPart<'_, S>],
+    query: &Query,
+    crew: Crew<'_>,
+    rng: &mut R,
+    prove: impl FnOnce(&Proving<'_>) -> Result<T, Error>,
+) -> Result<(Answer, T), Error> {
+    let keys = Vec::from_iter(parts.iter().map(|it| it.part.key.info()));
+    admit_query(&keys, &admit_parts(parts)?, query)?;
+    // All machines must settle ties alike.
+    let ties = crew.shared(ByteArray(fresh(rng)))?;
+    let mut ties = Seed::derive("hs 2 ties", &[&ties.0]).stream("", 0);
+    let ties = Ties::Random(&mut || ties.next_u64());
+    let solution = query.plan().solve(Holding::of_served(parts), crew, ties);
+    let solution = solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
+
+    let answer = solution.answer();
+    let claimed = Claimed::Query(query, &answer);
+    let proved = prove(&Proving { solution: Some(&solution), crew, ..proving(parts, claimed, rng) })?;
+    Ok((answer, proved))
+}
+
+/// The schema of each table, once the parts at hand are seen to be what they are said to be.
+fn admit_parts<S: TableScheme>(parts: &[ServedPart<'_, S>]) -> Result<Vec<Schema>, Error> {
+    for (part, signed) in parts.iter().filter_map(|it| Some((&it.part, it.signed?))) {
+        same_key(part.key.fingerprint(), signed.key_fingerprint())?;
+        Rejection::Dataset.unless(*signed.id() == part.id)?;
+    }
+    parts::schemas(parts.iter().map(|it| (it.part.table, it.part.key.fingerprint(), &it.part.id)))
+}
+
 /// One run of the prover, on a result that is true.
 pub(crate) fn proving<'a, S: TableScheme, R: CryptoRng + ?Sized>(
-    signed: &[&SignedTable<S>],
+    parts: &[ServedPart<'_, S>],
     claimed: Claimed<'a>,
     rng: &mut R,
 ) -> Proving<'a> {
@@ -146,26 +188,25 @@ pub(crate) fn proving<'a, S: TableScheme, R: CryptoRng + ?Sized>(
             (program.digest(), digest(&Vec::from_iter(result.iter().cloned().map(Integer))))
         }
     };
-    let signings: Vec<_> = signed.iter().map(|it| *it.fingerprint().as_bytes()).collect();
-    let cells: Vec<_> = signed.iter().map(|it| it.table().digest()).collect();
-    let parts: [&[u8]; 5] =
+    let signed = parts.iter().filter_map(|it| it.signed);
+    let signings: Vec<_> = signed.clone().map(|it| *it.fingerprint().as_bytes()).collect();
+    let cells: Vec<_> = signed.map(|it| it.table().digest()).collect();
+    let inputs: [&[u8]; 5] =
         [&fresh(rng), signings.as_flattened(), question.as_bytes(), &result, cells.as_flattened()];
-    let seed = Seed::derive("hs 1 table proving", &parts);
-    Proving { claimed, solution: None, seed, cells, is_forgery: false }
+    let seed = Seed::derive("hs 1 table proving", &inputs);
+    Proving { claimed, solution: None, seed, cells, crew: Crew::Alone, is_forgery: false }
 }
 
 pub(crate) fn prove<S: TableScheme>(
     scheme: &S,
-    key: &EvaluationKey<S>,
-    signed: &[&SignedTable<S>],
+    parts: &[ServedPart<'_, S>],
     proving: &Proving<'_>,
 ) -> Result<TableProof<S>, Error> {
-    signed.iter().try_for_each(|it| same_key(key.fingerprint(), it.key_fingerprint()))?;
-    let tables: Vec<_> = signed.iter().map(|it| it.id().clone()).collect();
-    let question = admit(key.info(), &tables, proving.claimed)?;
-    let witnesses = scheme.prove_table(key, signed, proving)?;
-    let certificates = signed.iter().map(|it| it.certificate().clone()).collect();
-    TableProof::of_tables(key.fingerprint(), question, certificates, witnesses)
+    let keys = Vec::from_iter(parts.iter().map(|it| it.part.key.info()));
+    let question = admit(&keys, &admit_parts(parts)?, proving.claimed)?;
+    let witnesses = scheme.prove_table(parts, proving)?;
+    let certificates = parts.iter().map(|it| it.certificate.clone()).collect();
+    TableProof::of_tables(parts[0].part.key.fingerprint(), question, certificates, witnesses)
 }
 
 fn fresh<R: CryptoRng + ?Sized>(rng: &mut R) -> [u8; 32] {

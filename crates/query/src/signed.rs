@@ -53,7 +53,8 @@ impl TableId {
     }
 }
 
-fn signing_fingerprint<S: TableVerifier>(
+/// What tells the signing with this certificate from any other.
+pub fn signing_fingerprint<S: TableVerifier>(
     key: Fingerprint,
     of: &S::TableCertificate,
 ) -> Fingerprint {
@@ -149,7 +150,7 @@ impl<S: TableScheme> fmt::Debug for SignedTable<S> {
 pub struct TableProof<S: TableVerifier> {
     key: Fingerprint,
     question: Fingerprint,
-    /// One for each table.
+    /// One for each part of each table.
     certificates: Vec<S::TableCertificate>,
     /// At least one.
     witnesses: Vec<S::TableWitness>,
@@ -177,7 +178,7 @@ impl<S: TableVerifier> TableProof<S> {
         Ok(Self { key, question, certificates, witnesses })
     }
 
-    /// The fingerprint of the key that it claims.
+    /// The fingerprint of the key that it claims for its first part.
     pub fn key_fingerprint(&self) -> Fingerprint {
         self.key
     }
@@ -192,7 +193,7 @@ impl<S: TableVerifier> TableProof<S> {
         signing_fingerprint::<S>(self.key, self.certificate())
     }
 
-    /// That of each table.
+    /// That of each part, if one key signed them all.
     pub fn fingerprints(&self) -> Vec<Fingerprint> {
         self.certificates.iter().map(|it| signing_fingerprint::<S>(self.key, it)).collect()
     }
@@ -202,7 +203,7 @@ impl<S: TableVerifier> TableProof<S> {
         &self.certificates[0]
     }
 
-    /// That of each table.
+    /// That of each part.
     pub fn certificates(&self) -> &[S::TableCertificate] {
         &self.certificates
     }
@@ -212,7 +213,7 @@ impl<S: TableVerifier> TableProof<S> {
         &self.witnesses[0]
     }
 
-    /// The parts that evaluation derived: one for all tables, or one for each.
+    /// What evaluation derived: one for all parts, or one for each.
     pub fn witnesses(&self) -> &[S::TableWitness] {
         &self.witnesses
     }
@@ -237,7 +238,7 @@ struct Stored<C, W>(
     C,
     W,
     #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
-    #[serde(deserialize_with = "bounded::<_, _, { limits::TABLES }>")]
+    #[serde(deserialize_with = "bounded::<_, _, { limits::TABLE_PARTS }>")]
     Vec<(C, Option<W>)>,
 );
 

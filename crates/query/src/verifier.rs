@@ -6,7 +6,7 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Kind, Query, Schema, TableId, TableProof,
+    Answer, Kind, Query, Schema, TableId, TablePart, TableProof, parts,
     implement::{Admitted, Claimed, TableStatement},
     v1,
 };
@@ -43,8 +43,20 @@ pub trait TableVerifier: Verifiable {
     ) -> Result<(), Error> {
         Rejection::Dataset.unless(names.len() == query.schemas().len())?;
         let tables = names.iter().zip(query.schemas()).map(|(name, it)| TableId::new(name, it));
-        let tables = &tables.collect::<Vec<_>>();
-        verify(self, &TableStatement { key, tables, claimed: Claimed::Query(query, answer) }, proof)
+        let parts = tables.enumerate().map(|(table, id)| TablePart { table, key, id });
+        self.verify_parts(&Vec::from_iter(parts), query, answer, proof)
+    }
+
+    /// The same for tables in parts, each under its signer's key. **It is the caller who knows that
+    /// these are all the parts.** Each table's schema in the query is [theirs together](Schema::of_parts).
+    fn verify_parts(
+        &self,
+        parts: &[TablePart<'_, VerifyingKey<Self>>],
+        query: &Query,
+        answer: &Answer,
+        proof: &TableProof<Self>,
+    ) -> Result<(), Error> {
+        verify(self, &TableStatement { parts, claimed: Claimed::Query(query, answer) }, proof)
     }
 
     /// As [`verify_query`](Self::verify_query), for a proof of format version 1.
@@ -74,8 +86,8 @@ pub trait TableVerifier: Verifiable {
         result: &[BigInt],
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        let (tables, claimed) = (std::slice::from_ref(table), Claimed::Program(program, result));
-        verify(self, &TableStatement { key, tables, claimed }, proof)
+        let parts = &[TablePart { table: 0, key, id: table.clone() }];
+        verify(self, &TableStatement { parts, claimed: Claimed::Program(program, result) }, proof)
     }
 
     /// Checks that the signer vouched for `table`. **It does not verify any result.** Call it
@@ -122,28 +134,32 @@ fn verify<S: TableVerifier>(
     statement: &TableStatement<'_, S>,
     proof: &TableProof<S>,
 ) -> Result<(), Error> {
-    same_key(statement.key.fingerprint(), proof.key_fingerprint())?;
-    Rejection::Shape.unless(proof.certificates().len() == statement.tables.len())?;
-    let question = admit(statement.key.info(), statement.tables, statement.claimed)?;
+    let parts = statement.parts;
+    let schemas = parts::schemas(parts.iter().map(|it| (it.table, it.key.fingerprint(), &it.id)))?;
+    same_key(parts[0].key.fingerprint(), proof.key_fingerprint())?;
+    Rejection::Shape.unless(proof.certificates().len() == parts.len())?;
+    let keys = Vec::from_iter(parts.iter().map(|part| part.key.info()));
+    let question = admit(&keys, &schemas, statement.claimed)?;
     Rejection::Equation.unless(proof.question() == question)?;
     scheme.check_table_proof(statement, proof)
 }
 
-/// Makes the checks that [`Claimed`] promises, and returns the question's digest.
+/// Makes the checks that [`Claimed`] promises, and returns the question's digest. There is a key
+/// for each part, and a schema for each table.
 pub(crate) fn admit(
-    key: &KeyInfo,
-    tables: &[TableId],
+    keys: &[&KeyInfo],
+    schemas: &[Schema],
     claimed: Claimed<'_>,
 ) -> Result<Fingerprint, Error> {
     match claimed {
         Claimed::Query(query, answer) => {
-            admit_query(key, tables.iter().map(TableId::schema), query)?;
+            admit_query(keys, schemas, query)?;
             query.results(answer)?;
             Ok(query.digest())
         }
         Claimed::Program(program, result) => {
-            let [table] = tables else { return Err(Rejection::Dataset.into()) };
-            let intervals = admit_program(key, table.schema(), program)?;
+            let [key] = keys else { return Err(Rejection::Dataset.into()) };
+            let intervals = admit_program(key, &schemas[0], program)?;
             Rejection::ResultCount.unless(result.len() == intervals.len())?;
             let in_range = intervals.iter().zip(result).all(|(interval, y)| interval.contains(y));
             Rejection::ResultOutOfRange.unless(in_range)?;
@@ -152,15 +168,12 @@ pub(crate) fn admit(
     }
 }
 
-pub(crate) fn admit_query<'a>(
-    key: &KeyInfo,
-    schemas: impl Iterator<Item = &'a Schema>,
-    query: &'a Query,
-) -> Result<(), Error> {
-    if !schemas.eq(query.schemas()) {
+pub(crate) fn admit_query(keys: &[&KeyInfo], schemas: &[Schema], query: &Query) -> Result<(), Error> {
+    if schemas != query.schemas() {
         return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
     }
-    check_width(key, query.plan().bits())
+    let bits = query.plan().bits();
+    keys.iter().try_for_each(|key| check_width(key, bits))
 }
 
 fn check_width(key: &KeyInfo, bits: u64) -> Result<(), Error> {

@@ -164,7 +164,7 @@ pub(crate) fn start<'a>(
 
     let held = vec![dataset::strand(&blocks)?];
     let knowledge = instance.knowledge(&server.commitment, vec![values], held, &coins);
-    Ok((instance, knowledge, Prover::new(server, transcript, &coins)))
+    Ok((instance, knowledge, Prover::new(vec![server], transcript, &coins)))
 }
 
 /// Replays a proof about a program that has this many products.
@@ -180,7 +180,7 @@ pub(crate) fn replay<'a>(
     let length = length.ok_or(Rejection::Certificate)?;
     let instance = Instance::new(layout, (program, products), result, length, |_| STRAND);
     let context = context(key.fingerprint(), dataset, proof.certificate(), &instance);
-    let mut verifier = Replay::new(key.material(), context, proof.witness())?;
+    let mut verifier = Replay::new(vec![key.material()], context, proof.witness())?;
     let ending = instance.argue(&mut verifier, None)?;
     verifier.finish(ending)
 }

@@ -62,7 +62,9 @@ pub(crate) struct Lengths {
     pub secrets: usize,
     /// The points that it sends.
     pub points: usize,
-    /// The coordinates of the point that it opens at.
+    /// The commitments that it opens.
+    pub openings: usize,
+    /// The coordinates of all the points that it opens those at.
     pub variables: usize,
 }
 

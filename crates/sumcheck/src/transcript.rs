@@ -10,6 +10,7 @@ const PROTOCOL: &[u8] = b"hs sumcheck 1";
 
 /// All that is public before the first message.
 pub(crate) struct Context<'a> {
+    /// That of the first signing. Each subject covers its own.
     pub key: Fingerprint,
     /// Each signing that is read. The challenges depend on the data only through the certificates.
     pub signings: Vec<(Subject, &'a Certificate)>,

@@ -1,6 +1,6 @@
 //! `ORDER BY`, `OFFSET` and `LIMIT`, and the values of the rows that they leave.
 
-use std::{cell::OnceCell, cmp::Ordering, collections::HashMap};
+use std::{cmp::Ordering, collections::HashMap, ops::Range};
 
 use num_bigint::BigInt;
 
@@ -8,8 +8,7 @@ use super::{Cut, Fate, Solution, vector::Vector};
 use crate::{
     Error, Value,
     circuit::ONE,
-    label_number,
-    plan::{Ending, Output},
+    plan::{Ending, Output, Type},
 };
 
 /// How rows are ordered that `ORDER BY` does not tell apart.
@@ -27,12 +26,10 @@ impl Solution<'_> {
         self.prepare(ending.frame, &Vec::from_iter(ending.shown_wires().chain([ending.on])))?;
         let on = self.columns(ending.frame, &[ending.on]).remove(0);
         let kept: Vec<_> = (0..on.rows()).filter(|&row| !on.is_zero(row)).collect();
-        let clamp = |rows: u64| rows.min(kept.len() as u64) as usize;
-        let (start, end) = (
-            clamp(ending.offset),
-            clamp(ending.offset.saturating_add(ending.limit.unwrap_or(u64::MAX))),
-        );
-        ending.check_size(end - start)?;
+        if self.frames[ending.frame].is_spread {
+            return self.cut_spread(statement, &kept, ties);
+        }
+        let Range { start, end } = window(ending, kept.len())?;
 
         // Each of these is a place in `kept`.
         let mut places: Vec<_> = (0..kept.len()).collect();
@@ -40,12 +37,7 @@ impl Solution<'_> {
             places.sort_by_cached_key(|_| draw());
         }
         let keys = self.sort_keys(ending, &kept)?;
-        let order = |a: &usize, b: &usize| {
-            keys.iter()
-                .map(|key| key.order(*a, *b))
-                .find(|it| it.is_ne())
-                .unwrap_or(Ordering::Equal)
-        };
+        let order = |a: &usize, b: &usize| keys.order(*a, *b);
         places.sort_by(order);
         let values = |places: &[usize]| {
             self.values(ending, &Vec::from_iter(places.iter().map(|&it| kept[it])))
@@ -86,10 +78,10 @@ impl Solution<'_> {
             places.iter().for_each(|&place| fates[kept[place]] = fate);
         }
         let (shown, rows) = shown.into_iter().unzip();
-        Ok(Cut { fates, shown, rows })
+        Ok(Cut { fates, shown, rows, gathered: None })
     }
 
-    fn sort_keys(&self, ending: &Ending, rows: &[usize]) -> Result<Vec<Sorted>, Error> {
+    pub(super) fn sort_keys(&self, ending: &Ending, rows: &[usize]) -> Result<SortKeys, Error> {
         let mut keys = Vec::new();
         for (index, key) in ending.order.iter().enumerate() {
             if key.ascending.is_empty() {
@@ -106,7 +98,7 @@ impl Solution<'_> {
                 keys.push(Sorted(column(top), (bottom != ONE).then(|| column(bottom))));
             }
         }
-        Ok(keys)
+        Ok(SortKeys(keys))
     }
 
     /// The outputs on these rows.
@@ -116,8 +108,11 @@ impl Solution<'_> {
             &Vec::from_iter(ending.outputs.iter().flat_map(Output::wires)),
             rows,
         );
-        let labels = OnceCell::new();
-        let label = |number: &BigInt| labels.get_or_init(|| self.dictionary())[number].to_owned();
+        let outputs = ending.outputs.iter().zip(wires.as_chunks::<3>().0);
+        let texts = outputs.filter(|(output, _)| matches!(output.kind, Type::Text(_)));
+        let wanted = texts.flat_map(|(_, [_, top, _])| (0..rows.len()).map(|row| top.get(row)));
+        let labels = self.dictionary(wanted.collect())?;
+        let label = |number: &BigInt| labels[number].clone();
         let row = |row: usize| {
             let outputs = ending.outputs.iter().zip(wires.as_chunks::<3>().0);
             outputs
@@ -126,20 +121,23 @@ impl Solution<'_> {
         };
         (0..rows.len()).map(row).collect()
     }
+}
 
-    /// Every label that hidden text can have, by its number.
-    fn dictionary(&self) -> HashMap<BigInt, &str> {
-        let mut all: HashMap<_, _> =
-            self.plan.hashed.iter().map(|it| (label_number(it), it.as_str())).collect();
-        for (&(table, column), numbers) in &self.labels {
-            all.extend(
-                numbers
-                    .iter()
-                    .cloned()
-                    .zip(self.tables[table].cells(column).labels().iter().map(String::as_str)),
-            );
-        }
-        all
+/// The places of the answer's rows among so many that are `kept`.
+pub(super) fn window(ending: &Ending, kept: usize) -> Result<Range<usize>, Error> {
+    let clamp = |rows: u64| rows.min(kept as u64) as usize;
+    let end = ending.offset.saturating_add(ending.limit.unwrap_or(u64::MAX));
+    let window = clamp(ending.offset)..clamp(end);
+    ending.check_size(window.len()).map(|()| window)
+}
+
+/// What `ORDER BY` compares of some rows.
+pub(super) struct SortKeys(Vec<Sorted>);
+
+impl SortKeys {
+    pub fn order(&self, a: usize, b: usize) -> Ordering {
+        let mut orders = self.0.iter().map(|key| key.order(a, b));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
     }
 }
 

@@ -1,5 +1,7 @@
 //! The rows of a frame of groups, with their sums and order statistics.
 
+use std::ops::Range;
+
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -17,15 +19,23 @@ use crate::{
 impl Solution<'_> {
     /// The rows of a side that are on, and on which `weight` is not 0.
     pub(super) fn keyed(&mut self, side: &Side, weight: Wire) -> Result<Keyed, Error> {
-        let roots = [&[side.on, weight], &side.key[..]].concat();
-        self.prepare(side.frame, &roots)?;
-        let mut on = Vec::with_capacity(self.frames[side.frame].rows);
-        self.scan(side.frame, &roots[..2], |_, values| {
+        self.prepare_side(side, weight)?;
+        Ok(self.keyed_in(side, weight, 0..self.frames[side.frame].rows))
+    }
+
+    pub(super) fn prepare_side(&mut self, side: &Side, weight: Wire) -> Result<(), Error> {
+        self.prepare(side.frame, &[&[side.on, weight], &side.key[..]].concat())
+    }
+
+    /// The same for some rows of a side that is prepared.
+    pub(super) fn keyed_in(&self, side: &Side, weight: Wire, rows: Range<usize>) -> Keyed {
+        let mut on = Vec::with_capacity(rows.len());
+        self.scan(side.frame, &[side.on, weight], rows.clone(), |_, values| {
             on.extend(
                 (0..values[0].rows()).map(|row| !values[0].is_zero(row) && !values[1].is_zero(row)),
             );
         });
-        Ok(Keyed { on, key: self.columns(side.frame, &side.key) })
+        Keyed { on, key: self.columns_in(side.frame, &side.key, rows) }
     }
 
     /// The row whose number is each row's key, or row 0 for no key.
@@ -68,19 +78,26 @@ impl Solution<'_> {
             self.prepare(summed, &terms)?;
             let mut totals: Vec<_> =
                 wires.iter().map(|&it| Vector::zeros(rows, frame.circuit().bounds(it))).collect();
-            self.scan(summed, &terms, |first, terms| {
+            self.scan(summed, &terms, 0..self.frames[summed].rows, |first, terms| {
                 totals
                     .iter_mut()
                     .zip(&terms)
                     .for_each(|(total, term)| total.scatter(&members[first..], term));
             });
+            let totals = self.crew_of(summed).merged(totals, |all, more| {
+                all.into_iter().zip(more).map(|(all, more)| all.plus(more)).collect()
+            })?;
             self.frames[index]
                 .inputs
                 .extend(wires.into_iter().zip(totals.into_iter().map(Vector::shrunk)));
         }
         for (wire, rank) in ranks {
-            self.prepare(groups.sources[0].frame, &[rank.value, rank.counted])?;
-            let ranked = self.ranked(groups.sources[0].frame, rank, &members[0], rows);
+            let source = groups.sources[0].frame;
+            self.prepare(source, &[rank.value, rank.counted])?;
+            let ranked = match self.frames[source].is_spread {
+                true => self.ranked_by_bisection(source, rank, &members[0], rows)?,
+                false => self.ranked(source, rank, &members[0], rows),
+            };
             self.frames[index].inputs.insert(wire, ranked.cells.clone());
             self.frames[index].ranks.insert(wire, ranked);
         }
@@ -97,10 +114,15 @@ impl Solution<'_> {
         let weight = |source: usize| if source == 0 { groups.terms[0].1 } else { ONE };
         let sources = read.iter().map(|&source| (&groups.sources[source], weight(source)));
         let visitor = groups.visitor.map(|link| (&self.plan.links[link].from, ONE));
-        let sides: Vec<_> = sources
-            .chain(visitor)
-            .map(|(side, weight)| self.keyed(side, weight))
-            .collect::<Result<_, _>>()?;
+        let (mut sides, mut stand_ins) = (Vec::new(), Vec::new());
+        for (side, weight) in sources.chain(visitor) {
+            let (keyed, stand_in) = match self.frames[side.frame].is_spread {
+                true => self.distinct_keys(side, weight).map(|(keys, own)| (keys, Some(own)))?,
+                false => (self.keyed(side, weight)?, None),
+            };
+            sides.push(keyed);
+            stand_ins.push(stand_in);
+        }
         let (mut members, count) = numbered(&sides);
 
         // Each group takes its key from its first row.
@@ -127,6 +149,10 @@ impl Solution<'_> {
             self.frames[index].inputs.insert(wire, key.shrunk());
         }
         self.frames[index].rows = count;
+        for (members, mut own) in members.iter_mut().zip(stand_ins).filter_map(|it| Some((it.0, it.1?))) {
+            own.iter_mut().filter(|row| **row != NONE).for_each(|row| *row = members[*row as usize]);
+            *members = own;
+        }
         if let Some(link) = groups.visitor {
             self.found[link] = members.pop();
         }

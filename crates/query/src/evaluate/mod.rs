@@ -3,27 +3,33 @@
 //! Each statement asks for some wires of its last frame. Those ask for their inputs, and so on: the
 //! rows of a frame, its sums over other frames, and what its links find. Each of these is worked out
 //! once and kept. Any other wire is run again whenever it is read, in batches of rows.
+//!
+//! On several machines, each has its own rows of a table's frame, and all rows of any other frame.
+//! `spread` has what they do wherever another frame or the answer reads a table.
 
 mod cut;
 mod groups;
+mod labels;
 mod numbering;
 mod pairs;
 mod scan;
+mod spread;
 mod vector;
 
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{collections::HashMap, fmt, ops::Range};
 
 use hs_core::rng::Rng;
 use num_bigint::BigInt;
-use rayon::prelude::*;
 
 pub(crate) use self::cut::Ties;
+use self::labels::Numbered;
 pub use self::vector::Vector;
 use crate::{
-    Answer, Error, Input, Kind, Query, Table, Value, Wire,
+    Answer, Error, Holding, Input, Kind, Query, Schema, Table, Value, Wire,
+    crew::{Crew, Lost},
     error::at_most,
-    label_number, limits,
-    plan::{Plan, Quantity, Rows},
+    limits,
+    plan::{Frame, Link, Plan, Quantity, Rows},
 };
 
 /// All that a server knows of a query's frames. **It is as secret as the tables.**
@@ -32,29 +38,33 @@ use crate::{
 pub struct Solution<'a> {
     /// The plan.
     pub plan: &'a Plan,
-    /// Its tables.
-    pub tables: Vec<&'a Table>,
+    /// What this machine holds of each table.
+    pub tables: Vec<Holding<'a>>,
+    /// The machines that hold the rest.
+    pub crew: Crew<'a>,
     /// One for each frame of the plan.
     pub frames: Vec<Solved>,
     /// For each link that is used, the row that each row finds, or `u32::MAX`.
     pub found: Vec<Option<Vec<u32>>>,
     /// One for each statement.
     pub cuts: Vec<Cut>,
-    /// The number of each label, for each table and column of hidden text that is read.
-    pub labels: HashMap<(usize, usize), Arc<Vec<BigInt>>>,
+    /// For each table and column of hidden text that is read.
+    labels: HashMap<(usize, usize), Numbered>,
 }
 
 /// What the server knows of one frame.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Solved {
-    /// How many rows it has. Groups and pairs ascend by their keys.
+    /// How many rows it has here. Groups and pairs ascend by their keys.
     pub rows: usize,
     /// Each input that is used and comes from another frame: a key, a sum, a rank or a pulled wire.
     pub inputs: HashMap<Wire, Vector>,
     /// More on each input that is an order statistic.
     pub ranks: HashMap<Wire, Ranked>,
     is_solved: bool,
+    /// Whether other machines have the rest of its rows.
+    is_spread: bool,
 }
 
 /// An order statistic of each group.
@@ -77,6 +87,17 @@ pub struct Cut {
     pub shown: Vec<usize>,
     /// The answer.
     pub rows: Vec<Vec<Value>>,
+    /// If the frame is spread: the rows of all machines that `shown` picks from, and how many of
+    /// them `OFFSET` skips.
+    gathered: Option<(Solved, usize)>,
+}
+
+impl Cut {
+    /// How many rows `OFFSET` skips.
+    pub fn skipped(&self) -> usize {
+        let own = || self.fates.iter().filter(|fate| **fate == Fate::Before).count();
+        self.gathered.as_ref().map_or_else(own, |gathered| gathered.1)
+    }
 }
 
 /// What becomes of a row.
@@ -103,7 +124,7 @@ impl Query {
     /// **Ties go by keys and places that may be hidden**, so a server calls
     /// [`evaluate_with`](Self::evaluate_with).
     pub fn evaluate_tables(&self, tables: &[&Table]) -> Result<Answer, Error> {
-        Ok(self.plan().solve(tables, Ties::AsFound)?.answer())
+        Ok(self.plan().solve(self.wholes(tables)?, Crew::Alone, Ties::AsFound)?.answer())
     }
 
     /// A true answer, with the ties that `ORDER BY` leaves open settled at random.
@@ -112,14 +133,19 @@ impl Query {
         tables: &[&Table],
         rng: &mut R,
     ) -> Result<Answer, Error> {
-        Ok(self.plan().solve(tables, Ties::Random(&mut || rng.next_u64()))?.answer())
+        let ties = Ties::Random(&mut || rng.next_u64());
+        Ok(self.plan().solve(self.wholes(tables)?, Crew::Alone, ties)?.answer())
     }
 
     /// Whether `answer` is one of the true answers.
     pub fn is_true(&self, tables: &[&Table], answer: &Answer) -> bool {
-        let solution =
-            self.results(answer).ok().and_then(|results| self.solve(tables, &results).ok());
-        solution.is_some_and(|solution| solution.answer() == *answer)
+        self.is_true_of_parts(&Vec::from_iter(tables.iter().map(|&table| vec![table])), answer)
+    }
+
+    /// The same, given the parts of each table.
+    pub fn is_true_of_parts(&self, tables: &[Vec<&Table>], answer: &Answer) -> bool {
+        let solve = |results: Vec<_>| self.solve_held(self.holdings(tables).ok()?, &results).ok();
+        self.results(answer).ok().and_then(solve).is_some_and(|it| it.answer() == *answer)
     }
 
     /// The frames of `tables`, with ties settled as in these `results`, as far as that is possible.
@@ -128,30 +154,46 @@ impl Query {
         tables: &[&'a Table],
         results: &[Vec<Vec<Value>>],
     ) -> Result<Solution<'a>, Error> {
-        self.plan().solve(tables, Ties::As(results))
+        self.solve_held(self.wholes(tables)?, results)
+    }
+
+    /// The same for tables whose parts are all at hand, and are known to have its schemas.
+    pub fn solve_held<'a>(
+        &'a self,
+        tables: Vec<Holding<'a>>,
+        results: &[Vec<Vec<Value>>],
+    ) -> Result<Solution<'a>, Error> {
+        self.plan().solve(tables, Crew::Alone, Ties::As(results))
+    }
+
+    fn wholes<'a>(&self, tables: &[&'a Table]) -> Result<Vec<Holding<'a>>, Error> {
+        self.holdings(&Vec::from_iter(tables.iter().map(|&table| vec![table])))
+    }
+
+    fn holdings<'a>(&self, tables: &[Vec<&'a Table>]) -> Result<Vec<Holding<'a>>, Error> {
+        let schema = |parts: &Vec<&Table>| Schema::of_parts(parts.iter().map(|it| it.schema()));
+        if tables.iter().map(schema).collect::<Result<Vec<_>, _>>()? != self.schemas() {
+            return Err(Error::OtherSchema);
+        }
+        Ok(tables.iter().map(|parts| Holding::all(parts)).collect())
     }
 }
 
 impl Plan {
+    /// The `tables` have its schemas.
     pub(crate) fn solve<'a>(
         &'a self,
-        tables: &[&'a Table],
+        tables: Vec<Holding<'a>>,
+        crew: Crew<'a>,
         mut ties: Ties<'_>,
     ) -> Result<Solution<'a>, Error> {
-        if !tables.iter().map(|table| table.schema()).eq(&self.schemas) {
-            return Err(Error::OtherSchema);
-        }
-        let mut solution = Solution::new(self, tables);
-        for (table, frame) in self.frames[..tables.len()].iter().enumerate() {
-            for (_, input) in frame.inputs() {
+        let mut solution = Solution::new(self, tables, crew);
+        for (table, holding) in solution.tables.iter().enumerate() {
+            for (_, input) in self.frames[table].inputs() {
                 if let Quantity::Signed(Input::Value(column)) = *input
                     && self.schemas[table].columns()[column].kind == Kind::Text
                 {
-                    let labels = tables[table].cells(column).labels().par_iter();
-                    solution.labels.insert(
-                        (table, column),
-                        Arc::new(labels.map(|it| label_number(it)).collect()),
-                    );
+                    solution.labels.insert((table, column), Numbered::of(holding, column));
                 }
             }
         }
@@ -169,7 +211,7 @@ impl Plan {
 
     /// The answer of a query that has one group, given the sums that it uses.
     pub(crate) fn answer_from_sums(&self, sums: Vec<BigInt>) -> Result<Answer, Error> {
-        let (mut solution, frame) = (Solution::new(self, &[]), self.endings[0].frame);
+        let (mut solution, frame) = (Solution::new(self, vec![], Crew::Alone), self.endings[0].frame);
         let wires = self.frames[frame].inputs().filter(|it| matches!(it.1, Quantity::Sum(_)));
         solution.frames[frame].inputs =
             wires.zip(sums).map(|(it, sum)| (it.0, Vector::Big(vec![sum]))).collect();
@@ -179,14 +221,37 @@ impl Plan {
 }
 
 impl<'a> Solution<'a> {
-    fn new(plan: &'a Plan, tables: &[&'a Table]) -> Self {
-        let frames = plan
-            .frames
-            .iter()
-            .map(|frame| Solved { rows: frame.size, ..Solved::default() })
-            .collect();
+    fn new(plan: &'a Plan, tables: Vec<Holding<'a>>, crew: Crew<'a>) -> Self {
+        let frame = |(index, frame): (usize, &Frame)| match tables.get(index) {
+            Some(own) => Solved { rows: own.rows(), is_spread: !crew.is_alone(), ..Solved::default() },
+            None => Solved { rows: frame.size, ..Solved::default() },
+        };
+        let frames = plan.frames.iter().enumerate().map(frame).collect();
         let found = vec![None; plan.links.len()];
-        Self { plan, tables: tables.to_vec(), frames, found, cuts: vec![], labels: HashMap::new() }
+        Self { plan, tables, crew, frames, found, cuts: vec![], labels: HashMap::new() }
+    }
+
+    /// An input of a statement's frame, on the rows behind these rows of its answer. It is 0 on any
+    /// more rows that a false answer has.
+    pub fn shown(&self, statement: usize, wire: Wire, rows: Range<usize>) -> Vector {
+        let (cut, frame) = (&self.cuts[statement], self.plan.endings[statement].frame);
+        let behind = Vec::from_iter(rows.clone().filter_map(|row| cut.shown.get(row).copied()));
+        let values = match &cut.gathered {
+            Some((gathered, _)) => gathered.inputs[&wire].taken(behind.into_iter()),
+            None => self.columns_at(frame, &[wire], &behind).remove(0),
+        };
+        values.taken(0..rows.len())
+    }
+
+    /// How many rows find each row by this link. All machines call it together, and only the lead
+    /// gets the counts of a frame that is not a table's.
+    pub fn visits(&self, link: usize) -> Result<Vector, Lost> {
+        let (Link { from, to, .. }, found) = (&self.plan.links[link], &self.found[link]);
+        let mut visits = vec![0; found.as_ref().map_or(0, |_| self.frames[*to].rows)];
+        for row in found.iter().flatten().filter_map(|&row| self.own_row(*to, row as usize)) {
+            visits.get_mut(row).into_iter().for_each(|count| *count += 1);
+        }
+        self.crew_of(from.frame).gathered(Vector::Short(visits), Vector::plus)
     }
 
     /// The answer that it gives.
@@ -216,7 +281,7 @@ impl<'a> Solution<'a> {
                 self.prepare(to, &[wanted])?;
                 self.follow(link)?;
                 let rows = self.found[link].iter().flatten().map(|&row| row as usize);
-                let pulled = self.columns(to, &[wanted]).remove(0).shrunk().taken(rows);
+                let pulled = self.fetched(to, &self.columns(to, &[wanted]).remove(0).shrunk(), rows)?;
                 self.frames[index].inputs.insert(wire, pulled);
             }
         }

@@ -7,13 +7,12 @@ use super::{
 };
 use crate::{
     Error,
-    circuit::ONE,
     plan::{Pairs, Quantity},
 };
 
 impl Solution<'_> {
     pub(super) fn solve_pairs(&mut self, index: usize, pairs: &Pairs) -> Result<(), Error> {
-        let sides = [self.keyed(&pairs.sides[0], ONE)?, self.keyed(&pairs.sides[1], ONE)?];
+        let sides = [self.all_keys(&pairs.sides[0])?, self.all_keys(&pairs.sides[1])?];
         let (keys, count) = numbered(&sides);
         let mut by_key = vec![Vec::new(); count];
         for (row, &key) in (0..).zip(&keys[1]).filter(|it| *it.1 != NONE) {

@@ -36,6 +36,15 @@ impl Picked<'_> {
         run.chain(listed.iter().copied())
     }
 
+    /// The same rows, as runs.
+    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let (run, listed) = match self {
+            Self::Run(run) => (Some(run.clone()), &[][..]),
+            Self::Listed(rows) => (None, *rows),
+        };
+        run.into_iter().chain(listed.iter().map(|&row| row..row + 1))
+    }
+
     fn count(&self) -> usize {
         match self {
             Self::Run(run) => run.len(),
@@ -50,13 +59,15 @@ impl Solution<'_> {
         &self,
         frame: usize,
         roots: &[Wire],
+        rows: Range<usize>,
         mut visit: impl FnMut(usize, Vec<Vector>),
     ) {
-        let (rows, cone) = (self.frames[frame].rows, self.cone(frame, roots));
+        let cone = self.cone(frame, roots);
         let batch = batch_for(&cone);
-        for window in Vec::from_iter((0..rows.max(1)).step_by(batch)).chunks(WINDOW) {
+        let firsts = Vec::from_iter((rows.start..rows.end.max(rows.start + 1)).step_by(batch));
+        for window in firsts.chunks(WINDOW) {
             let run = |&first: &usize| {
-                self.run(frame, &cone, roots, &Picked::Run(first..rows.min(first + batch)))
+                self.run(frame, &cone, roots, &Picked::Run(first..rows.end.min(first + batch)))
             };
             let batches: Vec<_> = window.par_iter().map(run).collect();
             window.iter().zip(batches).for_each(|(&first, values)| visit(first, values));
@@ -65,8 +76,12 @@ impl Solution<'_> {
 
     /// The `roots` on every row of a frame.
     pub fn columns(&self, frame: usize, roots: &[Wire]) -> Vec<Vector> {
+        self.columns_in(frame, roots, 0..self.frames[frame].rows)
+    }
+
+    pub(super) fn columns_in(&self, frame: usize, roots: &[Wire], rows: Range<usize>) -> Vec<Vector> {
         let mut all = None;
-        self.scan(frame, roots, |_, more| all = Some(joined(all.take(), more)));
+        self.scan(frame, roots, rows, |_, more| all = Some(joined(all.take(), more)));
         all.expect("there is a first batch")
     }
 
@@ -110,32 +125,48 @@ impl Solution<'_> {
     }
 
     fn read(&self, frame: usize, wire: Wire, input: &Quantity, rows: &Picked<'_>) -> Vector {
+        if let Some(values) = self.frames[frame].inputs.get(&wire) {
+            return values.taken(rows.rows());
+        }
         match (input, &self.plan.frames[frame].rows) {
             (Quantity::One, _) => Vector::Short(vec![1; rows.count()]),
+            (_, Rows::Table) => self.read_table(frame, input, rows),
             (Quantity::RowNumber, _) => Vector::Short(rows.rows().map(|row| row as i64).collect()),
             (Quantity::Listed, Rows::Listed(list)) => {
                 Vector::Big(rows.rows().map(|row| list[row].0.clone()).collect())
             }
-            (Quantity::Signed(Input::Value(column)), _)
-                if let Some(numbers) = self.labels.get(&(frame, *column)) =>
+            _ => unreachable!("an input from another frame is prepared before it is read"),
+        }
+    }
+
+    fn read_table(&self, table: usize, input: &Quantity, rows: &Picked<'_>) -> Vector {
+        let (holding, parts) = (&self.tables[table], self.tables[table].parts());
+        let runs = rows.runs().flat_map(|run| holding.split(run));
+        match input {
+            Quantity::Signed(Input::Value(column))
+                if let Some(labels) = self.labels.get(&(table, *column)) =>
             {
-                let cells = self.tables[frame].cells(*column);
-                let code = |row| cells.get(row).map_or(NONE, |rank| rank as u32);
-                Vector::Coded(rows.rows().map(code).collect(), Arc::clone(numbers))
+                let codes = runs.flat_map(|(part, rows)| {
+                    let (cells, start) = (parts[part].table.cells(*column), labels.starts[part]);
+                    rows.map(move |row| cells.get(row).map_or(NONE, |rank| start + rank as u32))
+                });
+                Vector::Coded(codes.collect(), Arc::clone(&labels.numbers))
             }
-            (Quantity::Signed(input), _) => {
-                let (table, mut values) = (self.tables[frame], vec![0; rows.count()]);
-                match rows {
-                    Picked::Run(run) => input.read(table, run.start, &mut values),
-                    Picked::Listed(rows) => {
-                        rows.iter()
-                            .zip(values.chunks_mut(1))
-                            .for_each(|(&row, out)| input.read(table, row, out));
-                    }
+            Quantity::Signed(input) => {
+                let (mut values, mut done) = (vec![0; rows.count()], 0);
+                for (part, rows) in runs {
+                    input.read(parts[part].table, rows.start, &mut values[done..][..rows.len()]);
+                    done += rows.len();
                 }
                 Vector::Short(values)
             }
-            _ => self.frames[frame].inputs[&wire].taken(rows.rows()),
+            Quantity::RowNumber => {
+                let numbers = |(part, rows): (usize, Range<usize>)| {
+                    rows.map(move |row| (parts[part].first + row) as i64)
+                };
+                Vector::Short(runs.flat_map(numbers).collect())
+            }
+            _ => unreachable!("an input from another frame is prepared before it is read"),
         }
     }
 }
@@ -144,7 +175,7 @@ fn batch_for(cone: &[Wire]) -> usize {
     ((1 << 18) / cone.len().max(1)).clamp(1, BATCH)
 }
 
-fn joined(all: Option<Vec<Vector>>, more: Vec<Vector>) -> Vec<Vector> {
+pub(super) fn joined(all: Option<Vec<Vector>>, more: Vec<Vector>) -> Vec<Vector> {
     let Some(mut all) = all else { return more };
     all.iter_mut().zip(more).for_each(|(all, more)| all.append(more));
     all

@@ -5,8 +5,10 @@
 
 use std::{borrow::Cow, cmp::Ordering, sync::Arc};
 
+use hs_core::wire::Integer;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive, Zero};
+use serde::{Deserialize, Serialize};
 
 use crate::Bounds;
 
@@ -14,7 +16,8 @@ use crate::Bounds;
 pub(super) const NONE: u32 = u32::MAX;
 
 /// An integer for each row.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Sent", from = "Sent")]
 pub enum Vector {
     /// They fit 64 bits.
     Short(Vec<i64>),
@@ -24,6 +27,31 @@ pub enum Vector {
     Big(Vec<BigInt>),
     /// Each row has this entry of a list, or 0 if it is past the list's end.
     Coded(Vec<u32>, Arc<Vec<BigInt>>),
+}
+
+/// A vector on its way to another machine.
+#[derive(Serialize, Deserialize)]
+enum Sent {
+    Short(Vec<i64>),
+    Big(Vec<Integer>),
+}
+
+impl From<Vector> for Sent {
+    fn from(vector: Vector) -> Self {
+        match vector.shrunk() {
+            Vector::Short(values) => Self::Short(values),
+            long => Self::Big((0..long.rows()).map(|row| Integer(long.get(row))).collect()),
+        }
+    }
+}
+
+impl From<Sent> for Vector {
+    fn from(sent: Sent) -> Self {
+        match sent {
+            Sent::Short(values) => Self::Short(values),
+            Sent::Big(values) => Self::Big(values.into_iter().map(|it| it.0).collect()),
+        }
+    }
 }
 
 pub(super) trait Lane:
@@ -184,6 +212,16 @@ impl Vector {
                 self.append(more);
             }
         }
+    }
+
+    /// The sum of the two, row by row.
+    pub(super) fn plus(self, other: Self) -> Self {
+        if let (Self::Short(left), Self::Short(right)) = (&self, &other)
+            && let Some(sums) = left.iter().zip(right).map(|(a, b)| a.checked_add(*b)).collect()
+        {
+            return Self::Short(sums);
+        }
+        Self::Big((0..self.rows()).map(|row| self.get(row) + other.get(row)).collect())
     }
 
     /// Adds each of `terms` to the row that `rows` gives it, unless that is [`NONE`].

@@ -5,6 +5,7 @@ mod database;
 mod duckdb;
 mod everyday;
 mod faults;
+mod parts;
 mod proofs;
 mod random;
 mod refusals;

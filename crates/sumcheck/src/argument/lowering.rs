@@ -201,7 +201,9 @@ impl<'a> Lowering<'a> {
                 let secret = self.int(self.plan.links[link].to, wire);
                 return self.shape.spread(frame, &secret);
             }
-            Quantity::Sum(_) | Quantity::Key(_) | Quantity::Rank(_) | Quantity::Pulled(..) => {
+            Quantity::Sum(_) | Quantity::Key(_) | Quantity::Rank(_) | Quantity::Pulled(..)
+                if shown.is_none() || of >= self.plan.schemas.len() =>
+            {
                 self.given(view, move |knowledge| &knowledge.solution().frames[of].inputs[&wire])
             }
             _ if let Some(statement) = shown => self.copy(view, statement, wire),
@@ -220,20 +222,15 @@ impl<'a> Lowering<'a> {
             Quantity::Listed if let plan::Rows::Listed(list) = &self.plan.frames[of].rows => {
                 shape.public(frame, list.iter().map(|entry| reduce(&entry.0)).collect())
             }
-            Quantity::Listed | Quantity::Folded(..) => unreachable!("no plan reads it here"),
+            _ => unreachable!("no plan reads it here"),
         };
         self.shape.int(column, bounds.clone())
     }
 
     /// Advice for a wire on the rows behind a statement's answer.
     fn copy(&mut self, view: ViewId, statement: usize, wire: PlanWire) -> Wire {
-        let View { of, frame, .. } = self.views[view];
-        let advice = self.shape.advice(frame, 0, 1, move |witness, rows| {
-            let solution = witness.knowledge.solution();
-            let behind = Vec::from_iter(
-                rows.clone().filter_map(|row| solution.cuts[statement].shown.get(row).copied()),
-            );
-            let values = solution.columns_at(of, &[wire], &behind).remove(0).taken(0..rows.len());
+        let advice = self.shape.advice(self.views[view].frame, 0, 1, move |witness, rows| {
+            let values = witness.knowledge.solution().shown(statement, wire, rows.clone());
             vec![Held::Wide((0..rows.len()).map(|row| reduce(&values.get(row))).collect())]
         });
         advice.start

@@ -9,9 +9,10 @@
 //! |---|---|
 //! | `query` | Writes the shape of a query and its answer, out of `gadgets` |
 //! | `lowering` | Turns the wires of the query's plan into columns |
+//! | `placement` | Where each frame and each part of a table lies in the sum-check |
 //! | `stages` | The messages that prove any shape, for either party |
 //! | `walk` | Runs the gates on secrets |
-//! | `knowledge`, `witness`, `server` | The server's side |
+//! | `knowledge`, `witness`, `summing`, `server` | The server's side |
 //!
 //! `docs/schemes/sumcheck.md` has every message.
 
@@ -20,11 +21,14 @@ mod export;
 pub(crate) mod gadgets;
 pub(crate) mod knowledge;
 mod lowering;
+pub(crate) mod placement;
 mod query;
 #[cfg(feature = "prover")]
 pub(crate) mod server;
 pub(crate) mod shape;
 mod stages;
+#[cfg(feature = "prover")]
+mod summing;
 mod walk;
 pub(crate) mod witness;
 

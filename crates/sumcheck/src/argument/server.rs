@@ -1,218 +1,209 @@
 //! The server's arithmetic in each stage.
+//!
+//! Each machine does it on its own pieces, and the lead gathers the results. Only the lead has a
+//! transcript: a worker takes the same steps in [`Server::assist`], and is told the challenges.
 
-use std::collections::{BTreeMap, HashMap, hash_map::Entry};
+use std::{
+    collections::{BTreeMap, HashMap, hash_map::Entry},
+    sync::OnceLock,
+};
 
 use hs_core::{Error, rng::Stream};
-use hs_curve::{G1Projective, Scalar, Weight, msm_repeating_vartime, msm_vartime, traits::*};
+use hs_curve::{G1Affine, G1Projective, Scalar, Weight, msm_repeating_vartime, msm_vartime, traits::*};
+use hs_query::crew::{Crew, joined};
 use rayon::prelude::*;
 
 use super::{
-    shape::{Gate, Wire},
-    stages::{Evaluations, Placed, Secrets, Stages},
+    placement::{Piece, Placed},
+    shape::Wire,
+    stages::{Evaluations, Secrets, Stages, Vectors},
+    summing::Total,
     witness::{Challenges, Held, Witness},
 };
 use crate::{
-    circuit::{self, Circuit, cone},
     commitment::{Opened, OpeningKey},
-    grid::{Multiples, SignedStrand},
+    grid::{self, Multiples, SignedStrand},
     multilinear::dot,
-    parameters::Layout,
-    sumcheck::{self, Batch, Column, Rounds, Sum},
+    sumcheck::{self, Batch, Rounds},
 };
 
-/// Gives a strand by the number of its table and its own.
-pub(crate) type StrandSource<'a> = &'a (dyn Fn(usize, usize) -> Result<SignedStrand, Error> + Sync);
+/// What a machine has of the signings.
+pub(crate) trait Signings: Sync {
+    fn key(&self, signing: usize) -> &OpeningKey;
+    fn holds(&self, signing: usize) -> bool;
+    /// A strand of one that it holds.
+    fn strand(&self, signing: usize, strand: usize) -> Result<SignedStrand, Error>;
+}
 
 pub(crate) struct Server<'a> {
     stages: &'a Stages,
     pub witness: Witness<'a>,
-    key: &'a OpeningKey,
-    strands: StrandSource<'a>,
+    signings: &'a dyn Signings,
     coins: Stream,
-    /// The blind of each block of each column of advice.
-    blinds: HashMap<Wire, Vec<Scalar>>,
-}
-
-/// A frame's total, ready for the sum-check.
-struct Prepared<'a> {
-    circuit: Circuit,
-    /// The same where all rows are real.
-    interior: Option<Circuit>,
-    /// The circuit's inputs. The first is `live`.
-    wires: Vec<Wire>,
-    columns: Vec<Column<'a>>,
-    /// The columns that are multiples of `live`, and so need no sum-check of their own.
-    constants: HashMap<Wire, Scalar>,
+    /// The blind of each block of each column of advice, on each own piece.
+    blinds: HashMap<(Wire, usize), Vec<Scalar>>,
+    /// That of the sum-check, once it has run.
+    point: Vec<Scalar>,
 }
 
 impl<'a> Server<'a> {
-    pub fn new(
-        stages: &'a Stages,
-        witness: Witness<'a>,
-        key: &'a OpeningKey,
-        strands: StrandSource<'a>,
-        coins: Stream,
-    ) -> Self {
-        Self { stages, witness, key, strands, coins, blinds: HashMap::new() }
+    pub fn new(stages: &'a Stages, witness: Witness<'a>, signings: &'a dyn Signings, coins: Stream) -> Self {
+        Self { stages, witness, signings, coins, blinds: HashMap::new(), point: vec![] }
     }
 
-    /// What only the server knows makes the circuit smaller: its secrets are constants, and so are
-    /// digits that no cell needs.
-    fn prepare(&self, placed: &Placed) -> Prepared<'_> {
-        let (witness, shape) = (&self.witness, &self.stages.shape);
-        let frame = &shape.frames[placed.frame];
-        let mut terms = HashMap::new();
-        let gates = cone([frame.total, frame.live], |wire| {
-            shape.nodes[wire]
-                .gate
-                .operands()
-                .into_iter()
-                .filter(|&it| shape.frame_of(it) == placed.frame)
-                .collect()
-        });
-        terms.extend(gates.iter().filter_map(|&wire| Some((wire, witness.terms(wire)?))));
-
-        // Ones and row numbers go on past the real rows of a hidden frame.
-        let live = witness.column(frame.live);
-        let has_numbers =
-            gates.iter().any(|&wire| matches!(shape.nodes[wire].gate, Gate::Ones | Gate::Numbers));
-        let is_solid =
-            live.constant() == Some(Scalar::ONE) && (!has_numbers || live.rows() == frame.size);
-        let constant = |&wire: &Wire| {
-            let is_input =
-                !terms.contains_key(&wire) && !matches!(shape.nodes[wire].gate, Gate::Product(..));
-            (is_solid && is_input && wire != frame.live)
-                .then(|| Some((wire, witness.column(wire).constant()?)))?
-        };
-        let constants: HashMap<_, _> = gates.par_iter().filter_map(constant).collect();
-
-        let (mut circuit, mut at) = (Circuit::default(), HashMap::new());
-        for &wire in &gates {
-            let gate = match (terms.get(&wire), constants.get(&wire), &shape.nodes[wire].gate) {
-                (Some(terms), ..) => {
-                    circuit::Gate::Linear(terms.iter().map(|(c, it)| (*c, at[it])).collect())
-                }
-                (_, Some(&constant), _) => circuit::Gate::Linear(vec![(constant, at[&frame.live])]),
-                (.., Gate::Product(left, right)) => circuit::Gate::Product(at[left], at[right]),
-                _ => circuit::Gate::Input(wire),
-            };
-            at.insert(wire, circuit.push(gate));
+    /// All that a worker does.
+    pub fn assist(&mut self) -> Result<(), Error> {
+        for stage in 0..3 {
+            self.advise(stage, Challenges::default())?;
+            self.commit(stage)?;
         }
+        let rounds = self.stages.rounds();
+        self.sum_check(&mut |prover| {
+            for _ in 0..rounds {
+                prover.polynomial();
+                prover.bind(Scalar::ZERO);
+            }
+            Ok(())
+        })?;
+        self.open(Scalar::ZERO).map(drop)
+    }
 
-        let mut wires = vec![frame.live];
-        let circuit = circuit.simplified(at[&frame.total], None).numbered(&mut wires);
-        let interior = is_solid.then(|| circuit.simplified(circuit.gates().len() - 1, Some(0)));
-        let columns = wires.iter().map(|&wire| witness.column(wire)).collect();
-        Prepared { circuit, interior, wires, columns, constants }
+    fn crew(&self) -> Crew<'a> {
+        self.witness.knowledge.crew
+    }
+
+    /// The pieces of a frame that this machine has.
+    fn own(&self, placed: &'a Placed) -> Vec<&'a Piece> {
+        let holds = |signing| self.signings.holds(signing);
+        placed.pieces.iter().filter(|it| it.signing.map_or(self.crew().leads(), holds)).collect()
+    }
+
+    /// What one own piece adds to its opening, and its `M` and `Λ` if it is signed.
+    fn open_piece(
+        &self,
+        (index, piece): (usize, &Piece),
+        weight: Scalar,
+        columns: &[(Wire, Scalar)],
+        strands: &[(usize, Scalar)],
+    ) -> Result<(Opened, Option<(usize, [G1Projective; 2])>), Error> {
+        let by_block = piece.by_block(&self.point);
+        let blind = |&(wire, weight): &(Wire, Scalar)| {
+            Some(weight * dot(self.blinds.get(&(wire, index))?, &by_block))
+        };
+        let (mut blind, mut signed): (Scalar, _) = (columns.iter().filter_map(blind).sum(), None);
+        if let Some(signing) = piece.signing {
+            let held = strands.iter().map(|&(strand, _)| self.signings.strand(signing, strand));
+            let (points, own) = grid::combine(&held.collect::<Result<Vec<_>, _>>()?, strands, &by_block);
+            (blind, signed) = (blind + own, Some((signing, points)));
+        }
+        let column = |&(wire, own): &(Wire, Scalar)| (self.witness.column(wire, index), weight * own);
+        let (columns, weights): (Vec<_>, Vec<_>) = columns.iter().map(column).unzip();
+        let vector = sumcheck::fold(&columns, &weights, piece.layout, &by_block);
+        Ok((Opened { vector, blind: weight * blind }, signed))
     }
 }
 
 impl Secrets for Server<'_> {
-    fn advise(&mut self, stage: usize, challenges: Challenges) {
-        self.witness.challenges = challenges;
-        self.witness.advise(stage);
+    fn advise(&mut self, stage: usize, challenges: Challenges) -> Result<(), Error> {
+        self.witness.challenges = Challenges(self.crew().shared(challenges.0)?);
+        Ok(self.witness.advise(stage)?)
     }
 
     fn numbers(&self, wire: Wire) -> Vec<Scalar> {
         let shape = &self.stages.shape;
-        self.witness.column(wire).scalars(0..shape.frames[shape.frame_of(wire)].size)
+        self.witness.column(wire, 0).scalars(0..shape.frames[shape.frame_of(wire)].size)
     }
 
-    fn commit(&mut self, columns: &[(Wire, Layout)]) -> Result<Vec<G1Projective>, Error> {
-        let (mut bases, mut blocks, mut blinds) = (HashMap::new(), Vec::new(), Vec::new());
-        for &(wire, layout) in columns {
-            let frame = self.stages.shape.frame_of(wire);
-            if let Entry::Vacant(entry) = bases.entry(frame) {
-                let count = self.witness.rows(frame).min(layout.block_len());
-                entry.insert(self.key.bases(layout.variables, count)?);
+    fn commit(&mut self, stage: usize) -> Result<Vec<G1Projective>, Error> {
+        // By key: the bases for each length of block, and each block with its blind.
+        let (mut bases, mut blocks) = (HashMap::new(), BTreeMap::<usize, Vec<_>>::new());
+        for (wire, placed) in self.stages.advice(stage) {
+            let real = self.witness.pieces(placed.frame);
+            for (index, piece) in self.own(placed).into_iter().enumerate() {
+                let (key, layout) = (self.stages.openings[piece.opening].key, piece.layout);
+                let count = real[index].len().min(layout.block_len());
+                let kind = (key, layout.variables, count.next_power_of_two());
+                if let Entry::Vacant(entry) = bases.entry(kind) {
+                    entry.insert(self.signings.key(key).bases(kind.1, kind.2)?);
+                }
+                let blinds = Vec::from_iter((0..layout.blocks()).map(|_| Scalar::random(&mut self.coins)));
+                for (first, &blind) in (0..).step_by(layout.block_len()).zip(&blinds) {
+                    let rows = first.min(real[index].len())..real[index].len().min(first + count);
+                    let place = (wire, piece.first + first);
+                    blocks.entry(key).or_default().push((place, index, rows, kind, blind));
+                }
+                self.blinds.insert((wire, index), blinds);
             }
-            let own: Vec<_> =
-                (0..layout.blocks()).map(|_| Scalar::random(&mut self.coins)).collect();
-            blinds.extend_from_slice(&own);
-            self.blinds.insert(wire, own);
-            blocks.extend(
-                (0..layout.blocks()).map(|block| (wire, frame, block * layout.block_len())),
-            );
-        }
-        if blocks.is_empty() {
-            return Ok(vec![]);
         }
 
-        let blinded =
-            Multiples::of(self.key.blinding_base()?.to_curve(), blinds.len()).times(&blinds);
-        let commit = |(&(wire, frame, first), blind): (&(_, _, usize), G1Projective)| {
-            let count = self.witness.rows(frame).saturating_sub(first).min(bases[&frame].len());
-            let (rows, bases) = (first..first + count, &bases[&frame][..count]);
-            match &self.witness.advice[&wire] {
-                _ if count == 0 => blind,
-                Held::Wide(numbers) => blind + msm_repeating_vartime(bases, &numbers[rows]),
-                Held::Short(integers, _) => {
-                    let weights = integers[rows].iter().map(|&integer| Weight::from(integer));
-                    blind + msm_vartime(bases, &weights.collect::<Vec<_>>())
-                }
-                Held::Small(digits) => {
-                    let weights = digits[rows].iter().map(|&digit| Weight::from(i64::from(digit)));
-                    blind + msm_vartime(bases, &weights.collect::<Vec<_>>())
-                }
-            }
-        };
-        Ok(blocks.par_iter().zip(blinded).map(commit).collect())
+        let mut points = Vec::new();
+        for (key, blocks) in blocks {
+            let base = self.signings.key(key).blinding_base()?.to_curve();
+            let blinds = Vec::from_iter(blocks.iter().map(|block| block.4));
+            let blinded = blocks.into_par_iter().zip(Multiples::of(base, blinds.len()).times(&blinds));
+            points.par_extend(blinded.map(|((place, index, rows, kind, _), blind)| {
+                let held = &self.witness.advice[&place.0][index];
+                (place, blind + committed(held, rows, &bases[&kind]))
+            }));
+        }
+        let mut points = self.crew().gathered(points, joined)?;
+        points.sort_unstable_by_key(|&(place, _)| place);
+        Ok(points.into_iter().map(|(_, point)| point).collect())
     }
 
     fn sum_check(
-        &self,
+        &mut self,
         rounds: &mut dyn FnMut(&mut dyn Rounds) -> Result<(), Error>,
     ) -> Result<Evaluations, Error> {
-        let Stages { shape, needed, placed, degree, .. } = self.stages;
-        let prepared: Vec<_> = placed.iter().map(|placed| self.prepare(placed)).collect();
-        let sums = placed.iter().zip(&prepared).map(|(placed, it)| {
-            let (circuit, interior, columns) = (&it.circuit, it.interior.as_ref(), &it.columns[..]);
-            (placed.rounds.clone(), Sum { circuit, interior, columns, points: *degree })
-        });
-        let mut batch = Batch::new(sums, *degree);
+        let Stages { placed, degree, .. } = self.stages;
+        let own = Vec::from_iter(placed.iter().map(|placed| self.own(placed)));
+        let total = |(placed, own): (_, &Vec<_>)| Total::new(&self.witness, placed, own);
+        let (totals, lost) = (Vec::from_iter(placed.iter().zip(&own).map(total)), OnceLock::new());
+        let sums = placed.iter().zip(&totals).map(|(placed, it)| (placed.rounds.clone(), it.stack()));
+        let mut batch = Batch::new(sums.collect(), *degree, self.crew(), &lost);
         rounds(&mut batch)?;
-
-        let (mut values, mut bound) = (BTreeMap::new(), batch.values().into_iter());
-        for Prepared { wires, constants, .. } in &prepared {
-            values.extend(wires.iter().copied().zip(bound.by_ref()));
-            let live = values[&wires[0]];
-            values.extend(constants.iter().map(|(&wire, constant)| (wire, live * constant)));
+        if let Some(lost) = lost.get() {
+            return Err(lost.clone().into());
         }
-        // A column that had the secret coefficient 0 was in no round.
-        let point = batch.point();
-        let left_out = |&wire: &Wire| {
-            let is_due = shape.nodes[wire].gate.is_committed() && !values.contains_key(&wire);
-            let placed = self.stages.place_of(wire).filter(|_| is_due)?;
-            Some((wire, self.witness.column(wire).at(&point[placed.rounds.clone()])))
-        };
-        let left_out: Vec<_> = needed.par_iter().filter_map(left_out).collect();
-        values.extend(left_out);
-        Ok(values)
+        self.point = batch.point().to_vec();
+        Ok(totals.iter().flat_map(|total| &total.inputs).copied().zip(batch.values()).collect())
     }
 
-    fn strand(&self, table: usize, strand: usize) -> Result<SignedStrand, Error> {
-        (self.strands)(table, strand)
-    }
-
-    fn open(&self, columns: &[(Wire, Scalar)], point: &[Scalar]) -> Opened {
-        let mut opened =
-            Opened { vector: vec![Scalar::ZERO; 1 << self.stages.variables], blind: Scalar::ZERO };
-        for placed in &self.stages.placed {
-            let by_block = placed.by_block(point);
-            let own = columns.iter().filter(|it| self.stages.shape.frame_of(it.0) == placed.frame);
-            let blind = |(wire, weight): &(Wire, Scalar)| {
-                Some(weight * dot(self.blinds.get(wire)?, &by_block))
-            };
-            opened.blind += own.clone().filter_map(blind).sum::<Scalar>();
-
-            let (own, weights): (Vec<_>, Vec<_>) =
-                own.map(|&(wire, weight)| (self.witness.column(wire), weight)).unzip();
-            let block = sumcheck::fold(&own, &weights, placed.layout, &by_block);
-            // A commitment to a short block ignores the first variables.
-            for (place, sum) in opened.vector.iter_mut().enumerate() {
-                *sum += block[place >> placed.rounds.start];
+    fn open(&self, mix: Scalar) -> Result<Vectors, Error> {
+        let stages = self.stages;
+        let all = stages.opened(self.crew().shared(mix)?);
+        let (mut opened, mut signed) = (BTreeMap::<usize, Opened>::new(), Vec::new());
+        for placed in &stages.placed {
+            let own = all.iter().filter(|it| stages.shape.frame_of(it.0) == placed.frame);
+            let columns = Vec::from_iter(own.copied());
+            let strands = stages.strands(placed.frame, &columns, self.witness.challenges);
+            for piece in self.own(placed).into_iter().enumerate() {
+                let weight = placed.weight(piece.1, &self.point);
+                let (block, points) = self.open_piece(piece, weight, &columns, &strands)?;
+                opened.entry(piece.1.opening).or_default().add(&block);
+                signed.extend(points);
             }
         }
-        opened
+
+        let (mut opened, signed) = self.crew().gathered((opened, signed), |mut all, more| {
+            more.0.iter().for_each(|(&index, more)| all.0.entry(index).or_default().add(more));
+            (all.0, joined(all.1, more.1))
+        })?;
+        // There is an opening even where nothing is committed.
+        let nothing = || Opened { vector: vec![Scalar::ZERO], blind: Scalar::ZERO };
+        let opened = (0..stages.openings.len()).map(|it| opened.remove(&it).unwrap_or_else(nothing));
+        Ok(Vectors { opened: opened.collect(), signed: signed.into_iter().collect() })
     }
+}
+
+/// The commitment to these `rows` of a column, without its blind.
+fn committed(held: &Held, rows: std::ops::Range<usize>, bases: &[G1Affine]) -> G1Projective {
+    let bases = &bases[..rows.len()];
+    let weights: Vec<_> = match held {
+        _ if rows.is_empty() => return G1Projective::identity(),
+        Held::Wide(numbers) => return msm_repeating_vartime(bases, &numbers[rows]),
+        Held::Short(integers, _) => integers[rows].iter().map(|&it| Weight::from(it)).collect(),
+        Held::Small(digits) => digits[rows].iter().map(|&it| Weight::from(i64::from(it))).collect(),
+    };
+    msm_vartime(bases, &weights)
 }

@@ -11,7 +11,7 @@ use super::{
     gadgets::Int,
     witness::{Held, Witness},
 };
-use crate::{circuit::cone, parameters::Layout};
+use crate::circuit::cone;
 
 /// A column, by the index of its gate.
 pub(crate) type Wire = usize;
@@ -397,16 +397,11 @@ impl Shape {
         let of_frames = self.frames.iter().flat_map(|frame| [frame.total, frame.live]);
         cone(of_frames.chain(self.direct_zeros()), |wire| self.nodes[wire].gate.operands())
     }
-
-    /// How a frame's columns are cut into blocks, under a key of this layout.
-    pub fn layout(&self, key: Layout, frame: FrameId) -> Layout {
-        key.fitted(self.frames[frame].size)
-    }
 }
 
 #[cfg(all(test, feature = "prover"))]
 mod tests {
-    use hs_query::{Column, Kind, Table};
+    use hs_query::{Column, Holding, Kind, Table};
 
     use super::*;
     use crate::{
@@ -474,7 +469,7 @@ mod tests {
             });
             shape.require_match("the totals", &left, &right);
             assert_eq!(
-                broken(shape.finish(), &Knowledge::of_tables(vec![&sales, &totals]), &[]),
+                broken(shape.finish(), &Knowledge::of_tables(vec![Holding::all(&[&sales]), Holding::all(&[&totals])]), &[]),
                 expected
             );
         }

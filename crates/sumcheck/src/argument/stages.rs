@@ -4,27 +4,27 @@
 //! 2. Fix the advice that depends on those. Draw `α` and `ρ`.
 //! 3. One sum-check runs over all frames that are not direct, side by side, down to one point.
 //! 4. Hide each committed column's value there, and run the gates on those.
-//! 5. Open one random combination of those columns.
+//! 5. Open one random combination of those columns, in a share for each key and length of block.
 //!
 //! A direct frame fixes its advice as secrets, and any other as commitments. For a longest frame of
 //! `n` rows and a degree `d`, the sum-check sends `d·log n` scalars.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::collections::BTreeMap;
 
 use hs_core::Error;
 use hs_curve::{G1Affine, G1Projective, Scalar, signed, traits::*};
 
 use super::{
+    placement::{Opens, Placed, Signer, Signing, place},
     shape::{Challenge, FrameId, Gate, Rows, Shape, Wire},
     walk::{Value, Walk},
     witness::Challenges,
 };
 use crate::{
     commitment::Opened,
-    grid::{Combination, SignedStrand},
-    multilinear::{SplitEq, counting_at, eq, powers},
-    parameters::{Layout, variables_for},
-    proof::Ending,
+    grid::{Combination, SignedSum},
+    multilinear::{SplitEq, powers},
+    proof::{Ending, Opening},
     secrets::{Counter, Lengths, Party, Secret},
     sumcheck::{self, Rounds},
 };
@@ -32,58 +32,47 @@ use crate::{
 /// Each committed column's value at the sum-check's point.
 pub(crate) type Evaluations = BTreeMap<Wire, Scalar>;
 
-/// A frame that is in the sum-check.
-#[derive(Clone)]
-pub(crate) struct Placed {
-    pub frame: FrameId,
-    pub layout: Layout,
-    /// The rounds that bind its variables. Its places end with those of the longest block, so
-    /// that one opening serves all frames. Where another variable is 1, it is zero.
-    pub rounds: Range<usize>,
-}
-
 /// All that both parties know before the first message.
 pub(crate) struct Stages {
     pub shape: Shape,
     pub needed: Vec<Wire>,
     pub placed: Vec<Placed>,
-    /// Those of the longest block.
-    pub variables: usize,
+    pub openings: Vec<Opens>,
     pub degree: usize,
 }
 
 /// The server's part in each step.
 pub(crate) trait Secrets {
     /// Works out the advice of a stage.
-    fn advise(&mut self, stage: usize, challenges: Challenges);
+    fn advise(&mut self, stage: usize, challenges: Challenges) -> Result<(), Error>;
     /// A column of advice in a direct frame.
     fn numbers(&self, wire: Wire) -> Vec<Scalar>;
-    /// The commitments to the blocks of these columns of advice.
-    fn commit(&mut self, columns: &[(Wire, Layout)]) -> Result<Vec<G1Projective>, Error>;
+    /// The commitments to a stage's advice: by column, by piece and by block.
+    fn commit(&mut self, stage: usize) -> Result<Vec<G1Projective>, Error>;
     /// Runs `rounds` on its arithmetic, and gives each committed column's value at their point.
     fn sum_check(
-        &self,
+        &mut self,
         rounds: &mut dyn FnMut(&mut dyn Rounds) -> Result<(), Error>,
     ) -> Result<Evaluations, Error>;
-    fn strand(&self, table: usize, strand: usize) -> Result<SignedStrand, Error>;
-    /// The weighted sum of these columns, with their blocks weighed by `point`. Its blind is that of the advice.
-    fn open(&self, columns: &[(Wire, Scalar)], point: &[Scalar]) -> Opened;
+    /// All that is opened at that point, with the columns weighed by the powers of `mix`.
+    fn open(&self, mix: Scalar) -> Result<Vectors, Error>;
+}
+
+/// What the server needs for step 5.
+pub(crate) struct Vectors {
+    /// One for each opening.
+    pub opened: Vec<Opened>,
+    /// `M` and `Λ` of each signing that has rows.
+    pub signed: BTreeMap<usize, [G1Projective; 2]>,
 }
 
 impl Stages {
-    /// Those of a finished shape, under a key of this layout.
-    pub fn new(shape: Shape, key: Layout) -> Self {
-        let frames = (0..shape.frames.len()).filter(|&frame| !shape.frames[frame].is_direct);
-        let variables =
-            frames.clone().map(|frame| shape.layout(key, frame).variables).fold(0, usize::max);
-        let degrees = frames.clone().map(|frame| shape.nodes[shape.frames[frame].total].degree);
-        let place = |frame| {
-            let layout = shape.layout(key, frame);
-            let first = variables - layout.variables;
-            Placed { frame, layout, rounds: first..first + variables_for(layout.rows) }
-        };
-        let (degree, placed) = (degrees.fold(1, usize::max), frames.map(place).collect());
-        Self { needed: shape.needed(), shape, placed, variables, degree }
+    /// Those of a finished shape on these parts. The advice of other frames is under `host`.
+    pub fn new(shape: Shape, signings: &[Signing], host: Signer) -> Self {
+        let (placed, openings) = place(&shape, signings, host);
+        let degrees = placed.iter().map(|it| shape.nodes[shape.frames[it.frame].total].degree);
+        let degree = degrees.fold(1, usize::max);
+        Self { needed: shape.needed(), shape, placed, openings, degree }
     }
 
     pub fn rounds(&self) -> usize {
@@ -94,6 +83,8 @@ impl Stages {
     pub fn counted(&self) -> Result<Counter, Error> {
         let mut counter = Counter::default();
         Run::new(&mut counter, self, None).all(Lengths::default())?;
+        counter.lengths.openings = self.openings.len();
+        counter.lengths.variables = self.openings.iter().map(|it| it.rounds.len()).sum();
         Ok(counter)
     }
 
@@ -101,14 +92,49 @@ impl Stages {
     pub fn place_of(&self, wire: Wire) -> Option<&Placed> {
         self.placed.iter().find(|placed| placed.frame == self.shape.frame_of(wire))
     }
-}
 
-impl Placed {
-    /// The weight of each of its blocks at the sum-check's `point`.
-    pub fn by_block(&self, point: &[Scalar]) -> Vec<Scalar> {
-        let mut weights = eq(&point[self.rounds.start + self.layout.variables..self.rounds.end]);
-        weights.truncate(self.layout.blocks());
-        weights
+    /// The columns of advice that are committed in a stage, each with its frame.
+    pub fn advice(&self, stage: usize) -> impl Iterator<Item = (Wire, &Placed)> {
+        self.needed.iter().filter_map(move |&wire| {
+            let node = &self.shape.nodes[wire];
+            let is_due = node.stage == stage && matches!(node.gate, Gate::Advice);
+            Some((wire, self.place_of(wire).filter(|_| is_due)?))
+        })
+    }
+
+    /// The columns that are opened, each with its power of `mix`.
+    pub fn opened(&self, mix: Scalar) -> Vec<(Wire, Scalar)> {
+        let is_opened = |&wire: &Wire| {
+            self.shape.nodes[wire].gate.is_committed() && self.place_of(wire).is_some()
+        };
+        self.needed.iter().copied().filter(is_opened).zip(powers(mix)).collect()
+    }
+
+    /// For the frame of a table, the weight `c_s` of each strand in its share of the `opened` columns.
+    pub fn strands(
+        &self,
+        frame: FrameId,
+        opened: &[(Wire, Scalar)],
+        challenges: Challenges,
+    ) -> Vec<(usize, Scalar)> {
+        let Rows::Table(_, strands) = &self.shape.frames[frame].rows else { return vec![] };
+        let mut weights = BTreeMap::<usize, Scalar>::new();
+        for (wire, weight) in opened.iter().filter(|it| self.shape.frame_of(it.0) == frame) {
+            let form = match self.shape.nodes[*wire].gate {
+                Gate::Signed(ref input) => {
+                    let form = input.form(strands).expect("a test of text is advice");
+                    form.into_iter().map(|(strand, c)| (strand, signed(c))).collect()
+                }
+                Gate::KeyDigit { column, position, place } => {
+                    strands.digit_form(column, position, &challenges.digit_weights(place))
+                }
+                _ => vec![],
+            };
+            for (strand, coefficient) in form {
+                *weights.entry(strand).or_default() += weight * coefficient;
+            }
+        }
+        weights.into_iter().collect()
     }
 }
 
@@ -120,14 +146,14 @@ pub(crate) fn argue(
 ) -> Result<Ending, Error> {
     // A party that only counts walks the shape first, so no length is worked out twice.
     let lengths = stages.counted()?.lengths;
-    Run::new(party, stages, secrets).all(Lengths { variables: stages.variables, ..lengths })
+    Run::new(party, stages, secrets).all(lengths)
 }
 
 struct Run<'a, 's, P> {
     walk: Walk<'a, P>,
     stages: &'a Stages,
     secrets: Option<&'a mut (dyn Secrets + 's)>,
-    /// The commitments to the blocks of each column of advice.
+    /// The commitments to the blocks of each column of advice, piece after piece.
     blocks: BTreeMap<Wire, Vec<G1Affine>>,
 }
 
@@ -147,7 +173,7 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
                 self.walk.challenges.0[challenge as usize] = self.walk.party.challenge();
             }
             if let Some(secrets) = &mut self.secrets {
-                secrets.advise(stage, self.walk.challenges);
+                secrets.advise(stage, self.walk.challenges)?;
             }
             self.run_direct(stage)?;
             if stage == 0 {
@@ -222,16 +248,11 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
 
     /// Sends the commitments to one stage's advice in the other frames.
     fn send_advice(&mut self, stage: usize) -> Result<(), Error> {
-        let column = |&wire: &Wire| {
-            let node = &self.stages.shape.nodes[wire];
-            let is_due = node.stage == stage && matches!(node.gate, Gate::Advice);
-            Some((wire, self.stages.place_of(wire).filter(|_| is_due)?.layout))
-        };
-        let columns: Vec<_> = self.stages.needed.iter().filter_map(column).collect();
-        let points = self.secrets.as_mut().map(|secrets| secrets.commit(&columns)).transpose()?;
+        let points = self.secrets.as_mut().map(|secrets| secrets.commit(stage)).transpose()?;
         let mut points = points.into_iter().flatten();
-        for (wire, layout) in columns {
-            let sent = (0..layout.blocks()).map(|_| self.walk.party.send(points.next()));
+        for (wire, placed) in self.stages.advice(stage) {
+            let blocks = placed.pieces.iter().flat_map(|piece| 0..piece.layout.blocks());
+            let sent = blocks.map(|_| self.walk.party.send(points.next()));
             self.blocks.insert(wire, sent.collect::<Result<_, _>>()?);
         }
         Ok(())
@@ -251,7 +272,7 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
             (claim, point) = sumcheck::rounds_of(party, claim, rounds, degree, prover)?;
             Ok(())
         };
-        let values = match &self.secrets {
+        let values = match &mut self.secrets {
             Some(secrets) => Some(secrets.sum_check(&mut |prover| reduce(Some(prover)))?),
             None => reduce(None).map(|()| None)?,
         };
@@ -264,21 +285,21 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
         let mut tables = BTreeMap::new();
         for &wire in &stages.needed {
             let Some(placed) = stages.place_of(wire) else { continue };
-            let (gate, point) = (&stages.shape.nodes[wire].gate, &point[placed.rounds.clone()]);
+            let (gate, own) = (&stages.shape.nodes[wire].gate, &point[placed.rounds.clone()]);
             let value = if let Gate::Ones | Gate::Numbers = gate {
-                let [ones, numbers] = counting_at(placed.layout.rows, point);
+                let [ones, numbers] = placed.counting_at(point);
                 Value::Known(if let Gate::Ones = gate { ones } else { numbers })
             } else if let Some(numbers) = self.public(wire) {
                 Value::Known(
                     tables
                         .entry(placed.frame)
-                        .or_insert_with(|| SplitEq::new(point))
+                        .or_insert_with(|| SplitEq::new(own))
                         .evaluate(&numbers),
                 )
             } else if let Gate::RowPowers = gate {
                 Value::Known(sumcheck::powers_at(
                     self.walk.challenges.power(Challenge::Row, 1),
-                    point,
+                    own,
                 ))
             } else if gate.is_committed() {
                 self.walk.party.hide(values.as_ref().map(|values| values[&wire]))?.into()
@@ -293,62 +314,62 @@ impl<'a, 's, P: Party> Run<'a, 's, P> {
 
     /// Step 5.
     fn open(mut self, point: &[Scalar]) -> Result<Ending, Error> {
-        let Stages { shape, needed, placed, variables, .. } = self.stages;
-        let is_opened = |&wire: &Wire| {
-            shape.nodes[wire].gate.is_committed() && self.stages.place_of(wire).is_some()
-        };
-        let columns = needed.iter().copied().filter(is_opened);
-        let columns: Vec<_> = columns.zip(powers(self.walk.party.challenge())).collect();
-        let value = self
-            .walk
-            .sum(columns.iter().map(|&(wire, weight)| (weight, &self.walk.values(wire)[0])));
-        let value = self.walk.settle(value)?;
+        let (stages, mix) = (self.stages, self.walk.party.challenge());
+        let columns = stages.opened(mix);
+        let vectors = self.secrets.as_ref().map(|secrets| secrets.open(mix)).transpose()?;
+        let (opened, sums) = vectors.map(|it| (it.opened, it.signed)).unzip();
+        let mut openings = self.shares(&columns, point, opened)?;
 
-        let mut opened = self.secrets.as_ref().map(|secrets| secrets.open(&columns, point));
-        let (mut tables, mut advice) = (Vec::new(), Vec::new());
-        for placed in placed {
-            let by_block = placed.by_block(point);
-            let own = columns.iter().filter(|column| shape.frame_of(column.0) == placed.frame);
-            for (wire, weight) in own.clone() {
-                let blocks = self.blocks.get(wire).into_iter().flatten().zip(&by_block);
-                advice.extend(blocks.map(|(&block, of_block)| (block, weight * of_block)));
-            }
-
-            let Rows::Table(table, strands) = &shape.frames[placed.frame].rows else { continue };
-            let mut weights = BTreeMap::<usize, Scalar>::new();
-            for (wire, weight) in own {
-                let form = match shape.nodes[*wire].gate {
-                    Gate::Signed(ref input) => {
-                        let form = input.form(strands).expect("a test of text is advice");
-                        form.into_iter().map(|(strand, c)| (strand, signed(c))).collect()
-                    }
-                    Gate::KeyDigit { column, position, place } => strands.digit_form(
-                        column,
-                        position,
-                        &self.walk.challenges.digit_weights(place),
-                    ),
-                    _ => vec![],
-                };
-                for (strand, coefficient) in form {
-                    *weights.entry(strand).or_default() += weight * coefficient;
+        let mut signed = Vec::new();
+        for placed in &stages.placed {
+            let own = columns.iter().filter(|it| stages.shape.frame_of(it.0) == placed.frame);
+            let advice = Vec::from_iter(own.filter_map(|it| Some((self.blocks.get(&it.0)?, it.1))));
+            let (mut of_parts, mut first_block) = (Vec::new(), 0);
+            for piece in &placed.pieces {
+                let (of_piece, by_block) = (placed.weight(piece, point), piece.by_block(point));
+                let terms = &mut openings[piece.opening].terms;
+                for &(blocks, of_column) in &advice {
+                    let weights = by_block.iter().map(|of_block| of_column * of_piece * of_block);
+                    terms.extend(blocks[first_block..].iter().copied().zip(weights));
                 }
+                first_block += by_block.len();
+
+                let Some(signing) = piece.signing else { continue };
+                let points = sums.as_ref().map(|sums| sums[&signing]);
+                let sum = SignedSum::send(self.walk.party, signing, by_block, points)?;
+                terms.push((sum.commitment, of_piece));
+                of_parts.push(sum);
             }
-            let held = self
-                .secrets
-                .as_ref()
-                .map(|it| weights.keys().map(|&s| it.strand(*table, s)).collect());
-            let held: Option<Vec<_>> = held.transpose()?;
-            let (sum, blind) = Combination::send(
-                self.walk.party,
-                weights.into_iter().collect(),
-                &by_block,
-                held.as_deref(),
-            )?;
-            if let Some((opened, blind)) = opened.as_mut().zip(blind) {
-                opened.blind += blind;
+            if !of_parts.is_empty() {
+                let strands = stages.strands(placed.frame, &columns, self.walk.challenges);
+                signed.push(Combination { strands, sums: of_parts });
             }
-            tables.push((*table, sum));
         }
-        Ok(Ending { signed: tables, advice, point: point[..*variables].to_vec(), value, opened })
+        Ok(Ending { signed, openings })
+    }
+
+    /// Each opening, with its share of the weighted sum of the `columns` and as yet no terms. A share
+    /// is hidden, and the last is what the others leave.
+    fn shares(
+        &mut self,
+        columns: &[(Wire, Scalar)],
+        point: &[Scalar],
+        vectors: Option<Vec<Opened>>,
+    ) -> Result<Vec<Opening>, Error> {
+        let weighted = columns.iter().map(|&(wire, weight)| (weight, &self.walk.values(wire)[0]));
+        let mut rest = self.walk.settle(self.walk.sum(weighted))?;
+        let (mut vectors, mut openings) = (vectors.into_iter().flatten(), Vec::new());
+        for Opens { key, rounds } in &self.stages.openings {
+            let (point, opened) = (point[rounds.clone()].to_vec(), vectors.next());
+            let value = if openings.len() + 1 == self.stages.openings.len() {
+                rest
+            } else {
+                let share = opened.as_ref().map(|it| SplitEq::new(&point).evaluate(&it.vector));
+                self.walk.party.hide(share)?
+            };
+            rest = rest - value;
+            openings.push(Opening { key: *key, terms: vec![], point, value, opened });
+        }
+        Ok(openings)
     }
 }

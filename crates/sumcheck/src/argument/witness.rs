@@ -1,14 +1,17 @@
 //! The value of every column, which only the server has.
+//!
+//! A machine has its *own* pieces of a frame, which count from 0, as do their rows. They are the
+//! parts of a table that it holds. The lead also has the one piece of every other frame.
 
 use std::{array::from_fn, collections::HashMap, ops::Range};
 
 use hs_curve::{Scalar, reduce, traits::*};
-use hs_query::{Digits, Input, Kind, MISSING, plan::Vector};
+use hs_query::{Input, Kind, MISSING, crew::Lost, plan::Vector};
 use rayon::prelude::*;
 
 use super::{
     knowledge::Knowledge,
-    shape::{Challenge, FrameId, Gate, Rows, Shape, Wire},
+    shape::{Challenge, FrameId, Gate, Hint, Rows, Shape, TOP, Wire},
 };
 use crate::{circuit::cone, sumcheck::Column};
 
@@ -99,7 +102,8 @@ pub(crate) struct Witness<'a> {
     pub shape: &'a Shape,
     pub knowledge: &'a Knowledge<'a>,
     pub challenges: Challenges,
-    pub advice: HashMap<Wire, Held>,
+    /// Each column on each own piece.
+    pub advice: HashMap<Wire, Vec<Held>>,
     /// Only tests have one.
     pub tamper: Option<Tamper<'a>>,
 }
@@ -121,38 +125,80 @@ impl<'a> Witness<'a> {
         match frame.rows {
             Rows::Hidden(of_plan) if self.tamper.is_some() => self.knowledge.rows[of_plan],
             Rows::Hidden(of_plan) => self.knowledge.rows[of_plan].min(frame.size),
-            _ => frame.size,
+            Rows::Table(table, _) => self.knowledge.tables[table].rows(),
+            Rows::Public => frame.size,
         }
     }
 
-    /// Works out the advice of one stage.
-    pub fn advise(&mut self, stage: usize) {
+    /// The real rows of each own piece of a frame.
+    pub fn pieces(&self, frame: FrameId) -> Vec<Range<usize>> {
+        match self.shape.frames[frame].rows {
+            Rows::Table(table, _) => {
+                self.knowledge.tables[table].parts().iter().map(|part| part.own.clone()).collect()
+            }
+            _ => Vec::from_iter(self.knowledge.crew.leads().then(|| 0..self.rows(frame))),
+        }
+    }
+
+    /// Works out the advice of one stage. All machines call it together.
+    pub fn advise(&mut self, stage: usize) -> Result<(), Lost> {
         let shape = self.shape;
-        for (wires, hint) in shape.hints.iter().filter(|it| shape.nodes[it.0.start].stage == stage)
-        {
-            let rows = self.rows(shape.frame_of(wires.start));
-            let stretch =
-                |index: usize| hint(self, index * STRETCH..rows.min((index + 1) * STRETCH));
-            let stretches: Vec<_> =
-                (0..rows.div_ceil(STRETCH).max(1)).into_par_iter().map(stretch).collect();
-            let joined = stretches.into_iter().reduce(|mut all, more| {
+        let hints = shape.hints.iter().filter(|it| shape.nodes[it.0.start].stage == stage);
+        let frame = |wires: &Range<Wire>| shape.frame_of(wires.start);
+        let (of_tables, others): (Vec<_>, Vec<_>) =
+            hints.partition(|it| matches!(shape.frames[frame(&it.0)].rows, Rows::Table(..)));
+        others.iter().for_each(|(wires, hint)| self.follow(wires, hint));
+
+        // Of the other frames, a table reads only the top one.
+        let crew = self.knowledge.crew;
+        let secrets = others.iter().filter(|it| frame(&it.0) == TOP).flat_map(|it| it.0.clone());
+        let own = secrets.clone().filter(|_| crew.leads()).map(|wire| self.value(wire, 0));
+        let values = crew.shared(Vec::from_iter(own))?;
+        for (wire, value) in secrets.zip(values).filter(|_| !crew.leads()) {
+            self.advice.insert(wire, vec![Held::Wide(vec![value])]);
+        }
+        of_tables.iter().for_each(|(wires, hint)| self.follow(wires, hint));
+        Ok(())
+    }
+
+    /// Works out the advice that one hint gives.
+    fn follow(&mut self, wires: &Range<Wire>, hint: &Hint) {
+        let piece = |rows: Range<usize>| {
+            let stretch = |index: usize| {
+                let start = rows.start + index * STRETCH;
+                hint(self, start..rows.end.min(start + STRETCH))
+            };
+            let stretches = (0..rows.len().div_ceil(STRETCH).max(1)).into_par_iter().map(stretch);
+            let joined = stretches.collect::<Vec<_>>().into_iter().reduce(|mut all, more| {
                 all.iter_mut().zip(more).for_each(|(all, more)| all.append(more));
                 all
             });
-            for (wire, mut held) in wires.clone().zip(joined.unwrap_or_default()) {
+            joined.unwrap_or_default()
+        };
+        let pieces = self.pieces(self.shape.frame_of(wires.start));
+        for columns in pieces.into_par_iter().map(piece).collect::<Vec<_>>() {
+            for (wire, mut held) in wires.clone().zip(columns) {
                 self.tamper.inspect(|tamper| tamper(wire, &mut held));
-                self.advice.insert(wire, held);
+                self.advice.entry(wire).or_default().push(held);
             }
         }
     }
 
-    /// Any column's entries on these rows.
+    /// Any column's entries on these rows, which are of one piece.
     pub fn values(&self, root: Wire, rows: Range<usize>) -> Vec<Scalar> {
         let (shape, frame) = (self.shape, self.shape.frame_of(root));
         let own_operands = |wire: Wire| {
             let mut operands = shape.nodes[wire].gate.operands();
             operands.retain(|&operand| shape.frame_of(operand) == frame);
             operands
+        };
+        let (piece, start) = match shape.frames[frame].rows {
+            Rows::Table(table, _) => {
+                let holding = &self.knowledge.tables[table];
+                let piece = holding.part_with(rows.start);
+                (piece, rows.start - holding.parts()[piece].own.start)
+            }
+            _ => (0, rows.start),
         };
         let mut known = HashMap::<Wire, Vec<Scalar>>::new();
         for wire in cone([root], own_operands) {
@@ -171,7 +217,7 @@ impl<'a> Witness<'a> {
                 (_, Gate::Product(a, b)) => {
                     known[a].iter().zip(&known[b]).map(|(a, b)| a * b).collect()
                 }
-                _ => self.column(wire).scalars(rows.clone()),
+                _ => self.column(wire, piece).scalars(start..start + rows.len()),
             };
             known.insert(wire, values);
         }
@@ -195,45 +241,51 @@ impl<'a> Witness<'a> {
         }
     }
 
-    /// A column that has no operands.
-    pub fn column(&self, wire: Wire) -> Column<'_> {
+    /// A column that has no operands, on an own piece.
+    pub fn column(&self, wire: Wire, piece: usize) -> Column<'_> {
         let (node, challenges) = (&self.shape.nodes[wire], self.challenges);
         let frame = &self.shape.frames[node.frame];
+        let (first, size) = match frame.rows {
+            Rows::Table(table, _) => {
+                let part = &self.knowledge.tables[table].parts()[piece];
+                (part.first, part.own.len())
+            }
+            _ => (0, frame.size),
+        };
         match (&node.gate, &frame.rows) {
-            (Gate::Signed(input), Rows::Table(table, ..)) => self.signed(*table, input),
+            (Gate::Signed(input), Rows::Table(table, ..)) => self.signed(*table, piece, input),
             (&Gate::KeyDigit { column, position, place }, Rows::Table(table, strands)) => {
-                let (cells, digits): (_, Digits) =
-                    (self.knowledge.tables[*table].cells(column), strands.digits(column));
-                let weights = challenges.digit_weights(place);
-                Column::by_row(frame.size, move |row| weights[digits.at(cells.get(row), position)])
+                let cells = self.knowledge.tables[*table].parts()[piece].table.cells(column);
+                let (digits, weights) = (strands.digits(column), challenges.digit_weights(place));
+                Column::by_row(size, move |row| weights[digits.at(cells.get(row), position)])
             }
             (Gate::Public(numbers), _) => Column::of_scalars(numbers),
             (Gate::KeyPowers(powers), _) => {
-                Column::by_row(frame.size, move |row| challenges.power(Challenge::Key, powers[row]))
+                Column::by_row(size, move |row| challenges.power(Challenge::Key, powers[row]))
             }
             (Gate::RowPowers, _) => Column::Powers(challenges.power(Challenge::Row, 1)),
-            (Gate::Ones, _) => Column::short(frame.size, 1, |_, out| out.fill(1)),
-            (Gate::Numbers, _) => Column::short(frame.size, frame.size as u64, |start, out| {
-                (start as i64..).zip(out).for_each(|(row, out)| *out = row);
+            (Gate::Ones, _) => Column::short(size, 1, |_, out| out.fill(1)),
+            (Gate::Numbers, _) => Column::short(size, frame.size as u64, move |start, out| {
+                ((first + start) as i64..).zip(out).for_each(|(row, out)| *out = row);
             }),
-            (Gate::Advice, _) => self.advice[&wire].column(),
+            (Gate::Advice, _) => self.advice[&wire][piece].column(),
             _ => unreachable!("it has operands, or reads a table that its frame is not"),
         }
     }
 
-    fn signed<'w>(&'w self, number: usize, input: &'w Input) -> Column<'w> {
-        let table = self.knowledge.tables[number];
+    fn signed<'w>(&'w self, number: usize, part: usize, input: &'w Input) -> Column<'w> {
+        let table = self.knowledge.tables[number].parts()[part].table;
         let (rows, columns) = (table.schema().rows(), table.schema().columns());
         let bound = match *input {
             Input::Value(column) if columns[column].kind == Kind::Text => {
                 let (cells, numbers) =
-                    (table.cells(column), self.knowledge.label_numbers(number, column));
+                    (table.cells(column), self.knowledge.label_numbers(number, part, column));
                 let number =
                     move |row| cells.get(row).map_or(Scalar::ZERO, |rank| numbers[rank as usize]);
                 return Column::by_row(rows, number);
             }
             // The cells are often far shorter than their type.
-            Input::Value(column) => self.knowledge.largest(number, column),
+            Input::Value(column) => self.knowledge.largest(number, part, column),
             Input::Field(..) => 1 << 24,
             _ => 1,
         };

@@ -35,11 +35,27 @@ pub(crate) struct OpeningKey {
 pub(crate) struct CheckingKey(PointTable<G2Affine>);
 
 /// A committed vector, as its owner knows it.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Opened {
     /// Its entries, one for each place of a block.
     pub vector: Vec<Scalar>,
     /// `ρ`.
     pub blind: Scalar,
+}
+
+impl Opened {
+    /// Adds the vector under another commitment. The shorter of the two ignores the first variables.
+    pub fn add(&mut self, other: &Self) {
+        if self.vector.len() < other.vector.len() {
+            let shorter = std::mem::replace(&mut self.vector, other.vector.clone());
+            return self.add(&Self { vector: shorter, blind: other.blind });
+        }
+        self.blind += other.blind;
+        let Some(repeats) = self.vector.len().checked_div(other.vector.len()) else { return };
+        for (sums, entry) in self.vector.chunks_mut(repeats).zip(&other.vector) {
+            sums.iter_mut().for_each(|sum| *sum += entry);
+        }
+    }
 }
 
 impl OpeningKey {

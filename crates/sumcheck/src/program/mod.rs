@@ -114,7 +114,7 @@ impl<'a> Instance<'a> {
         let [first, second] = self.rounds();
         let of_products = if self.is_linear() { 0 } else { 3 * first + 3 + 1 };
         Lengths {
-            secrets: of_products + 2 * second + self.read.len(),
+            openings: 1, secrets: of_products + 2 * second + self.read.len(),
             points: self.advice.blocks() + 2,
             variables: self.advice.variables,
         }
@@ -172,16 +172,9 @@ impl<'a> Instance<'a> {
                 vector: sumcheck::fold(&columns[..values.len()], &mix, self.advice, &by_block),
                 blind: blind + of_advice * dot(&by_block, &knowledge.blinds),
             });
-        Ok(Ending {
-            signed: vec![(0, signed)],
-            advice: advice
-                .into_iter()
-                .zip(by_block.iter().map(|weight| of_advice * weight))
-                .collect(),
-            point: point.to_vec(),
-            value: values.iter().zip(&mix).map(|(&value, &weight)| value * weight).sum(),
-            opened,
-        })
+        let advice = advice.into_iter().zip(by_block.iter().map(|weight| of_advice * weight));
+        let value = values.iter().zip(&mix).map(|(&value, &weight)| value * weight).sum();
+        Ok(Ending::of_one(signed, advice.collect(), (point, value), opened))
     }
 
     /// Step 1: the commitments to the blocks of `O`.

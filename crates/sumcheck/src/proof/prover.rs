@@ -8,7 +8,7 @@ use hs_core::{
 use hs_curve::{G1Affine, G1Projective, Scalar, Weight, msm_vartime, normalize, traits::*};
 use rayon::prelude::*;
 
-use super::Ending;
+use super::{Ending, Opening};
 use crate::{
     commitment::Opened,
     keys::{CHUNK, Server},
@@ -29,7 +29,8 @@ pub(crate) struct Pad {
 
 /// A proof in the making.
 pub(crate) struct Prover<'a> {
-    key: &'a Server,
+    /// That of each signing.
+    keys: Vec<&'a Server>,
     pub transcript: Transcript,
     coins: Stream,
     /// One for each secret, and last the spare.
@@ -48,9 +49,9 @@ pub(crate) struct Prover<'a> {
 impl<'a> Prover<'a> {
     /// `coins` must be secret, and never meet two different transcripts: two proofs with the same
     /// pads give away every secret.
-    pub fn new(key: &'a Server, transcript: Transcript, coins: &Seed) -> Self {
+    pub fn new(keys: Vec<&'a Server>, transcript: Transcript, coins: &Seed) -> Self {
         Self {
-            key,
+            keys,
             transcript,
             coins: coins.stream("pads", 0),
             pads: vec![],
@@ -77,13 +78,13 @@ impl<'a> Prover<'a> {
 
     /// Proves every constraint and the claim.
     pub fn finish(mut self, claim: Ending) -> Result<Witness, Error> {
-        let blind = self.announce(claim.value)?;
+        let blinds = self.announce(&claim)?;
         let e = self.challenge();
-        self.respond(claim, blind, e)
+        self.respond(claim, &blinds, e)
     }
 
-    /// Sends `t₁`, `t₀` and `D`, which `e` must not precede. Returns the blind of `D`.
-    pub fn announce(&mut self, opened_value: Secret) -> Result<Scalar, Error> {
+    /// Sends `t₁`, `t₀` and each `D`, which `e` must not precede. Returns the blind of each `D`.
+    pub fn announce(&mut self, claim: &Ending) -> Result<Vec<Scalar>, Error> {
         assert_eq!(self.hidden + 1, self.pads.len(), "an argument hides what its shape says");
         let (lambda, spare) = (self.challenge(), self.pads[self.hidden]);
         let (mut linear, mut constant) = (spare.pad, spare.mask);
@@ -94,22 +95,27 @@ impl<'a> Prover<'a> {
         self.send_scalar(linear);
         self.send_scalar(constant);
 
-        let blind = self.draw();
-        let bases = [G1Affine::generator(), self.key.commitment.blinding_base()?];
-        self.send(Some(msm_vartime(&bases, &[opened_value.mask.into(), blind.into()])))?;
-        Ok(blind)
+        let announce = |opening: &Opening| {
+            let (blind, h) = (self.draw(), self.keys[opening.key].commitment.blinding_base()?);
+            let weights = [opening.value.mask.into(), blind.into()];
+            self.send(Some(msm_vartime(&[G1Affine::generator(), h], &weights))).map(|_| blind)
+        };
+        claim.openings.iter().map(announce).collect()
     }
 
-    /// Answers `e`: with every `f`, and with the opening of `e·C + D`.
-    pub fn respond(mut self, claim: Ending, blind: Scalar, e: Scalar) -> Result<Witness, Error> {
+    /// Answers `e`: with every `f`, and with the opening of each `e·C + D`.
+    pub fn respond(mut self, claim: Ending, blinds: &[Scalar], e: Scalar) -> Result<Witness, Error> {
         let pads = self.pads.iter().chain(&self.blinds);
         let responses: Vec<_> = pads.map(|Pad { pad, mask }| e * pad + mask).collect();
 
-        // `D` adds a constant to the vector, which changes no quotient.
-        let mut opened = claim.opened.expect(KNOWN);
-        opened.vector.iter_mut().for_each(|entry| *entry *= e);
-        let opened = Opened { blind: e * opened.blind + blind, ..opened };
-        let quotients = self.key.commitment.open(opened, &claim.point, &mut self.coins)?;
+        let mut quotients = Vec::new();
+        for (Opening { key, point, opened, .. }, blind) in claim.openings.into_iter().zip(blinds) {
+            // `D` adds a constant to the vector, which changes no quotient.
+            let mut opened = opened.expect(KNOWN);
+            opened.vector.iter_mut().for_each(|entry| *entry *= e);
+            let opened = Opened { blind: e * opened.blind + blind, ..opened };
+            quotients.extend(self.keys[key].commitment.open(opened, &point, &mut self.coins)?);
+        }
         Ok(Witness {
             points: encode_points(&self.points),
             scalars: encode_scalars(&self.scalars),
@@ -156,7 +162,7 @@ impl Party for Prover<'_> {
         self.pads.extend(later);
         self.blinds = self.draw_pads(self.pads.len().div_ceil(CHUNK));
 
-        let bases = self.key.pedersen.points()?;
+        let bases = self.keys[0].pedersen.points()?;
         let commit = |chunk: &[Pad], blind: &Pad, part: fn(&Pad) -> Scalar| {
             let points = [&bases[..chunk.len()], &bases[CHUNK..]].concat();
             let weights = chunk.iter().chain([blind]).map(|pad| Weight::from(part(pad)));

@@ -4,10 +4,9 @@ use hs_core::{Error, Rejection, envelope, rng::Seed};
 use hs_curve::{G1Affine, G1Projective, PairingCheck, Scalar, Weight, msm_vartime, traits::*};
 use hs_lhs::DatasetVerifier;
 
-use super::Ending;
+use super::{Ending, Opening};
 use crate::{
-    certificate::{Certificate, Subject},
-    keys::{CHUNK, Verifier},
+        keys::{CHUNK, Verifier},
     multilinear::powers,
     secrets::{Lengths, Party, Secret},
     transcript::{Context, Transcript},
@@ -16,7 +15,8 @@ use crate::{
 
 /// A proof being replayed.
 pub(crate) struct Replay<'a> {
-    key: &'a Verifier,
+    /// That of each signing.
+    keys: Vec<&'a Verifier>,
     context: Context<'a>,
     witness: &'a Witness,
     transcript: Transcript,
@@ -34,7 +34,7 @@ pub(crate) struct Replay<'a> {
 
 /// A replayed proof, of which only the pairings remain to be checked.
 pub(crate) struct Replayed<'a> {
-    key: &'a Verifier,
+    keys: Vec<&'a Verifier>,
     /// For each signing that is read, its key and the digest that its certificate must cover.
     signings: Vec<(DatasetVerifier<'a>, [u8; 32])>,
     /// The source of the coefficients that join equations. It is hashed from the whole proof.
@@ -48,19 +48,20 @@ pub(crate) struct Replayed<'a> {
     pub constraints_hold: bool,
     claim: Ending,
     e: Scalar,
-    /// `D`.
-    announcement: G1Affine,
+    /// The `D` of each opening.
+    announcements: Vec<G1Affine>,
+    /// Those of each opening in turn.
     quotients: Vec<G1Affine>,
 }
 
 impl<'a> Replay<'a> {
     pub fn new(
-        key: &'a Verifier,
+        keys: Vec<&'a Verifier>,
         context: Context<'a>,
         witness: &'a Witness,
     ) -> Result<Self, Error> {
         Ok(Self {
-            key,
+            keys,
             transcript: Transcript::new(&context),
             context,
             witness,
@@ -88,7 +89,7 @@ impl<'a> Replay<'a> {
     pub fn finish(mut self, claim: Ending) -> Result<Replayed<'a>, Error> {
         let (e, lambda) = (self.e, self.challenge());
         let (linear, constant) = (self.receive_scalar()?, self.receive_scalar()?);
-        let announcement = self.send(None)?;
+        let announcements = claim.openings.iter().map(|_| self.send(None)).collect::<Result<_, _>>()?;
         let challenge_is_fair = self.challenge() == e && !e.is_zero_vartime();
 
         let weighted = self.residues.iter().zip(powers(lambda).skip(1));
@@ -96,19 +97,20 @@ impl<'a> Replay<'a> {
         let constraints_hold = residue + self.response(self.hidden)? == e * linear + constant;
 
         let seed = self.transcript.seed("hs 1 sumcheck check", &[&envelope::digest(self.witness)]);
-        let signing = |&(subject, certificate): &(Subject, &'a Certificate)| {
-            Ok((self.key.lhs.for_dataset(&certificate.lhs)?, subject.sealed(&certificate.seal)))
-        };
+        let mut signings = Vec::new();
+        for (&(subject, certificate), key) in self.context.signings.iter().zip(&self.keys) {
+            signings.push((key.lhs.for_dataset(&certificate.lhs)?, subject.sealed(&certificate.seal)));
+        }
         Ok(Replayed {
-            key: self.key,
-            signings: self.context.signings.iter().map(signing).collect::<Result<_, Error>>()?,
+            keys: self.keys.clone(),
+            signings,
             challenge_is_fair,
             pads_open: self.pads_open(&seed)?,
             constraints_hold,
             seed,
             claim,
             e,
-            announcement,
+            announcements,
             quotients: decode_points(&self.witness.quotients)?,
         })
     }
@@ -116,7 +118,7 @@ impl<'a> Replay<'a> {
     /// Whether `e·P + A = Σ f_i·K_i` for every chunk, joined by 128-bit coefficients.
     fn pads_open(&self, seed: &Seed) -> Result<bool, Error> {
         let (mut coefficients, pads) = (seed.stream("chunks", 0), self.hidden + 1);
-        let mut points = self.key.pedersen.points()?;
+        let mut points = self.keys[0].pedersen.points()?;
         let mut weights = vec![Scalar::ZERO; CHUNK + 1];
         for (chunk, commitments) in self.chunks.iter().enumerate() {
             let coefficient = Scalar::from(Weight::challenge(&mut coefficients));
@@ -156,13 +158,13 @@ impl Party for Replay<'_> {
     fn commit(&mut self, rest: Lengths) -> Result<(), Error> {
         let pads = self.hidden + rest.secrets + 1;
         let (chunks, witness) = (pads.div_ceil(CHUNK), self.witness);
-        // Before any point is decoded, so that a long proof costs nothing. `finish` reads the one
-        // further point and the two further scalars.
+        // Before any point is decoded, so that a long proof costs nothing. `finish` reads each
+        // opening's further point, and the two further scalars.
         let lengths = [
-            (&witness.points, (2 * chunks + rest.points + 1) * POINT_BYTES),
+            (&witness.points, (2 * chunks + rest.points + rest.openings) * POINT_BYTES),
             (&witness.scalars, (rest.secrets + 2) * SCALAR_BYTES),
             (&witness.responses, (pads + chunks) * SCALAR_BYTES),
-            (&witness.quotients, (rest.variables + 1) * POINT_BYTES),
+            (&witness.quotients, (rest.variables + rest.openings) * POINT_BYTES),
         ];
         Rejection::Shape.unless(lengths.iter().all(|(list, length)| list.0.len() == *length))?;
 
@@ -209,23 +211,22 @@ impl Replayed<'_> {
         self.signings.iter().try_for_each(|(lhs, certified)| lhs.check_certificate(certified))
     }
 
-    /// Adds the equation that the vector under `e·C + D − [ŷ]₁` is zero at the claim's point.
+    /// Adds the equations that the vector under each `e·C + D − [ŷ]₁` is zero at its point.
     pub fn require_opening(&self, check: &mut PairingCheck) -> Result<(), Error> {
-        let Ending { signed, advice, point, value, .. } = &self.claim;
-        let terms = [(self.announcement, Scalar::ONE), (G1Affine::generator(), -value.value)];
-        let advice = advice.iter().map(|&(commitment, weight)| (commitment, self.e * weight));
-        let signed = signed.iter().map(|(_, sum)| (sum.commitment, self.e));
-        self.key.commitment.require_zero(
-            check,
-            signed.chain(advice).chain(terms),
-            point,
-            &self.quotients,
-        )
+        let mut quotients = &self.quotients[..];
+        for (opening, &announcement) in self.claim.openings.iter().zip(&self.announcements) {
+            let Opening { key, terms, point, value, .. } = opening;
+            let own = quotients.split_off(..=point.len()).ok_or(Rejection::Shape)?;
+            let terms = terms.iter().map(|&(commitment, weight)| (commitment, self.e * weight));
+            let rest = [(announcement, Scalar::ONE), (G1Affine::generator(), -value.value)];
+            self.keys[*key].commitment.require_zero(check, terms.chain(rest), point, own)?;
+        }
+        Ok(())
     }
 
-    /// Adds the equation that each `M` is the right combination of its signing's commitments.
+    /// Adds the equations that each `M` is the right combination of its signing's commitments.
     pub fn require_signature(&self, check: &mut PairingCheck) -> Result<(), Error> {
-        let mut sums = self.claim.signed.iter();
-        sums.try_for_each(|(signing, sum)| sum.require_signed(check, &self.signings[*signing].0))
+        let mut tables = self.claim.signed.iter();
+        tables.try_for_each(|it| it.require_signed(check, |signing| &self.signings[signing].0))
     }
 }

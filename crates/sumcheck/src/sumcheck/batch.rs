@@ -3,23 +3,35 @@
 //! Each has its own stretch of the rounds, and is taken to be zero wherever a variable outside that
 //! stretch is 1. So in such a round it adds `S·(1 − t)`, where `S` is what it sums to by then.
 
-use std::ops::Range;
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
+use hs_core::progress::Stage;
 use hs_curve::{Scalar, traits::*};
+use hs_query::crew::{Crew, Lost};
 
-use super::{Rounds, Sum, rounds::prover_of};
+use super::{
+    Rounds, Stack,
+    stacked::{Stacked, unless_lost},
+};
 use crate::circuit::Circuit;
 
+/// All machines run its rounds together. Only the lead's results mean anything, and only the
+/// lead's challenges count.
 pub(crate) struct Batch<'a> {
     parts: Vec<Part<'a>>,
     degree: usize,
     point: Vec<Scalar>,
+    crew: Crew<'a>,
+    lost: &'a OnceLock<Lost>,
 }
 
 struct Part<'a> {
     stretch: Range<usize>,
     circuit: &'a Circuit,
-    prover: Box<dyn Rounds + 'a>,
+    prover: Stacked<'a>,
     /// Its first polynomial, if that was needed for `S` before its stretch began.
     first: Option<Vec<Scalar>>,
     /// `S`, once it has been needed.
@@ -29,16 +41,23 @@ struct Part<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// No sum has a degree above `degree`.
-    pub fn new(sums: impl IntoIterator<Item = (Range<usize>, Sum<'a>)>, degree: usize) -> Self {
-        let part = |(stretch, sum): (Range<usize>, Sum<'a>)| {
+    /// No sum has a degree above `degree`. If a machine drops out, `lost` is set and all results are void.
+    pub fn new(
+        sums: Vec<(Range<usize>, Stack<'a>)>,
+        degree: usize,
+        crew: Crew<'a>,
+        lost: &'a OnceLock<Lost>,
+    ) -> Self {
+        let rows: usize = sums.iter().map(|(_, sum)| sum.rows()).sum();
+        let stage = Arc::new(Stage::start("proving", 2 * rows as u64));
+        let part = |(stretch, sum): (Range<usize>, Stack<'a>)| {
             // One point more than its degree fixes its polynomial, and so its value at 0.
             let fixed = sum.circuit.degree() + 1;
             let points = if stretch.start == 0 { fixed.min(degree) } else { fixed };
-            let (circuit, prover) = (sum.circuit, prover_of(Sum { points, ..sum }));
+            let (circuit, prover) = (sum.circuit, sum.prover(points, &stage, lost));
             Part { stretch, circuit, prover, first: None, sum: None, scale: Scalar::ONE }
         };
-        Self { parts: sums.into_iter().map(part).collect(), degree, point: vec![] }
+        Self { parts: sums.into_iter().map(part).collect(), degree, point: vec![], crew, lost }
     }
 
     pub fn point(&self) -> &[Scalar] {
@@ -75,6 +94,7 @@ impl Rounds for Batch<'_> {
     }
 
     fn bind(&mut self, challenge: Scalar) {
+        let challenge = unless_lost(self.lost, || self.crew.shared(challenge)).unwrap_or(challenge);
         for part in &mut self.parts {
             if part.stretch.contains(&self.point.len()) {
                 part.prover.bind(challenge);

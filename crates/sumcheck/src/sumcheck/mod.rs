@@ -14,6 +14,8 @@ mod plan;
 #[cfg(feature = "prover")]
 mod rounds;
 #[cfg(feature = "prover")]
+mod stacked;
+#[cfg(feature = "prover")]
 mod summand;
 
 use std::ops::Range;
@@ -25,6 +27,8 @@ use hs_core::Error;
 use hs_curve::{Scalar, traits::*};
 #[cfg(feature = "prover")]
 pub(crate) use rounds::{Sum, prover};
+#[cfg(feature = "prover")]
+pub(crate) use stacked::{Layer, Stack};
 
 use crate::{
     circuit::Circuit,
@@ -32,7 +36,7 @@ use crate::{
 };
 
 /// The prover's arithmetic.
-pub(crate) trait Rounds {
+pub(crate) trait Rounds: Send {
     /// The sum over the later variables, with the next one set to each of `1…d`.
     fn polynomial(&mut self) -> Vec<Scalar>;
     /// Fixes the next variable.

@@ -5,7 +5,7 @@
 //! sources. They are kept from the first round in which they are no larger than those and fit a
 //! budget, and each later round halves them as it reads them.
 
-use std::{array::from_fn, ops::Range};
+use std::{array::from_fn, ops::Range, sync::Arc};
 
 use hs_core::{cpu, progress::Stage};
 use hs_curve::{LANES, LaneWork, Multiplier, Scalar, ScalarLanes, WideSum, traits::*, with_lanes};
@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The most bytes of bound entries that are kept.
-const BUDGET: usize = 1 << 28;
+pub(super) const BUDGET: usize = 1 << 28;
 /// So few bytes are kept whatever the size of the sources.
 const SMALL: usize = 1 << 16;
 /// A *batch* is [`LANES`] entries of every column. One task takes this many, an even number.
@@ -43,25 +43,28 @@ pub(crate) struct Sum<'a> {
 
 /// The prover for the sum of one circuit.
 pub(crate) fn prover<'a>(circuit: &'a Circuit, columns: &'a [Column<'a>]) -> Box<dyn Rounds + 'a> {
-    prover_of(Sum { circuit, interior: None, columns, points: circuit.degree() })
+    let rows = columns.iter().map(Column::rows).fold(1, usize::max);
+    let sum = Sum { circuit, interior: None, columns, points: circuit.degree() };
+    prover_of(sum, BUDGET, &Stage::start("proving", 2 * rows as u64).into())
 }
 
-pub(super) fn prover_of<'a>(sum: Sum<'a>) -> Box<dyn Rounds + 'a> {
-    with_lanes(cpu::level(), Start { sum, budget: BUDGET })
+/// It keeps at most `budget` bytes, and advances `stage` by about twice its rows.
+pub(super) fn prover_of<'a>(sum: Sum<'a>, budget: usize, stage: &Arc<Stage>) -> Box<dyn Rounds + 'a> {
+    with_lanes(cpu::level(), Start { sum, budget, stage: Arc::clone(stage) })
 }
 
 struct Start<'a> {
     sum: Sum<'a>,
     budget: usize,
+    stage: Arc<Stage>,
 }
 
 impl<'a> LaneWork for Start<'a> {
     type Output = Box<dyn Rounds + 'a>;
 
     fn run<L: ScalarLanes>(self) -> Self::Output {
-        let Self { sum, budget } = self;
+        let Self { sum, budget, stage } = self;
         let rows = sum.columns.iter().map(Column::rows).fold(1, usize::max);
-        let stage = Stage::start("proving", 2 * rows as u64);
         Box::new(Tuned::<L> { sum, rows, budget, point: vec![], kept: None, stage })
     }
 }
@@ -74,7 +77,7 @@ struct Tuned<'a, L> {
     point: Vec<Scalar>,
     /// The entries as they were before the last challenge: by tile, by pair of batches, and by column.
     kept: Option<Vec<Vec<L>>>,
-    stage: Stage,
+    stage: Arc<Stage>,
 }
 
 impl<L: ScalarLanes> Tuned<'_, L> {
@@ -308,7 +311,7 @@ mod tests {
                 columns: &columns,
                 points: circuit.degree(),
             };
-            let start = |budget| Start { sum, budget };
+            let start = |budget| Start { sum, budget, stage: Stage::silent().into() };
             let mut tuned = Vec::from([0, BUDGET].map(|b| with_lanes(cpu::level(), start(b))));
             tuned.extend(cpu::levels().map(|level| with_lanes(level, start(20_000))));
             let mut plain = Plain::new(&circuit, &columns, rounds);

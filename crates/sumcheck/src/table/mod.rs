@@ -7,19 +7,21 @@ mod prover;
 #[cfg(feature = "prover")]
 mod strands;
 
+use std::{cmp::Reverse, collections::HashMap};
+
 #[cfg(feature = "prover")]
 pub use cost::Cost;
 use hs_core::{Error, Fingerprint, Rejection, VerifyingKey, envelope};
 use hs_query::{
-    Query, Strands, TableId, TableProof, TableVerifier, Value,
+    Query, Strands, TableId, TablePart, TableProof, TableVerifier, Value,
     implement::{Admitted, Claimed, TableStatement},
 };
 #[cfg(all(test, feature = "prover"))]
-pub(crate) use prover::start;
+pub(crate) use prover::{Served, start};
 
 use crate::{
     Sumcheck,
-    argument::{Stages, argue, shape_of},
+    argument::{Stages, argue, shape_of, placement::{Signer, Signing}},
     certificate::{Certificate, Subject},
     parameters::Layout,
     preset::NAME,
@@ -39,7 +41,7 @@ impl TableVerifier for Sumcheck {
         statement: &TableStatement<'_, Self>,
         proof: &TableProof<Self>,
     ) -> Result<(), Error> {
-        replay(statement.key, statement.tables, statement.claimed, proof)?.check()
+        replay(statement.parts, statement.claimed, proof)?.check()
     }
 
     fn check_v1_proof(
@@ -81,16 +83,27 @@ pub(crate) struct Answered<'a> {
 }
 
 impl<'a> Instance<'a> {
-    /// The question, under a key of this layout.
-    pub fn new(key: Layout, tables: &[TableId], claimed: Claimed<'a>) -> Result<Self, Error> {
-        for table in tables {
-            Rejection::Certificate.unless(table.schema().rows() <= key.rows)?;
+    /// The question about these `parts`. `key` gives a key's fingerprint and layout.
+    pub fn new<'p, K: 'p>(
+        parts: impl IntoIterator<Item = &'p TablePart<'p, K>>,
+        key: impl Fn(&K) -> Result<(Fingerprint, Layout), Error>,
+        claimed: Claimed<'a>,
+    ) -> Result<Self, Error> {
+        let (parts, mut signers, mut signings) = (Vec::from_iter(parts), HashMap::new(), Vec::new());
+        for (signing, part) in parts.iter().enumerate() {
+            let ((fingerprint, layout), rows) = (key(part.key)?, part.id.schema().rows());
+            Rejection::Certificate.unless(rows <= layout.rows)?;
+            let signer = *signers.entry(fingerprint).or_insert(Signer { signing, layout });
+            signings.push(Signing { table: part.table, rows, signer });
         }
-        let schema = tables[0].schema();
+        // The longest blocks give the fewest commitments.
+        let signers = signings.iter().map(|signing| signing.signer);
+        let host = signers.min_by_key(|it| Reverse(it.layout.variables)).ok_or(Rejection::Shape)?;
+        let schema = parts[0].id.schema();
         Ok(match claimed {
             Claimed::Query(query, answer) => {
                 let results = query.results(answer)?;
-                let stages = Stages::new(shape_of(query.plan(), &results), key);
+                let stages = Stages::new(shape_of(query.plan(), &results), &signings, host);
                 Self::Query(
                     Answered { query, results, stages, result: envelope::digest(answer) }.into(),
                 )
@@ -98,38 +111,38 @@ impl<'a> Instance<'a> {
             Claimed::Program(program, result) => {
                 let strands = Strands::of(schema);
                 let (counted, strand) = ((program, count_products(program)), |c| strands.value(c));
-                Self::Program(program::Instance::new(key, counted, result, schema.rows(), strand))
+                Self::Program(program::Instance::new(host.layout, counted, result, schema.rows(), strand))
             }
         })
     }
 
-    pub fn context<'c>(
-        &self,
-        key: Fingerprint,
-        tables: &[TableId],
-        certificates: impl IntoIterator<Item = &'c Certificate>,
-    ) -> Context<'c> {
+    /// `signings` has the key, the identity and the certificate of each part.
+    pub fn context<'c>(&self, signings: &[(Fingerprint, &TableId, &'c Certificate)]) -> Context<'c> {
         let (circuit, result) = match self {
             Self::Query(answered) => (*answered.query.digest().as_bytes(), answered.result),
             Self::Program(instance) => instance.digests(),
         };
-        let signings = tables.iter().map(|table| subject(key, table)).zip(certificates).collect();
-        Context { key, signings, circuit, result }
+        let subjects = signings.iter().map(|&(key, id, certificate)| (subject(key, id), certificate));
+        Context { key: signings[0].0, signings: subjects.collect(), circuit, result }
     }
 }
 
-/// Replays a proof that has a certificate for each of the `tables`.
+/// Replays a proof that has a certificate for each of the `parts`.
 pub(crate) fn replay<'a>(
-    key: &'a VerifyingKey<Sumcheck>,
-    tables: &[TableId],
+    parts: &[TablePart<'a, VerifyingKey<Sumcheck>>],
     claimed: Claimed<'_>,
     proof: &'a TableProof<Sumcheck>,
 ) -> Result<Replayed<'a>, Error> {
-    let layout = key.material().layout(key.info().limits())?;
+    let about = |key: &VerifyingKey<Sumcheck>| {
+        Ok((key.fingerprint(), key.material().layout(key.info().limits())?))
+    };
     Rejection::Shape.unless(proof.witnesses().len() == 1)?;
-    let instance = Instance::new(layout, tables, claimed)?;
-    let context = instance.context(key.fingerprint(), tables, proof.certificates());
-    let mut verifier = Replay::new(key.material(), context, proof.witness())?;
+    let instance = Instance::new(parts, about, claimed)?;
+    let signings = parts.iter().zip(proof.certificates());
+    let signings = signings.map(|(part, certificate)| (part.key.fingerprint(), &part.id, certificate));
+    let context = instance.context(&Vec::from_iter(signings));
+    let keys = parts.iter().map(|part| part.key.material()).collect();
+    let mut verifier = Replay::new(keys, context, proof.witness())?;
     let ending = match &instance {
         Instance::Query(answered) => argue(&mut verifier, &answered.stages, None),
         Instance::Program(instance) => instance.argue(&mut verifier, None),

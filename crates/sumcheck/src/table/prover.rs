@@ -1,12 +1,13 @@
 //! `sumcheck` as a [`TableScheme`]: the signer and the prover.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, collections::BTreeMap};
 
 use hs_core::{
-    Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed,
+    Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed, wire::ByteArray,
 };
 use hs_query::{
-    SignedTable, Strands, TableScheme,
+    Holding, ServedPart, SignedTable, Strands, TableScheme,
+    crew::Crew,
     implement::{Admitted, Claimed, Proving, TableSigning},
     plan::Solution,
 };
@@ -18,8 +19,10 @@ use super::{
 };
 use crate::{
     Sumcheck,
-    argument::{self, argue, knowledge::Knowledge, server::Server},
+    argument::{self, argue, knowledge::Knowledge, server::{Server, Signings}},
     certificate::Certificate,
+    commitment::OpeningKey,
+    grid::SignedStrand,
     keys,
     proof::{Ending, Prover},
     secrets::Party,
@@ -28,7 +31,7 @@ use crate::{
     witness::Witness,
 };
 
-/// A table has at most [`Limits::max_values`](hs_core::Limits::max_values) rows.
+/// A part of a table has at most [`Limits::max_values`](hs_core::Limits::max_values) rows.
 impl TableScheme for Sumcheck {
     type TableState = State;
 
@@ -59,70 +62,97 @@ impl TableScheme for Sumcheck {
 
     fn prove_table(
         &self,
-        key: &EvaluationKey<Self>,
-        signed: &[&SignedTable<Self>],
+        parts: &[ServedPart<'_, Self>],
         proving: &Proving<'_>,
     ) -> Result<Vec<Witness>, Error> {
-        for (table, cells) in signed.iter().zip(&proving.cells).filter(|_| !proving.is_forgery) {
+        let held = parts.iter().filter_map(|it| Some((it.part.key, it.signed?)));
+        for ((key, table), cells) in held.zip(&proving.cells).filter(|_| !proving.is_forgery) {
             table.certificate().require_seal(table.state().seal(key.info(), cells))?;
         }
-        let (instance, coins, mut prover) = start(key, signed, proving.claimed, &proving.seed)?;
-        let ending = instance.prove(&mut prover, key, signed, proving.solution, &coins)?;
-        v1::check_bases(key, &ending)?;
+        let (instance, coins, mut prover) = start(parts, proving.claimed, &proving.seed, proving.crew)?;
+        if let Instance::Query(answered) = &instance
+            && !proving.crew.leads()
+        {
+            let assist = |server: &mut Server<'_>| server.assist();
+            return answered.serve(parts, proving.solution, &coins, assist).map(|()| vec![]);
+        }
+        let ending = instance.prove(&mut prover, parts, proving.solution, &coins)?;
+        v1::check_bases(parts[0].part.key, &ending)?;
         Ok(vec![prover.finish(ending)?])
     }
 }
 
-impl Instance<'_> {
-    /// The variables of the longest vector that is committed or opened.
-    fn variables(&self) -> usize {
-        match self {
-            Self::Query(answered) => answered.stages.variables,
-            Self::Program(instance) => instance.variables(),
-        }
+/// The parts that a question reads.
+pub(crate) struct Served<'a>(pub &'a [ServedPart<'a, Sumcheck>]);
+
+impl Signings for Served<'_> {
+    fn key(&self, signing: usize) -> &OpeningKey {
+        &self.0[signing].part.key.material().commitment
     }
 
-    /// Runs the argument for a party that holds the tables, and perhaps a query's `solution`.
+    fn holds(&self, signing: usize) -> bool {
+        self.0[signing].signed.is_some()
+    }
+
+    fn strand(&self, signing: usize, strand: usize) -> Result<SignedStrand, Error> {
+        let ServedPart { part, signed, .. } = &self.0[signing];
+        let (layout, schema) = (part.key.material().layout(part.key.info().limits())?, part.id.schema());
+        let state = signed.expect("it is held").state();
+        state.strand(&Strands::of(schema), layout.fitted(schema.rows()), strand)
+    }
+}
+
+impl Answered<'_> {
+    /// Does some `work` with the server's side of the argument.
+    fn serve<T>(
+        &self,
+        parts: &[ServedPart<'_, Sumcheck>],
+        solution: Option<&Solution<'_>>,
+        coins: &Seed,
+        work: impl FnOnce(&mut Server<'_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let solved = || self.query.solve_held(Holding::of_served(parts), &self.results).map(Cow::Owned);
+        let solution = solution.map_or_else(solved, |it| Ok(Cow::Borrowed(it)));
+        let solution = solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
+        let knowledge = Knowledge::new(&solution)?;
+        let witness = argument::witness::Witness::new(&self.stages.shape, &knowledge);
+        work(&mut Server::new(&self.stages, witness, &Served(parts), coins.stream("advice blinds", 0)))
+    }
+}
+
+impl Instance<'_> {
+    /// For the first signing under each key, the variables of the longest vector that is committed or opened.
+    fn variables(&self) -> BTreeMap<usize, usize> {
+        let answered = match self {
+            Self::Query(answered) => answered,
+            Self::Program(instance) => return [(0, instance.variables())].into(),
+        };
+        // The first key has the bases for pads.
+        let mut longest = BTreeMap::from([(0, 0)]);
+        for opening in &answered.stages.openings {
+            let variables = longest.entry(opening.key).or_default();
+            *variables = opening.rounds.len().max(*variables);
+        }
+        longest
+    }
+
+    /// Runs the argument for a party that has the `parts`, and perhaps a query's `solution`.
     pub fn prove(
         &self,
         party: &mut impl Party,
-        key: &EvaluationKey<Sumcheck>,
-        signed: &[&SignedTable<Sumcheck>],
+        parts: &[ServedPart<'_, Sumcheck>],
         solution: Option<&Solution<'_>>,
         coins: &Seed,
     ) -> Result<Ending, Error> {
-        let (tables, bases) =
-            (Vec::from_iter(signed.iter().map(|it| it.table())), &key.material().commitment);
-        let layout = key.material().layout(key.info().limits())?;
-        let strands = Vec::from_iter(tables.iter().map(|table| Strands::of(table.schema())));
-        let strand = |table: usize, strand| {
-            signed[table].state().strand(
-                &strands[table],
-                layout.fitted(tables[table].schema().rows()),
-                strand,
-            )
-        };
         match self {
-            Self::Query(answered) => {
-                let Answered { query, results, stages, .. } = &**answered;
-                let solved = || query.solve(&tables, results).map(Cow::Owned);
-                let solution = solution.map_or_else(solved, |it| Ok(Cow::Borrowed(it)));
-                let solution =
-                    solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
-                let knowledge = Knowledge::new(&solution);
-                let witness = argument::witness::Witness::new(&stages.shape, &knowledge);
-                let blinds = coins.stream("advice blinds", 0);
-                argue(
-                    party,
-                    stages,
-                    Some(&mut Server::new(stages, witness, bases, &strand, blinds)),
-                )
-            }
+            Self::Query(answered) => answered.serve(parts, solution, coins, |server| {
+                argue(party, &answered.stages, Some(server))
+            }),
             Self::Program(instance) => {
-                let held = instance.strands().map(|it| strand(0, it)).collect::<Result<_, _>>()?;
-                let table = tables[0];
+                let (served, table) = (Served(parts), parts[0].signed.expect("it is held").table());
+                let held = instance.strands().map(|it| served.strand(0, it)).collect::<Result<_, _>>()?;
                 let columns = (0..table.schema().columns().len()).map(|c| table.cells(c).values());
-                let knowledge = instance.knowledge(bases, columns.collect(), held, coins);
+                let knowledge = instance.knowledge(served.key(0), columns.collect(), held, coins);
                 instance.argue(party, Some(&knowledge))
             }
         }
@@ -131,32 +161,37 @@ impl Instance<'_> {
 
 /// All that the prover has before its first message. `seed` depends on the cells at hand.
 pub(crate) fn start<'a>(
-    key: &'a EvaluationKey<Sumcheck>,
-    signed: &[&SignedTable<Sumcheck>],
+    parts: &[ServedPart<'a, Sumcheck>],
     claimed: Claimed<'a>,
     seed: &Seed,
+    crew: Crew<'_>,
 ) -> Result<(Instance<'a>, Seed, Prover<'a>), Error> {
-    let (server, ids) = (key.material(), Vec::from_iter(signed.iter().map(|it| it.id().clone())));
-    let layout = server.layout(key.info().limits())?;
-    for id in &ids {
-        Limit::Values.check(id.schema().rows() as u64, layout.rows as u64)?;
+    let about = |key: &EvaluationKey<Sumcheck>| {
+        Ok((key.fingerprint(), key.material().layout(key.info().limits())?))
+    };
+    for ServedPart { part, .. } in parts {
+        Limit::Values.check(part.id.schema().rows() as u64, about(part.key)?.1.rows as u64)?;
+        if part.key.fingerprint() != parts[0].part.key.fingerprint() {
+            [part.key, parts[0].part.key].into_iter().try_for_each(v1::require_auditable)?;
+        }
     }
-    let instance = Instance::new(layout, &ids, claimed)?;
-    keys::audit(key, instance.variables())?;
-    let transcript = Transcript::new(&instance.context(
-        key.fingerprint(),
-        &ids,
-        signed.iter().map(|it| it.certificate()),
-    ));
+    let instance = Instance::new(parts.iter().map(|it| &it.part), about, claimed)?;
+    let mut secrets = Vec::new();
+    for (signing, variables) in instance.variables() {
+        keys::audit(parts[signing].part.key, variables)?;
+        secrets.push(envelope::digest(parts[signing].part.key.material()));
+    }
+    let signings = parts.iter().map(|it| (it.part.key.fingerprint(), &it.part.id, it.certificate));
+    let transcript = Transcript::new(&instance.context(&Vec::from_iter(signings)));
 
     // The caller's generator may be weak. So the coins are hashed from the secret blinds too, and
     // from everything else that a message depends on.
-    let (state, tables) = rayon::join(
-        || envelope::digest(&Vec::from_iter(signed.iter().map(|it| it.state()))),
-        || envelope::digest(server),
-    );
-    let coins =
-        transcript.seed("hs 1 sumcheck table coins", &[&seed.bytes::<32>(""), &state, &tables]);
-    let prover = Prover::new(server, transcript, &coins);
+    let states = Vec::from_iter(parts.iter().filter_map(|it| Some(it.signed?.state())));
+    secrets.extend([seed.bytes(""), envelope::digest(&states)]);
+    let own = transcript.seed("hs 2 sumcheck own coins", &[secrets.as_flattened()]);
+    let all = crew.each(ByteArray::<32>(own.bytes("")))?;
+    let number = (crew.number() as u64).to_le_bytes();
+    let coins = Seed::derive("hs 2 sumcheck table coins", &[&envelope::digest(&all), &number]);
+    let prover = Prover::new(parts.iter().map(|it| it.part.key.material()).collect(), transcript, &coins);
     Ok((instance, coins, prover))
 }

@@ -6,7 +6,7 @@ use hs_core::{
     BigInt, DatasetId, Error, Keys, Limits, Program, Proof, Scheme, SignedDataset,
     rng::{Seed, seeded},
 };
-use hs_query::{
+use hs_query::{ServedPart, TablePart, crew::Crew, 
     Answer, Query, Select, SignedTable, Table, TableProof, TableScheme, Value, implement::Claimed,
 };
 
@@ -115,9 +115,10 @@ impl Case for QueryCase {
     fn argue<'a>(&'a self, cheat: Cheat<'a>) -> (Cheater<'a>, Ending) {
         let (key, claimed) = (&self.keys.evaluation, Claimed::Query(&self.query, &self.answer));
         let seed = Seed::derive("test", &[&[self.fresh]]);
-        let (instance, coins, prover) = table::start(key, &[&self.signed], claimed, &seed).unwrap();
+        let parts = ServedPart::wholes(key, &[&self.signed]);
+        let (instance, coins, prover) = table::start(&parts, claimed, &seed, Crew::Alone).unwrap();
         let mut cheater = Cheater::new(prover, cheat);
-        let claim = instance.prove(&mut cheater, key, &[&self.signed], None, &coins).unwrap();
+        let claim = instance.prove(&mut cheater, &parts, None, &coins).unwrap();
         (cheater, claim)
     }
 
@@ -127,6 +128,6 @@ impl Case for QueryCase {
         let proof =
             TableProof::from_parts(key.fingerprint(), question, certificate, witness.clone());
         let claimed = Claimed::Query(&self.query, &self.answer);
-        table::replay(key, std::slice::from_ref(self.signed.id()), claimed, &proof).map(judge)
+        table::replay(&[TablePart { table: 0, key, id: self.signed.id().clone() }], claimed, &proof).map(judge)
     }
 }

@@ -7,20 +7,21 @@ use hs_core::{
     rng::{Seed, seeded},
 };
 use hs_curve::{Scalar, reduce, traits::*};
-use hs_query::{Bounds, SignedTable, Strands, TableScheme};
+use hs_query::{Bounds, ServedPart, SignedTable, Table, TableScheme};
 
-use super::cases::{MEDIUM, SCHEME, SMALL};
+use super::{cases::{MEDIUM, SCHEME, SMALL}, sql::STAFF};
 use crate::{
     argument::{
         Stages, argue,
         gadgets::Int,
         knowledge::Knowledge,
+        placement::{Signer, Signing},
         server::Server,
         shape::{FrameId, Rows, Shape, Wire},
         witness::{Challenges, Held, Witness},
     },
     proof::{Prover, Replay},
-    table::subject,
+    table::{Served, subject},
     transcript::{Context, Transcript},
 };
 
@@ -62,17 +63,21 @@ impl Lie {
 /// The names of the requirements that the server breaks. **A real proof is made too, and the
 /// verifier must accept it just if there are none.**
 pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'static str> {
-    let is_long = knowledge.tables.iter().any(|table| table.schema().rows() > 64);
+    let is_long = knowledge.tables.iter().any(|table| table.rows() > 64);
     let keys = if is_long { &*MEDIUM } else { &*SMALL };
     let layout = keys.verifying.material().layout(keys.verifying.info().limits()).unwrap();
-    let stages = Stages::new(shape, layout);
+    let tables = knowledge.tables.iter().enumerate();
+    let tables = tables.flat_map(|(table, it)| it.parts().iter().map(move |part| (table, part.table)));
+    let signer = Signer { signing: 0, layout };
+    let signing = |(table, cells): (_, &Table)| Signing { table, rows: cells.schema().rows(), signer };
+    let stages = Stages::new(shape, &Vec::from_iter(tables.clone().map(signing)), signer);
     let shape = &stages.shape;
     let tamper = |wire, held: &mut Held| lies.iter().for_each(|lie| lie.tell(shape, wire, held));
     let witness = || Witness { tamper: Some(&tamper), ..Witness::new(shape, knowledge) };
 
     let (mut plain, rng) = (witness(), &mut seeded(1));
     plain.challenges = Challenges(std::array::from_fn(|_| Scalar::random(&mut *rng)));
-    (0..2).for_each(|stage| plain.advise(stage));
+    (0..2).for_each(|stage| plain.advise(stage).unwrap());
     let rows = |frame: FrameId| shape.frames[frame].size.max(plain.rows(frame));
     let entries = |&wire: &Wire| plain.values(wire, 0..rows(shape.frame_of(wire)));
     let zeros = shape.zeros.iter().filter(|it| entries(&it.1).iter().any(|x| !x.is_zero_vartime()));
@@ -81,23 +86,23 @@ pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'st
     let sums = shape.sums.iter().filter(|it| is_unbalanced(&it.1));
     let names = BTreeSet::from_iter(zeros.map(|it| it.0).chain(sums.map(|it| it.0)));
 
-    let sign = |table| SCHEME.sign_table(&keys.signing, b"data", table, rng).unwrap();
-    let signed: Vec<SignedTable<_>> = knowledge.tables.iter().copied().map(sign).collect();
+    let sign = |(_, table)| SCHEME.sign_table(&keys.signing, b"data", table, rng).unwrap();
+    let signed: Vec<SignedTable<_>> = tables.map(sign).collect();
     let key = keys.verifying.fingerprint();
     let signings = signed.iter().map(|it| (subject(key, it.id()), it.certificate()));
     let context = Context { key, signings: signings.collect(), circuit: [0; 32], result: [0; 32] };
-    let strands = |table: usize, strand| {
-        let schema = signed[table].id().schema();
-        signed[table].state().strand(&Strands::of(schema), layout.fitted(schema.rows()), strand)
-    };
+    // A shape with no table still needs a key.
+    let spare = SCHEME.sign_table(&keys.signing, b"spare", &STAFF, &mut seeded(1)).unwrap();
+    let parts = ServedPart::wholes(&keys.evaluation, &Vec::from_iter(signed.iter().chain([&spare])));
+    let served = Served(&parts);
 
     let (server, coins) = (keys.evaluation.material(), Seed::derive("test", &[]));
-    let mut prover = Prover::new(server, Transcript::new(&context), &coins);
-    let mut secrets = Server::new(&stages, witness(), &server.commitment, &strands, seeded(2));
+    let mut prover = Prover::new(vec![server; parts.len()], Transcript::new(&context), &coins);
+    let mut secrets = Server::new(&stages, witness(), &served, seeded(2));
     let ending = argue(&mut prover, &stages, Some(&mut secrets)).unwrap();
     let proof = prover.finish(ending).unwrap();
 
-    let mut verifier = Replay::new(keys.verifying.material(), context, &proof).unwrap();
+    let mut verifier = Replay::new(vec![keys.verifying.material(); parts.len()], context, &proof).unwrap();
     let ending = argue(&mut verifier, &stages, None).unwrap();
     assert_eq!(verifier.finish(ending).unwrap().check().is_ok(), names.is_empty(), "{names:?}");
     names.into_iter().collect()

@@ -136,9 +136,9 @@ fn a_prover_that_knows_e_in_advance_is_caught_by_the_transcript_alone() {
         let (excess, mut prover) = (excess(&cheater, e), cheater.prover);
         // `t₀` takes up the excess, and the spare's response stays true.
         prover.pads.last_mut().unwrap().mask += excess;
-        let blind = prover.announce(claim.value).unwrap();
+        let blind = prover.announce(&claim).unwrap();
         prover.pads.last_mut().unwrap().mask -= excess;
-        assert_eq!(case.failures(&prover.respond(claim, blind, e).unwrap()), ["challenge"]);
+        assert_eq!(case.failures(&prover.respond(claim, &blind, e).unwrap()), ["challenge"]);
     }
 }
 

@@ -66,8 +66,9 @@ fn simulate(case: &impl Case) -> Witness {
     };
     let (cheater, mut claim) = (0..plain.hidden.len()).rev().find_map(solve).unwrap();
 
-    let opened = claim.opened.as_mut().unwrap();
-    let gap = claim.value.value - dot(&opened.vector, &eq(&claim.point));
+    let opening = &mut claim.openings[0];
+    let opened = opening.opened.as_mut().unwrap();
+    let gap = opening.value.value - dot(&opened.vector, &eq(&opening.point));
     opened.vector.iter_mut().for_each(|entry| *entry += gap);
     opened.blind -= gap * *SMALL.signing.material().commitment.h.inverse();
     cheater.prover.finish(claim).unwrap()
@@ -94,7 +95,7 @@ fn every_pad_mask_and_blind_is_fresh_and_in_its_message() {
     let case = average_reaches(&table(9), 1000);
     let (cheater, claim) = case.argue(Cheat::none());
     let (pads, blinds) = (cheater.prover.pads.clone(), cheater.prover.blinds.clone());
-    let value_mask = claim.value.mask;
+    let value_mask = claim.openings[0].value.mask;
     let witness = cheater.prover.finish(claim).unwrap();
 
     // A secret that is known from the start has its negative as its pad, and no message.
@@ -125,8 +126,8 @@ fn under_the_same_challenges_other_coins_change_every_element_but_the_signers() 
     let [first, second] = [first, second].map(|case| {
         let challenge = Box::new(|index: usize, _, _: &Transcript| Scalar::from(index as u64 + 5));
         let (mut cheater, claim) = case.argue(Cheat { challenge, ..Cheat::none() });
-        let blind = cheater.prover.announce(claim.value).unwrap();
-        cheater.prover.respond(claim, blind, Scalar::from(3)).unwrap()
+        let blind = cheater.prover.announce(&claim).unwrap();
+        cheater.prover.respond(claim, &blind, Scalar::from(3)).unwrap()
     });
     // Only `M` is the same: so each block of `O` and each quotient has a blind.
     assert_eq!(shared(&first, &second), 1);

@@ -8,10 +8,10 @@ use hs_core::{
     rng::{hash, seeded},
 };
 use hs_curve::{G1Affine, G1Projective, G2Affine, Point, PointTable, Scalar, traits::*};
-use hs_query::{Query, SignedTable, TableScheme};
+use hs_query::{Query, ServedPart, SignedTable, TableScheme, crew::Crew};
 
 use super::{
-    cases::SCHEME,
+    cases::{SCHEME, SMALL},
     queries::{grouped, table},
 };
 use crate::Sumcheck;
@@ -273,4 +273,32 @@ fn a_key_of_version_1_gets_every_check_once_it_has_its_verifying_key() {
     let stranger = Server::issued(2, 1, |key| key).verifying;
     let key: EvaluationKey<Sumcheck> = server.key.read().unwrap();
     assert!(matches!(key.with_verifying_key(&stranger), Err(Error::WrongKey { .. })));
+}
+
+#[test]
+fn a_signer_with_a_bad_key_gets_no_proof_about_the_rows_of_others() {
+    let other = SCHEME.sign_table(&SMALL.signing, b"other", &table(5), &mut seeded(3)).unwrap();
+    let query = Query::compile(&other.id().schema().with_rows(10).unwrap(), &grouped(0)).unwrap();
+    let refusals = |server: Server| {
+        let key = server.key.read().unwrap();
+        [false, true].map(|comes_first| {
+            let mut parts =
+                [ServedPart::new(0, &SMALL.evaluation, &other), ServedPart::new(0, &key, &server.table)];
+            parts.rotate_left(comes_first.into());
+            let proved = SCHEME.eval_parts(&parts, &query, Crew::Alone, &mut seeded(4));
+            proved.err().map_or(String::new(), |error| error.to_string())
+        })
+    };
+    assert_eq!(refusals(Server::issued(2, 5, |key| key)), ["", ""]);
+    let unblinded = |key: File| {
+        key.edit(TRAPDOOR, 0, |_| G1Affine::identity()).edit(CHECKING, 0, |_| G2Affine::identity())
+    };
+    for (server, words) in [
+        (Server::issued(2, 5, unblinded), "degenerate"),
+        (Server::issued(2, 5, |key| key.skew(torsion())), "degenerate"),
+        (Server::issued(2, 5, |key| key.skew(G1Projective::generator())), "verifying key"),
+        (Server::issued(1, 5, |key| key), "cannot be checked in full"),
+    ] {
+        assert!(refusals(server).iter().all(|refusal| refusal.contains(words)), "{words}");
+    }
 }

@@ -7,6 +7,7 @@ mod forgeries;
 mod hiding;
 mod hostile;
 pub(crate) mod keys;
+mod parts;
 mod queries;
 mod simulator;
 pub(crate) mod sql;

@@ -5,13 +5,13 @@
 //! and the logarithms of the bases for pads, which the verifier's key takes the place of a hash for.
 
 use hs_core::{
-    Error,
+    Error, Keys,
     rng::{Seed, Stream, seeded},
     wire::ByteArray,
 };
 use hs_curve::{G1Affine, G1Projective, PointTable, Scalar, SecretScalar, normalize, traits::*};
 use hs_lhs::label;
-use hs_query::{Answer, Query, TableId, TableScheme, implement::Claimed};
+use hs_query::{Answer, Query, TableId, TablePart, TableScheme, implement::Claimed};
 use hs_sql::{Source, Statement};
 
 use super::{
@@ -20,12 +20,13 @@ use super::{
     sql::{STAFF, TRADE},
 };
 use crate::{
+    Sumcheck,
     argument::argue,
     certificate::Certificate,
     grid::Combination,
     keys::{CHUNK, Verifier},
     multilinear::{dot, powers},
-    proof::{Ending, Replay},
+    proof::{Ending, Opening, Replay},
     secrets::{Lengths, Party, Secret},
     table::{Instance, subject},
     transcript::Transcript,
@@ -99,27 +100,40 @@ impl Party for Simulator {
     }
 }
 
-/// The verifier's key with bases for pads whose logarithms are known, and those.
-fn key_with_trapdoor() -> (Verifier, Vec<Scalar>) {
+/// A verifier's key with bases for pads whose logarithms are known, and those.
+fn key_with_trapdoor(keys: &Keys<Sumcheck>) -> (Verifier, Vec<Scalar>) {
     let mut bytes = Vec::new();
-    ciborium::into_writer(SMALL.verifying.material(), &mut bytes).unwrap();
+    ciborium::into_writer(keys.verifying.material(), &mut bytes).unwrap();
     let (key, rng): (Verifier, _) = (ciborium::from_reader(&bytes[..]).unwrap(), &mut seeded(1));
     let logarithms: Vec<_> = (0..=CHUNK).map(|_| Scalar::random(&mut *rng)).collect();
     let bases: Vec<_> = logarithms.iter().map(|it| G1Affine::generator() * it).collect();
     (Verifier { pedersen: PointTable::new(&normalize(&bases)), ..key }, logarithms)
 }
 
-/// Makes a proof, and returns it once the verifier has accepted it.
+/// [`simulate_parts`], for whole tables under one key.
 fn simulate(query: &Query, answer: &Answer) -> Witness {
-    let ((key, logarithms), signer) = (key_with_trapdoor(), SMALL.signing.material());
-    let tables = Vec::from_iter(query.schemas().iter().map(|schema| TableId::new("data", schema)));
-    let (z, fingerprint) =
-        (SecretScalar::derive(&Seed::derive("test", &[]), "z", 0), SMALL.verifying.fingerprint());
-    let certify = |table| Certificate::new(&signer.lhs, &z, subject(fingerprint, table), [7; 32]);
-    let certificates = Vec::from_iter(tables.iter().map(certify));
-    let layout = key.layout(SMALL.verifying.info().limits()).unwrap();
-    let instance = Instance::new(layout, &tables, Claimed::Query(query, answer)).unwrap();
-    let context = || instance.context(fingerprint, &tables, &certificates);
+    let part = |(table, schema)| TablePart { table, key: &*SMALL, id: TableId::new("data", schema) };
+    simulate_parts(&Vec::from_iter(query.schemas().iter().enumerate().map(part)), query, answer)
+}
+
+/// Makes a proof, and returns it once the verifier has accepted it.
+pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, answer: &Answer) -> Witness {
+    let (key, logarithms) = key_with_trapdoor(parts[0].key);
+    let signer = |signing: usize| parts[signing].key.signing.material();
+    let z = SecretScalar::derive(&Seed::derive("test", &[]), "z", 0);
+    let about = |keys: &Keys<Sumcheck>| {
+        let key = &keys.verifying;
+        Ok((key.fingerprint(), key.material().layout(key.info().limits())?))
+    };
+    let certify = |TablePart { key, id, .. }: &TablePart<'_, Keys<Sumcheck>>| {
+        let subject = subject(key.verifying.fingerprint(), id);
+        Certificate::new(&key.signing.material().lhs, &z, subject, [7; 32])
+    };
+    let certificates = Vec::from_iter(parts.iter().map(certify));
+    let signings = parts.iter().zip(&certificates);
+    let signings = Vec::from_iter(signings.map(|(it, own)| (it.key.verifying.fingerprint(), &it.id, own)));
+    let instance = Instance::new(parts, about, Claimed::Query(query, answer)).unwrap();
+    let context = || instance.context(&signings);
     let Instance::Query(answered) = &instance else { unreachable!() };
 
     let run = |chosen: &[(usize, G1Affine)], e| {
@@ -138,7 +152,7 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
         let ending = argue(&mut party, &answered.stages, None).unwrap();
         let lambda = party.challenge();
         let [linear, constant] = [(); 2].map(|()| party.send_scalar());
-        let announcement = party.send(None).unwrap();
+        let announcements = Vec::from_iter(ending.openings.iter().map(|_| party.send(None).unwrap()));
         party.e = party.challenge();
         let spare = e * linear + constant
             - dot(
@@ -146,22 +160,23 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
                 &Vec::from_iter(powers(lambda).skip(1).take(party.residues.len())),
             );
         party.responses.push(spare);
-        (party, ending, announcement)
+        (party, ending, announcements)
     };
 
     // The first run shows what `Λ` must sign, and the second what `e` is.
     let (party, Ending { signed, .. }, _) = run(&[], Scalar::ZERO);
-    // Each table ends with its `M` and its `Λ`, and `D` comes last.
-    let tag = |(table, sum): &(usize, Combination)| {
-        let labels: G1Projective = sum.strands.iter().map(|&(strand, c)| label(strand) * c).sum();
-        let of_blocks: Scalar =
-            sum.blocks.iter().zip(signer.lhs.w()).map(|(weight, w)| weight * **w).sum();
-        let tag = (sum.commitment * **signer.lhs.v() + labels * of_blocks) * *z;
-        (party.points.len() - 2 * (signed.len() - table), tag.to_affine())
-    };
-    let chosen = Vec::from_iter(signed.iter().map(tag));
+    let mut chosen = Vec::new();
+    for Combination { strands, sums } in &signed {
+        let labels: G1Projective = strands.iter().map(|&(strand, c)| label(strand) * c).sum();
+        for sum in sums {
+            let lhs = &signer(sum.signing).lhs;
+            let of_blocks: Scalar = sum.blocks.iter().zip(lhs.w()).map(|(weight, w)| weight * **w).sum();
+            let tag = (sum.commitment * **lhs.v() + labels * of_blocks) * *z;
+            chosen.push((party.points.iter().position(|it| it.0 == sum.tag).unwrap(), tag.to_affine()));
+        }
+    }
     let e = run(&chosen, Scalar::ZERO).0.e;
-    let (mut party, Ending { signed, advice, point, value, .. }, announcement) = run(&chosen, e);
+    let (mut party, Ending { openings, .. }, announcements) = run(&chosen, e);
 
     let blind = |(chunk, responses): (usize, &[Scalar])| {
         let owed = e * party.points[2 * chunk].1 + party.points[2 * chunk + 1].1;
@@ -169,16 +184,18 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
     };
     let blinds: Vec<_> = party.responses.chunks(CHUNK).enumerate().map(blind).collect();
 
-    let opened = advice.iter().map(|(block, weight)| block * weight).sum::<G1Projective>()
-        + signed.iter().map(|it| it.1.commitment.to_curve()).sum::<G1Projective>();
-    let mut rest = opened * e + announcement - G1Affine::generator() * value.value;
-    let (taus, mut quotients) = (&signer.commitment.tau[layout.variables - point.len()..], vec![]);
-    for (tau, r) in taus.iter().zip(&point) {
-        let quotient = G1Affine::generator() * party.draw();
-        rest -= quotient * (**tau - r);
-        quotients.push(quotient);
+    let mut quotients = Vec::new();
+    for (Opening { key, terms, point, value, .. }, announcement) in openings.iter().zip(announcements) {
+        let opened: G1Projective = terms.iter().map(|(point, weight)| point * weight).sum();
+        let mut rest = opened * e + announcement - G1Affine::generator() * value.value;
+        let trapdoor = &signer(*key).commitment;
+        for (tau, r) in trapdoor.tau[trapdoor.tau.len() - point.len()..].iter().zip(point) {
+            let quotient = G1Affine::generator() * party.draw();
+            rest -= quotient * (**tau - r);
+            quotients.push(quotient);
+        }
+        quotients.push(rest * *trapdoor.h.inverse());
     }
-    quotients.push(rest * *signer.commitment.h.inverse());
 
     let witness = Witness {
         points: encode_points(&Vec::from_iter(party.points.iter().map(|it| it.0))),
@@ -187,7 +204,8 @@ fn simulate(query: &Query, answer: &Answer) -> Witness {
         responses: encode_scalars(&[party.responses, blinds].concat()),
         quotients: encode_points(&normalize(&quotients)),
     };
-    let mut verifier = Replay::new(&key, context(), &witness).unwrap();
+    let keys = [&key].into_iter().chain(parts[1..].iter().map(|it| it.key.verifying.material()));
+    let mut verifier = Replay::new(keys.collect(), context(), &witness).unwrap();
     let ending = argue(&mut verifier, &answered.stages, None).unwrap();
     verifier.finish(ending).unwrap().check().unwrap();
     witness

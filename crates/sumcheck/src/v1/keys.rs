@@ -8,7 +8,7 @@
 use hs_core::{Error, EvaluationKey};
 use hs_curve::G1Projective;
 
-use crate::{Sumcheck, certificate::misfit, proof::Ending};
+use crate::{Sumcheck, certificate::misfit, proof::{Ending, Opening}};
 
 /// Refuses to finish a proof under such a key unless its bases give the signer's commitment to the
 /// vector that is about to be opened.
@@ -16,14 +16,19 @@ pub(crate) fn check_bases(key: &EvaluationKey<Sumcheck>, ending: &Ending) -> Res
     if key.verifying_key().is_some() {
         return Ok(());
     }
-    let opened = ending.opened.as_ref().expect("the prover has the vector");
-    let bases = &key.material().commitment;
-    let recomputed = bases.commit(ending.point.len(), &opened.vector, opened.blind)?;
-    let advice: G1Projective = ending.advice.iter().map(|(point, weight)| point * weight).sum();
-    let signed: G1Projective =
-        ending.signed.iter().map(|(_, sum)| G1Projective::from(sum.commitment)).sum();
-    if recomputed != advice + signed {
-        return Err(misfit());
+    for Opening { terms, point, opened, .. } in &ending.openings {
+        let opened = opened.as_ref().expect("the prover has the vector");
+        let own = key.material().commitment.commit(point.len(), &opened.vector, opened.blind)?;
+        if own != terms.iter().map(|(point, weight)| point * weight).sum::<G1Projective>() {
+            return Err(misfit());
+        }
     }
     Ok(())
+}
+
+/// Refuses such a key beside another signer's, whose rows it could give away.
+pub(crate) fn require_auditable(key: &EvaluationKey<Sumcheck>) -> Result<(), Error> {
+    let why = "an evaluation key of format version 1 cannot be checked in full, so it serves beside \
+               other signers' keys only together with its verifying key";
+    key.verifying_key().map(drop).ok_or_else(|| Error::Malformed(why.into()))
 }

@@ -6,5 +6,5 @@ mod keys;
 mod query;
 
 #[cfg(feature = "prover")]
-pub(crate) use keys::check_bases;
+pub(crate) use keys::{check_bases, require_auditable};
 pub(crate) use query::replay;

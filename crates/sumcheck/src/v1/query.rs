@@ -62,7 +62,7 @@ pub(crate) fn replay<'a>(
         circuit: argument.digest(),
         result: envelope::digest(&groups),
     };
-    let mut verifier = Replay::new(key.material(), context, proof.witness())?;
+    let mut verifier = Replay::new(vec![key.material()], context, proof.witness())?;
     let ending = read(&mut verifier, &argument, layout.fitted(rows))?;
     verifier.finish(ending)
 }
@@ -80,7 +80,7 @@ fn read(
     let (outline, inputs) = summand(argument, Scalar::ONE, digits.len());
     let products = outline.gates().iter().filter(|gate| matches!(gate, Gate::Product(..))).count();
     let secrets = rounds * outline.degree() + inputs.len() + digits.len() + products;
-    verifier.commit(Lengths { secrets, points: 2, variables: layout.variables })?;
+    verifier.commit(Lengths { openings: 1, secrets, points: 2, variables: layout.variables })?;
 
     // Steps 2 and 3: the weights come after the sums are fixed.
     let lambda = verifier.challenge();
@@ -115,13 +115,8 @@ fn read(
     }
     let by_block = &eq(block_point)[..layout.blocks()];
     let (signed, _) = Combination::send(verifier, strands.into_iter().collect(), by_block, None)?;
-    Ok(Ending {
-        signed: vec![(0, signed)],
-        advice: vec![],
-        point: point.to_vec(),
-        value: values.iter().zip(&mix).map(|(&value, &weight)| value * weight).sum(),
-        opened: None,
-    })
+    let value = values.iter().zip(&mix).map(|(&value, &weight)| value * weight).sum();
+    Ok(Ending::of_one(signed, vec![], (point, value), None))
 }
 
 fn product(verifier: &mut Replay<'_>, a: Secret, b: Secret) -> Result<Secret, Error> {

@@ -89,8 +89,7 @@ fn require_skipped(shape: &mut Shape, statement: usize, before: Wire, offset: u6
     let offset = offset.min(shape.frames[shape.frame_of(before)].size as u64);
     let bits = if has_rows { 0 } else { BigInt::from(offset).bits() };
     let lacking = shape.natural(TOP, bits, move |witness, _| {
-        let fates = witness.knowledge.solution().cuts[statement].fates.iter();
-        vec![BigInt::from(offset) - fates.filter(|fate| **fate == Fate::Before).count()]
+        vec![BigInt::from(offset) - witness.knowledge.solution().cuts[statement].skipped()]
     });
     let excess = shape.int_shift(&lacking, -BigInt::from(offset));
     let excess = shape.residue(&excess);

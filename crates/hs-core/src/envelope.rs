@@ -156,7 +156,13 @@ impl Header {
 
     /// Passes over the rest of an envelope of any kind, and checks only that it is undamaged.
     pub fn skip_body(&self, reader: impl Read) -> Result<(), Error> {
-        self.read_checksummed::<IgnoredAny>(reader).map(drop)
+        self.skim_body::<IgnoredAny>(reader).map(drop)
+    }
+
+    /// As [`skip_body`](Self::skip_body), but it returns what `T` takes of the body. `T` may pass
+    /// over parts with [`IgnoredAny`], so another encoding of the same body is not refused.
+    pub fn skim_body<T: DeserializeOwned>(&self, reader: impl Read) -> Result<T, Error> {
+        self.read_checksummed(reader).map(|(body, _)| body)
     }
 
     /// The body, and the digest of its bytes.

@@ -67,7 +67,9 @@ impl<'a> Body<'a> {
             let types = request.types().chain([Type::Numbers]);
             let typed: Vec<_> = indices.iter().copied().zip(types).collect();
             rounding.check(&typed)?;
-            let chosen = typed.into_iter().map(|(at, holds)| Chosen::new(context, at, holds));
+            let missing = request.missing_in(&names)?;
+            let chosen =
+                typed.into_iter().map(|(at, holds)| Chosen::new(context, at, holds, missing[at]));
             Columns::Chosen(chosen.collect())
         };
         Ok(Body {
@@ -174,7 +176,7 @@ impl<'a> Body<'a> {
         let mut is_skipped = false;
         if self.request.missing == Missing::Skip {
             for column in chosen.iter() {
-                is_skipped |= column.is_missing(row.cell(column.index), row.line)?;
+                is_skipped |= column.skips_row(row.cell(column.index), row.line)?;
             }
         }
         for column in chosen {
@@ -190,7 +192,7 @@ impl<'a> Body<'a> {
     }
 
     pub fn finish(self) -> Result<Table, Error> {
-        let Body { layout, mut table, edges, .. } = self;
+        let Body { layout, request, mut table, edges, .. } = self;
         // Blank lines at the end of a one-column file are no cause for doubt.
         if let Some(line) = self.empty_line.filter(|_| layout.width > 1) {
             return Err(Error::EmptyRow { line });
@@ -201,7 +203,7 @@ impl<'a> Body<'a> {
                 return Ok(Table { left_out: table.left_out, ..all.finish(edges)? });
             }
         };
-        table.check_has_rows()?;
+        table.check_has_rows(request)?;
         for column in chosen {
             column.finish(&mut table, &edges)?;
         }

@@ -29,12 +29,13 @@ pub struct Chosen<'a> {
     /// Its place in the file, from 0.
     pub index: usize,
     cells: Box<dyn Cells + 'a>,
+    missing: Missing,
     nulls: Vec<usize>,
     rows: usize,
 }
 
 impl<'a> Chosen<'a> {
-    pub fn new(context: Context<'a>, index: usize, holds: Type) -> Chosen<'a> {
+    pub fn new(context: Context<'a>, index: usize, holds: Type, missing: Missing) -> Chosen<'a> {
         let options = &context.request.options;
         let is_sure = context.sure_points.get(index) == Some(&true);
         let notation = Notation {
@@ -43,23 +44,29 @@ impl<'a> Chosen<'a> {
             round: context.rounding.places(index),
         };
         let cells = holds.cells(options, notation);
-        Chosen { context, index, cells, nulls: Vec::new(), rows: 0 }
+        Chosen { context, index, cells, missing, nulls: Vec::new(), rows: 0 }
     }
 
-    pub fn is_missing(&self, cell: &str, line: usize) -> Result<bool, Error> {
+    /// Whether this cell has its row left out.
+    pub fn skips_row(&self, cell: &str, line: usize) -> Result<bool, Error> {
+        Ok(self.missing == Missing::Skip && self.is_missing(cell, line)?)
+    }
+
+    fn is_missing(&self, cell: &str, line: usize) -> Result<bool, Error> {
         let is_missing = self.cells.is_missing(cell, self.context.markers);
         is_missing.map_err(|fault| self.error(fault, cell, line))
     }
 
     /// Takes a cell, of a row that is kept or that [`Missing::Skip`] leaves out.
     pub fn push(&mut self, cell: &str, line: usize, is_skipped: bool) -> Result<(), Error> {
-        let outcome = match (self.is_missing(cell, line)?, self.context.request.missing) {
+        let outcome = match (self.is_missing(cell, line)?, self.missing) {
             (false, _) if is_skipped => self.cells.check(cell, line),
             (false, _) => self.cells.push(cell, line),
             (true, Missing::Stop) => {
                 Err(Fault::Missing { may_be_units: self.context.layout.may_be_units(line) })
             }
             (true, Missing::Skip) => Ok(()),
+            (true, Missing::Keep) if is_skipped => Ok(()),
             (true, Missing::Keep) => {
                 self.nulls.push(self.rows);
                 self.cells.push_null();
@@ -88,7 +95,7 @@ impl<'a> Chosen<'a> {
         let Context { layout, request, .. } = self.context;
         let mut column = Column::new(layout.name(self.index), 0, Vec::new());
         column.nulls = self.nulls;
-        column.allows_nulls = request.missing == Missing::Keep;
+        column.allows_nulls = self.missing == Missing::Keep;
         self.cells.finish(&mut column, table)?;
         if column.kind == Kind::Number && !request.options.keep_totals {
             totals::check_sums(&column, &table.lines, edges)?;

@@ -63,6 +63,7 @@ pub use hs_text::names::{Selector, find_all};
 
 use crate::body::Body;
 use crate::chosen::Context;
+pub use crate::columns::labels::label_of;
 pub use crate::error::{Error, Fault, Looks, Values};
 #[cfg(feature = "files")]
 pub use crate::files::{read_any, read_file};

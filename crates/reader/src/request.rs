@@ -29,6 +29,11 @@ pub struct Request {
     pub booleans: Vec<Selector>,
     /// What a missing cell in one of these columns does.
     pub missing: Missing,
+    /// The columns in which a missing cell is NULL, whatever [`missing`](Self::missing) says.
+    pub nullable: Vec<Selector>,
+    /// Whether the table may have no rows, as a part of a larger one may. It cannot where
+    /// [`all`](Self::all) has types to infer from text.
+    pub may_be_empty: bool,
     /// What the file leaves open.
     pub options: Options,
     /// How large the file may be.
@@ -100,6 +105,15 @@ impl Request {
             return Err(Error::NoneChosen { names: names.iter().map(|&it| it.into()).collect() });
         }
         Ok(Some(indices))
+    }
+
+    /// What a missing cell does in each of the columns with these `names`.
+    pub(crate) fn missing_in(&self, names: &[&str]) -> Result<Vec<Missing>, Error> {
+        let mut missing = vec![self.missing; names.len()];
+        for index in find_all(&self.nullable, names)? {
+            missing[index] = Missing::Keep;
+        }
+        Ok(missing)
     }
 
     /// Whether some column may be read as labels.

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::request::Request;
 
-/// The chosen columns. The reader returns at least one, all with the same rows, at least one.
+/// The chosen columns. The reader returns at least one, all with the same rows. There is a
+/// row unless the table [may be empty](crate::Request::may_be_empty).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Table {
@@ -104,8 +106,9 @@ impl Table {
         self.lines.len()
     }
 
-    pub(crate) fn check_has_rows(&self) -> Result<(), Error> {
+    pub(crate) fn check_has_rows(&self, request: &Request) -> Result<(), Error> {
         match (self.rows(), self.skipped) {
+            _ if request.may_be_empty => Ok(()),
             (0, 0) => Err(Error::NoRows),
             (0, skipped) => Err(Error::AllSkipped { skipped }),
             _ => Ok(()),

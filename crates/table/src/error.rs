@@ -81,6 +81,38 @@ pub enum Error {
     #[error("this key has signed other data as {}, and a name stands for one table", quoted(.0))]
     NameTaken(String),
 
+    /// The key has signed other rows at this place among the parts of a dataset.
+    #[error("this key has signed other rows as part {index} of {}", quoted(dataset))]
+    PlaceTaken {
+        /// The dataset's name.
+        dataset: String,
+        /// How many parts come before that place.
+        index: usize,
+    },
+
+    /// New rows cannot follow the part that is given.
+    #[cfg(feature = "full")]
+    #[error("these rows cannot follow that part: {0}")]
+    CannotFollow(#[from] crate::CannotFollow),
+
+    /// A shared schema is ill formed.
+    #[error("the schema cannot be used: {0}")]
+    Schema(String),
+
+    /// A cell does not fit the schema that its table is signed by.
+    #[cfg(feature = "full")]
+    #[error("line {line}, column {}: {cell} {why}", quoted(column))]
+    Misfit {
+        /// The cell's line in the file.
+        line: usize,
+        /// The cell's column.
+        column: String,
+        /// The cell, as it was read.
+        cell: String,
+        /// What is wrong with it.
+        why: crate::Misfit,
+    },
+
     /// The record of the names that a key has signed cannot be read or written.
     #[error("cannot keep the record of signed names in {}: {cause}", folder.display())]
     Record {

@@ -103,6 +103,7 @@ pub use self::{
     prepared::Prepared,
     preset::{Preset, caveat, range_of_bits},
     server::EvaluationKey,
+    signer::{CannotFollow, ColumnDescription, Misfit, Previous, SharedSchema},
     signer::{Keys, NameRecord, Naming, Range, SignOptions, SignedTable, SigningKey},
 };
 

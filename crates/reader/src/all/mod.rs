@@ -24,6 +24,8 @@ pub struct All<'a> {
     context: Context<'a>,
     /// The index and the type of each column that the request names.
     declared: Vec<(usize, Type)>,
+    /// What a missing cell does in each column that the first rows show.
+    missing: Vec<Missing>,
     /// Each column that is read, after its place in the file.
     columns: Vec<(usize, Waiting)>,
     lines: Vec<usize>,
@@ -34,7 +36,8 @@ impl<'a> All<'a> {
     pub fn new(context: Context<'a>, names: &[&str], read: &[usize]) -> Result<All<'a>, Error> {
         let indices = find_all(context.request.selectors(), names)?;
         let declared = indices.into_iter().zip(context.request.types()).collect();
-        let mut all = All { context, declared, columns: Vec::new(), lines: Vec::new() };
+        let missing = context.request.missing_in(names)?;
+        let mut all = All { context, declared, missing, columns: Vec::new(), lines: Vec::new() };
         read.iter().try_for_each(|&index| all.add(index, None))?;
         Ok(all)
     }
@@ -75,7 +78,9 @@ impl<'a> All<'a> {
         let typed = self.columns.iter().map(|(at, cells)| Ok((*at, self.type_of(*at, cells)?)));
         let typed = typed.collect::<Result<Vec<_>, Error>>()?;
         self.context.rounding.check(&typed)?;
-        let chosen = typed.into_iter().map(|(at, holds)| Chosen::new(self.context, at, holds));
+        let chosen = typed
+            .into_iter()
+            .map(|(at, holds)| Chosen::new(self.context, at, holds, self.missing_in(at)));
         let chosen: Vec<_> = chosen.collect();
         let skipped = self.skipped_rows(&chosen)?;
 
@@ -98,6 +103,10 @@ impl<'a> All<'a> {
         Ok(table)
     }
 
+    fn missing_in(&self, index: usize) -> Missing {
+        self.missing.get(index).copied().unwrap_or(self.context.request.missing)
+    }
+
     fn type_of(&self, index: usize, cells: &Waiting) -> Result<Type, Error> {
         let Context { layout, request, markers, .. } = self.context;
         match self.declared.iter().find(|(declared, _)| *declared == index) {
@@ -114,7 +123,7 @@ impl<'a> All<'a> {
         if self.context.request.missing == Missing::Skip {
             for (column, (_, waiting)) in chosen.iter().zip(&self.columns) {
                 for (row, cell) in waiting.cells().enumerate() {
-                    skipped[row] |= column.is_missing(cell, self.lines[row])?;
+                    skipped[row] |= column.skips_row(cell, self.lines[row])?;
                 }
             }
         }

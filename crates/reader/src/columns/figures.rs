@@ -106,7 +106,7 @@ impl Figures {
         if scale > MAX_SCALE {
             return misfit(self.finest, Fault::TooFine { fitting });
         }
-        let other_line = table.lines[self.finest.0];
+        let other_line = table.lines.get(self.finest.0).copied().unwrap_or(0);
         let overflow = Fault::TooLargeAtScale { scale, other_line, fitting };
         if let Some(found) = self.too_long {
             return misfit(found, overflow);

@@ -17,6 +17,11 @@ const DITTO_MARKS: [&str; 7] = ["\"", "''", "”", "“", "„", "〃", "ditto"]
 /// They look like a space, which is what a query would have in their place.
 const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 
+/// The label that a cell with this text has: in NFC, and with a plain space for a no-break one.
+pub fn label_of(text: &str) -> String {
+    text.replace(NO_BREAK_SPACES, " ").nfc().collect()
+}
+
 pub struct Labels<'a> {
     options: &'a Options,
     are_public: bool,
@@ -49,7 +54,7 @@ impl<'a> Labels<'a> {
 
     /// For a cell that is not known as it is spelled.
     fn admit(&mut self, cell: &str, check: Check) -> Result<u32, Fault> {
-        let label: String = cell.replace(NO_BREAK_SPACES, " ").nfc().collect();
+        let label = label_of(cell);
         if let Some(&arrival) = self.arrivals.get(&label) {
             return Ok(arrival);
         }

@@ -10,7 +10,7 @@ use super::column::Types;
 use crate::columns::Type;
 use crate::error::Error;
 use crate::limits::Limit;
-use crate::request::Request;
+use crate::request::{Missing, Request};
 use crate::rounding::Rounding;
 
 /// How pandas starts the name of an index that has none.
@@ -28,6 +28,7 @@ pub struct Picked<'a> {
     pub name: String,
     pub types: Types<'a>,
     pub round: Option<u32>,
+    pub missing: Missing,
 }
 
 impl<'a> Choice<'a> {
@@ -38,6 +39,7 @@ impl<'a> Choice<'a> {
             return Err(Limit::Columns.passed(request.limits.columns, None));
         }
         let rounding = Rounding::new(&request.options, &names)?;
+        let missing = request.missing_in(&Vec::from_iter(names.iter().map(String::as_str)))?;
         let mut columns = Vec::new();
         for (index, asked) in wanted {
             let (field, name) = (schema.field(index), names[index].clone());
@@ -45,7 +47,8 @@ impl<'a> Choice<'a> {
             let natural = type_of(field).map_err(refusal)?;
             let types =
                 Types { stored: field.data_type(), natural, asked: asked.unwrap_or(natural) };
-            columns.push(Picked { index, name, types, round: rounding.places(index) });
+            let (round, missing) = (rounding.places(index), missing[index]);
+            columns.push(Picked { index, name, types, round, missing });
         }
         let typed: Vec<_> = columns.iter().map(|it| (it.index, it.types.asked)).collect();
         rounding.check(&typed)?;

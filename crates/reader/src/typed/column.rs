@@ -3,6 +3,7 @@
 use arrow_schema::DataType;
 
 use super::arrays::plain;
+use super::choice::Picked;
 use super::value::{DAY, Value};
 use crate::columns::dates::{note_on_utc, settle_unit};
 use crate::columns::figures::Figures;
@@ -51,13 +52,8 @@ pub struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(
-        name: &str,
-        Types { stored, natural, asked }: Types,
-        round: Option<u32>,
-        request: &'a Request,
-        markers: &'a Markers<'a>,
-    ) -> Gatherer<'a> {
+    pub fn new(picked: &Picked, request: &'a Request, markers: &'a Markers<'a>) -> Gatherer<'a> {
+        let Picked { types: Types { stored, natural, asked }, round, missing, .. } = *picked;
         let options = &request.options;
         let gathered = match (natural, asked) {
             (_, Type::HiddenLabels | Type::PublicLabels) => {
@@ -78,13 +74,18 @@ impl<'a> Gatherer<'a> {
                 Gathered::Spelled(asked.cells(options, notation))
             }
         };
-        let mut column = Column::new(name, 0, Vec::new());
-        column.allows_nulls = request.missing == Missing::Keep;
+        let mut column = Column::new(&picked.name, 0, Vec::new());
+        column.allows_nulls = missing == Missing::Keep;
         Gatherer { request, markers, column, natural, gathered, rows: 0 }
     }
 
+    /// Whether this value is missing where it cannot be NULL.
+    pub fn is_lacking(&self, value: Value, line: usize) -> Result<bool, Error> {
+        Ok(!self.column.allows_nulls && self.is_missing(value, line)?)
+    }
+
     /// Apart from NULL, only the user's markers are missing: the file had a way to say so.
-    pub fn is_missing(&self, value: Value, line: usize) -> Result<bool, Error> {
+    fn is_missing(&self, value: Value, line: usize) -> Result<bool, Error> {
         Ok(match (value, &self.gathered) {
             (Value::Null, _) => true,
             (_, Gathered::Spelled(cells)) => cells
@@ -101,7 +102,7 @@ impl<'a> Gatherer<'a> {
     pub fn push(&mut self, value: Value, line: usize) -> Result<(), Error> {
         let outcome = if !self.is_missing(value, line)? {
             self.push_present(value, line)
-        } else if self.request.missing == Missing::Keep {
+        } else if self.column.allows_nulls {
             self.push_null();
             Ok(())
         } else {

@@ -48,7 +48,7 @@ pub fn read_arrays(
 ) -> Result<Table, Error> {
     let markers = Markers::new(&request.options)?;
     let columns = choice.columns.iter();
-    let columns = columns.map(|it| Gatherer::new(&it.name, it.types, it.round, request, &markers));
+    let columns = columns.map(|it| Gatherer::new(it, request, &markers));
     let table = Table { notes: choice.notes.clone(), ..Table::new(Vec::new()) };
     let mut pass = Pass { request, columns: columns.collect(), table, rows: 0, text_bytes: 0 };
     for batch in batches {
@@ -135,7 +135,7 @@ impl Pass<'_> {
     fn is_skipped(&self, row: &[Value], line: usize) -> Result<bool, Error> {
         if self.request.missing == Missing::Skip {
             for (column, value) in self.columns.iter().zip(row) {
-                if column.is_missing(*value, line)? {
+                if column.is_lacking(*value, line)? {
                     return Ok(true);
                 }
             }
@@ -145,7 +145,7 @@ impl Pass<'_> {
 
     fn finish(self) -> Result<Table, Error> {
         let mut table = self.table;
-        table.check_has_rows()?;
+        table.check_has_rows(self.request)?;
         for column in self.columns {
             column.finish(&mut table)?;
         }

@@ -46,6 +46,10 @@ pub trait Verifier: Send + Sync {
 #[cfg(feature = "full")]
 pub trait Backend: Verifier + Keyed {
     fn read_signed(&self, file: &mut dyn Read) -> Result<crate::SignedTable>;
+    /// The manifest and the fingerprint of a typed table in today's format, without its cells.
+    fn skim_signed(&self, _file: &mut dyn Read) -> Result<(Manifest, hs_core::Fingerprint)> {
+        Err(crate::CannotFollow::Untyped.into())
+    }
     fn sign(
         &self,
         key: &Key,

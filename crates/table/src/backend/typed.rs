@@ -146,6 +146,19 @@ mod full {
             Ok(Signed::<S>(manifest, table).stored())
         }
 
+        fn skim_signed(&self, mut file: &mut dyn Read) -> Result<(Manifest, Fingerprint)> {
+            let header = Header::read(&mut file)?;
+            let (manifest, serde::de::IgnoredAny, certificate, state): (Manifest, _, _, _) =
+                header.skim_body(file)?;
+            // The fingerprint is of the key and the certificate, so any cells serve.
+            let schema = manifest.schema.as_ref().ok_or(crate::CannotFollow::Untyped)?;
+            let no_cells = vec![Vec::new().into(); manifest.columns.len()];
+            let empty = Table::of_schema(schema.with_rows(0)?, no_cells)?;
+            let signed =
+                hs_query::SignedTable::<S>::from_parts(header.key, [], empty, certificate, state);
+            Ok((manifest, signed.fingerprint()))
+        }
+
         fn sign(
             &self,
             key: &Key,

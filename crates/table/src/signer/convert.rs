@@ -7,6 +7,7 @@ use hs_reader::{Column, Table};
 use hs_text::names::{Selector, find_all};
 use hs_text::quoted;
 
+use super::SignOptions;
 use super::range::{Range, tick};
 use crate::error::{Error, Result};
 use crate::manifest::{Edits, Heading, Manifest, NameUse};
@@ -18,21 +19,27 @@ pub fn describe(
     ranges: &[Range],
     typed: bool,
 ) -> Result<(Manifest, hs_query::Table)> {
-    describe_with(dataset, table, ranges, &[], typed)
+    describe_with(dataset, table, SignOptions { ranges, ..SignOptions::default() }, typed)
 }
 
-/// As [`describe`], where the columns named in `unique` are keys.
+/// As [`describe`], with all that the options say of the columns.
 pub(super) fn describe_with(
     dataset: &str,
     table: &Table,
-    ranges: &[Range],
-    unique: &[String],
+    SignOptions { ranges, unique, schema, .. }: SignOptions,
     typed: bool,
 ) -> Result<(Manifest, hs_query::Table)> {
+    if !typed && schema.is_some() {
+        return Err(Error::NeedsTables("the table is to be signed by a schema".into()));
+    }
     if !typed && let Some(reason) = needs_types(table, ranges, unique) {
         return Err(Error::NeedsTables(reason));
     }
-    let cells = convert(table, ranges, unique, typed)?;
+    let cells = match schema {
+        None => convert(table, ranges, unique, typed)?,
+        Some(schema) if ranges.is_empty() && unique.is_empty() => schema.fit(table)?,
+        Some(_) => return Err(Error::Schema("ranges or keys are given beside its own".into())),
+    };
     let heading = |(name, scale): (&str, u32)| Heading { name: name.into(), scale };
     let manifest = Manifest {
         dataset: dataset.to_owned(),
@@ -67,7 +74,7 @@ fn needs_types(table: &Table, ranges: &[Range], unique: &[String]) -> Option<Str
 }
 
 /// A column without one of the `ranges` gets that of its type.
-fn convert(
+pub(super) fn convert(
     table: &Table,
     ranges: &[Range],
     unique: &[String],
@@ -80,8 +87,9 @@ fn convert(
 
     let column = |(index, read): (usize, &Column)| {
         let (range, name) = (declared.get(&index), quoted(&read.name));
-        let scale = match range.map(|range| range.places(read)).transpose()? {
-            _ if read.kind != hs_reader::Kind::Number => 0,
+        let is_numbers = read.kind == hs_reader::Kind::Number;
+        let scale = match range.filter(|_| is_numbers).map(|range| range.places()).transpose()? {
+            _ if !is_numbers => 0,
             Some(places) if places >= read.scale => places,
             _ if typed => written_scale(read),
             _ => read.scale,
@@ -93,7 +101,7 @@ fn convert(
         };
         let (mut column, cells) = covered(read, scale).ok_or_else(too_fine)?;
         if let Some(range) = range {
-            (column.min, column.max) = range.of(read, &column.kind)?.into_inner();
+            (column.min, column.max) = range.of(&column.kind)?.into_inner();
         }
         if keys.contains(&index) {
             if let Some(&row) = read.nulls.first() {
@@ -114,16 +122,21 @@ fn convert(
         Err(Error::Range(format!("line {line}, column {name}: {value} is outside {bounds}")))
     };
     let columns = table.columns.iter().enumerate().map(column).collect::<Result<_>>()?;
-    hs_query::Table::new(columns).map_err(|error| match error {
+    hs_query::Table::new(columns).map_err(|error| with_lines(error, table))
+}
+
+/// The error about the cells of `table`, with lines in place of rows.
+pub(super) fn with_lines(error: hs_query::Error, table: &Table) -> Error {
+    match error {
         hs_query::Error::NotUnique { column, rows } => {
-            let [first, second] = rows.map(line_of);
+            let [first, second] = rows.map(|row| table.lines.get(row).copied().unwrap_or(0));
             Error::NotUnique {
                 column,
                 why: format!("lines {first} and {second} have the same value"),
             }
         }
         other => other.into(),
-    })
+    }
 }
 
 /// Where the table has the columns of these names.

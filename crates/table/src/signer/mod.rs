@@ -1,8 +1,10 @@
 //! What the signer does.
 
 mod convert;
+mod previous;
 mod range;
 mod record;
+mod schema;
 
 use hs_core::envelope::Header;
 use hs_core::rng::{self, CryptoRng};
@@ -12,12 +14,15 @@ use jiff::Timestamp;
 
 pub use self::convert::describe;
 use self::convert::describe_with;
+pub use self::previous::{CannotFollow, Previous};
 pub use self::range::Range;
 pub use self::record::NameRecord;
+pub use self::schema::{ColumnDescription, Misfit, SharedSchema};
 use crate::backend::Chosen;
 use crate::error::{Error, Result};
 use crate::kind;
 use crate::manifest::{Manifest, NameUse};
+use crate::place::Place;
 use crate::preset::Preset;
 use crate::server::EvaluationKey;
 use crate::stored::{Key, Object, Stored, file};
@@ -76,6 +81,11 @@ pub struct SignOptions<'a> {
     /// The names of the columns of a typed table that are keys. The signer checks that each has no
     /// NULL and no value twice, and signs that. A join on a key is faster.
     pub unique: &'a [String],
+    /// The columns to sign and their types, in place of those that the cells show. It has its own
+    /// ranges and keys. Read the table with its [`request`](SharedSchema::request).
+    pub schema: Option<&'a SharedSchema>,
+    /// Where the rows stand among the parts of their dataset. [`SigningKey::append`] sets it.
+    pub place: Place,
     /// What the signing says of its name.
     pub naming: Naming<'a>,
     /// The time of signing that it states, in place of the clock's.
@@ -132,28 +142,62 @@ impl SigningKey {
         &self,
         dataset: &str,
         table: &Table,
-        SignOptions { ranges, unique, naming, signed_at }: SignOptions,
+        options: SignOptions,
         rng: &mut dyn CryptoRng,
     ) -> Result<SignedTable> {
         let preset = Preset::of_scheme(self.scheme())?;
-        let (mut manifest, cells) =
-            describe_with(dataset, table, ranges, unique, preset.is_typed())?;
+        let (mut manifest, cells) = describe_with(dataset, table, options, preset.is_typed())?;
         self.check_fit(preset, table)?;
-        let (name_use, entry) = match naming {
+        let now = options.signed_at.unwrap_or_else(Timestamp::now);
+        manifest.signed_at = Timestamp::from_second(now.as_second()).ok();
+        let mut manifest = Manifest { place: options.place, ..manifest }.checked()?;
+        let (name_use, entry) = match options.naming {
             Naming::Unrecorded => (NameUse::Unrecorded, None),
             Naming::Again => (NameUse::Again, None),
             Naming::Once(record) => {
                 let secret = preset.backend().secret(&self.0)?;
-                (NameUse::First, Some(record.entry(&secret, dataset, table)?))
+                let columns = match options.schema {
+                    Some(schema) => schema.find(table)?,
+                    None => table.columns.iter().collect(),
+                };
+                (NameUse::First, Some(record.entry(&secret, &manifest, &columns)?))
             }
         };
         manifest.name_use = Some(name_use);
-        let now = signed_at.unwrap_or_else(Timestamp::now);
-        manifest.signed_at = Timestamp::from_second(now.as_second()).ok();
         let signed = preset.backend().sign(&self.0, manifest, &cells, rng)?;
         // A failure so far leaves the name free, and no signing leaves here before it is recorded.
         entry.map(|entry| entry.keep()).transpose()?;
         Ok(signed)
+    }
+
+    /// Signs `table` as the part after `previous`, under its name and by its schema.
+    ///
+    /// If other rows are signed after it too, a server can choose between the two. [`Naming`]
+    /// prevents that.
+    ///
+    /// ```
+    /// use hs_table::{Keys, Limits, Naming, Previous, reader};
+    ///
+    /// let keys = Keys::generate(&"sumcheck".parse()?, &Limits::new(2, 0..=1000))?;
+    /// let monday = reader::read("rain\n1.5\n".as_bytes(), &reader::Request::default())?;
+    /// let first = keys.signing.sign("weather", &monday)?;
+    ///
+    /// let previous = Previous::try_from(&first)?;
+    /// let tuesday = reader::read("rain\n4\n".as_bytes(), &previous.schema.request())?;
+    /// let second = keys.signing.append(&previous, &tuesday, Naming::Unrecorded)?;
+    /// assert_eq!(second.manifest().place.after, Some(first.fingerprint()));
+    /// # Ok::<(), hs_table::Error>(())
+    /// ```
+    pub fn append(
+        &self,
+        previous: &Previous,
+        table: &Table,
+        naming: Naming,
+    ) -> Result<SignedTable> {
+        previous.check_key(self.key_fingerprint())?;
+        let (schema, place) = (Some(&previous.schema), previous.next_place());
+        let options = SignOptions { schema, place, naming, ..SignOptions::default() };
+        self.sign_with(&previous.dataset, table, options, &mut rng::system())
     }
 
     /// Refuses a table that is too large for this key, or has a number outside its range.

@@ -38,38 +38,38 @@ impl FromStr for Range {
 }
 
 impl Range {
-    /// The decimal places that its ends are written with, which are the least that `column` gets.
-    pub(super) fn places(&self, column: &Column) -> Result<u32> {
-        Ok(self.ends(column)?.iter().map(|end| end.written_places).fold(0, u32::max))
+    /// The decimal places that its ends are written with, which are the least that its column of
+    /// numbers gets.
+    pub(super) fn places(&self) -> Result<u32> {
+        let ends = self.ends(&hs_query::Kind::Number(0))?;
+        Ok(ends.iter().map(|end| end.written_places).fold(0, u32::max))
     }
 
-    /// The integers that it holds, of `column` when that is signed as `kind`.
-    pub(super) fn of(&self, column: &Column, kind: &hs_query::Kind) -> Result<RangeInclusive<i64>> {
+    /// The integers that it holds, in a column that is signed as `kind`.
+    pub(super) fn of(&self, kind: &hs_query::Kind) -> Result<RangeInclusive<i64>> {
         let signed_unit = match kind {
             hs_query::Kind::Number(scale) => function::unit(*scale),
             _ => BigInt::from(kind.tick().unwrap_or(1)).into(),
         };
         let measured = |end: Column| unit(&end) / &signed_unit * BigInt::from(end.values[0]);
-        let [low, high] = self.ends(column)?.map(measured);
+        let [low, high] = self.ends(kind)?.map(measured);
         match low.ceil().to_i64().zip(high.floor().to_i64()) {
             Some((low, high)) if low <= high => Ok(low..=high),
-            Some(_) => Err(fault(column, "is empty")),
-            None => Err(fault(column, "does not fit 64 bits at the column's scale")),
+            Some(_) => Err(self.fault("is empty")),
+            None => Err(self.fault("does not fit 64 bits at the column's scale")),
         }
     }
 
     /// Each end, read as a table of one cell.
-    fn ends(&self, column: &Column) -> Result<[Column; 2]> {
+    fn ends(&self, kind: &hs_query::Kind) -> Result<[Column; 2]> {
         let mut request = Request::default();
-        let noun = match column.kind {
-            Kind::Category(_) | Kind::Boolean => {
-                return Err(fault(column, "cannot be given, as only numbers and dates have one"));
-            }
-            Kind::Number => "two numbers of 64 bits, as in 0..4.5",
-            Kind::Date | Kind::DateTime | Kind::FineDateTime => {
+        let noun = match kind {
+            hs_query::Kind::Number(_) => "two numbers of 64 bits, as in 0..4.5",
+            _ if kind.tick().is_some() => {
                 request.dates = vec!["end".into()];
                 "two dates, as in 2024-01-01..2024-12-31"
             }
+            _ => return Err(self.fault("cannot be given, as only numbers and dates have one")),
         };
         request.options.header = true;
         request.options.decimal = Some(Mark::Point);
@@ -78,14 +78,14 @@ impl Range {
             let table = hs_reader::read(format!("end\n{text}\n").as_bytes(), &request).ok();
             let end =
                 table.and_then(|mut table| table.columns.pop()).filter(|it| it.values.len() == 1);
-            end.ok_or_else(|| fault(column, &format!("must be {noun}")))
+            end.ok_or_else(|| self.fault(&format!("must be {noun}")))
         };
         Ok([end(&self.low)?, end(&self.high)?])
     }
-}
 
-fn fault(column: &Column, why: &str) -> Error {
-    Error::Range(format!("the range of {} {why}", quoted(&column.name)))
+    fn fault(&self, why: &str) -> Error {
+        Error::Range(format!("the range of {} {why}", quoted(&self.column)))
+    }
 }
 
 /// What 1 is worth in a column as it was read: a number, or microseconds.

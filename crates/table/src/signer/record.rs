@@ -7,14 +7,17 @@ use std::path::PathBuf;
 use etcetera::BaseStrategy;
 use hs_core::rng::hash;
 use hs_core::{Fingerprint, envelope};
-use hs_reader::{Column, Kind, Table};
+use hs_reader::{Column, Kind};
 
 use crate::error::{Error, Result};
+use crate::manifest::Manifest;
+use crate::place::Place;
 
 /// A folder that records each signed name with a digest of its data.
 ///
-/// It has one file for each key and name. Both the file's name and its contents are hashed with a
-/// secret of the signing key, so the folder lets nobody else test a guess of either.
+/// It has one file for each key, name and part, so a dataset cannot fork. Both the file's name and
+/// its contents are hashed with a secret of the signing key, so the folder lets nobody else test a
+/// guess of either.
 #[derive(Clone, Debug)]
 pub struct NameRecord {
     folder: PathBuf,
@@ -38,17 +41,28 @@ impl NameRecord {
         Ok(NameRecord::in_folder(user.state_dir().unwrap_or(user.data_dir()).join("hs")))
     }
 
-    /// The entry for this signing, unless the name stands for other data.
-    pub(super) fn entry<'a>(
-        &'a self,
+    /// The entry for this signing, unless other data has its name and place. `columns` are those
+    /// of the manifest, as they were read.
+    pub(super) fn entry(
+        &self,
         secret: &[u8; 32],
-        dataset: &'a str,
-        table: &Table,
-    ) -> Result<Entry<'a>> {
-        let keyed = |context, data| Fingerprint::from(hash(context, &[secret, data])).to_string();
-        let path = self.names().join(keyed("hs 2 recorded name", dataset.as_bytes()));
-        let data = keyed("hs 2 recorded data", &digest(table));
-        let entry = Entry { record: self, dataset, path, data };
+        manifest: &Manifest,
+        columns: &[&Column],
+    ) -> Result<Entry<'_>> {
+        let keyed =
+            |context, data: &[u8]| Fingerprint::from(hash(context, &[secret, data])).to_string();
+        let (dataset, Place { index, batch, .. }) = (manifest.dataset.clone(), manifest.place);
+        let name = match index {
+            0 => keyed("hs 2 recorded name", dataset.as_bytes()),
+            _ => keyed("hs 2 recorded part", &envelope::digest(&(&dataset, index))),
+        };
+        // Fingerprints and a batch's salt are new in every signing, so the same data would differ.
+        let cells = digest(manifest, columns);
+        let data = match batch {
+            None => keyed("hs 2 recorded data", &cells),
+            Some(batch) => keyed("hs 2 recorded batch", &envelope::digest(&(cells, batch.last))),
+        };
+        let entry = Entry { record: self, dataset, index, path: self.names().join(name), data };
         fs::create_dir_all(self.names()).map_err(|cause| self.fault(cause))?;
         entry.is_kept().map(|_| entry)
     }
@@ -64,7 +78,8 @@ impl NameRecord {
 
 pub struct Entry<'a> {
     record: &'a NameRecord,
-    dataset: &'a str,
+    dataset: String,
+    index: usize,
     path: PathBuf,
     data: String,
 }
@@ -74,7 +89,8 @@ impl Entry<'_> {
     fn is_kept(&self) -> Result<bool> {
         match fs::read(&self.path) {
             Ok(kept) if kept == self.data.as_bytes() => Ok(true),
-            Ok(_) => Err(Error::NameTaken(self.dataset.to_owned())),
+            Ok(_) if self.index == 0 => Err(Error::NameTaken(self.dataset.clone())),
+            Ok(_) => Err(Error::PlaceTaken { dataset: self.dataset.clone(), index: self.index }),
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
             Err(cause) => Err(self.record.fault(cause)),
         }
@@ -97,18 +113,18 @@ impl Entry<'_> {
 
 /// A digest of all that an answer can depend on. The way the file was saved and the declared ranges
 /// are no part of it.
-fn digest(table: &Table) -> [u8; 32] {
+fn digest(manifest: &Manifest, read: &[&Column]) -> [u8; 32] {
     let piece = |values: &[i64]| {
         let bytes: Vec<_> = values.iter().map(|value| value.to_le_bytes()).collect();
         hash("hs 2 recorded cells", &[bytes.as_flattened()])
     };
-    let column = |Column { name, scale, kind, nulls, values, .. }: &Column| {
+    let column = |(name, Column { scale, kind, nulls, values, .. }): (&str, &&Column)| {
         let pieces: Vec<_> = values.chunks(1 << 16).map(piece).collect();
         envelope::digest(&(name, scale, kind, nulls, pieces))
     };
-    let mut columns: Vec<_> = table.columns.iter().map(column).collect();
+    let mut columns: Vec<_> = manifest.column_names().into_iter().zip(read).map(column).collect();
     // Only a column of numbers is ever chosen by its place. Publishing a column's labels moves it.
-    let last_number = table.columns.iter().rposition(|column| column.kind == Kind::Number);
+    let last_number = read.iter().rposition(|column| column.kind == Kind::Number);
     columns[last_number.map_or(0, |place| place + 1)..].sort_unstable();
     envelope::digest(&columns)
 }

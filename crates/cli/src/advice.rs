@@ -2,7 +2,9 @@
 
 use hs_core::Error as SchemeError;
 use hs_schemes::{Absent, FOR_TABLES};
-use hs_table::{Error, Invalid, KeySize, kind};
+use hs_table::{CannotFollow, Error, Invalid, KeySize, Misfit, kind};
+
+use crate::reading::rounding;
 
 /// The error with its causes, and what to do about it.
 pub fn explain(error: &anyhow::Error) -> String {
@@ -42,10 +44,23 @@ fn advice(error: &Error) -> Option<String> {
         Error::FunctionOfSeveral => "give only that one, or ask with --query".into(),
         Error::PreparedForSeveral => "verify with --key and the query".into(),
         Error::NameTaken(_) => {
-            "choose a new --dataset, or give --again for a signing that verifies only with its \
-             --fingerprint"
+            "to add these rows to it give --after with its newest part, or else choose a new \
+             --dataset, or give --again for a signing that verifies only with its --fingerprint"
                 .into()
         }
+        Error::PlaceTaken { .. } => {
+            "give --after the newest part, or sign under a new --dataset without --after, or give \
+             --again for a signing that verifies only with its --fingerprint"
+                .into()
+        }
+        Error::CannotFollow(why) => following_advice(why)?,
+        Error::Misfit { column, why: Misfit::Places(places), .. } => {
+            format!("mend it, or give {}", rounding(column, *places))
+        }
+        Error::Misfit { line, .. } => format!(
+            "mend it, or leave the line out with --skip-lines {line}, or sign every part again by \
+             a --schema that allows it"
+        ),
         Error::Record { .. } => "set HS_STATE to a folder that can be written, and keep it".into(),
         Error::SameName(_) => {
             "verify a bare proof with --key, or rename one and sign under a new name".into()
@@ -74,9 +89,29 @@ fn advice(error: &Error) -> Option<String> {
              --keep-missing, or beside --all"
                 .into()
         }
-        Error::NotUnique { .. } => "mend the table, or leave out that --unique".into(),
+        Error::NotUnique { .. } => {
+            "mend the table, or leave out that --unique, or the schema's unique".into()
+        }
         Error::WeightsMissing(_) => "give --weights".into(),
         Error::WeightsUnused(_) => "leave out --weights".into(),
+        _ => return None,
+    })
+}
+
+fn following_advice(why: &CannotFollow) -> Option<String> {
+    Some(match why {
+        CannotFollow::Key { .. } => {
+            "give the --key that signed it, or start a dataset of this key's own without --after"
+                .into()
+        }
+        CannotFollow::Dataset(_) => "leave out --dataset, or give --after another part".into(),
+        CannotFollow::Schema => "leave out --schema, as a dataset keeps its first one".into(),
+        CannotFollow::InBatch => "give --after the last of them".into(),
+        CannotFollow::Untyped => {
+            format!("sign its rows again with keys from --scheme {}", FOR_TABLES[0])
+        }
+        CannotFollow::Version1 => "sign its rows again, and give --after that signing".into(),
+        CannotFollow::Full => "sign these rows under a new --dataset, without --after".into(),
         _ => return None,
     })
 }

@@ -57,6 +57,11 @@ pub fn read_table(path: &Path, request: &Request, purpose: Purpose) -> Result<Ta
     reading::read(start().with_context(|| shown(path))?, &shown(path), request, purpose)
 }
 
+/// Hands a file, or standard input, to `read`.
+pub fn read_with<T>(path: &Path, read: impl FnOnce(Metered) -> hs_table::Result<T>) -> Result<T> {
+    open(path).and_then(|(file, _)| Ok(read(file)?)).with_context(|| shown(path))
+}
+
 /// The text of a query, in UTF-8 or with a byte order mark.
 pub fn read_query(path: &Path) -> Result<String> {
     const MOST_BYTES: u64 = 1 << 20;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ArgGroup;
 use hs_reader::{Column, Missing, Options, Request, Selector, Table};
-use hs_table::{Call, Question};
+use hs_table::{Call, Question, Range, SharedSchema};
 
 use crate::input;
 use crate::reading::{Purpose, ReadFlags};
@@ -54,7 +54,7 @@ impl TableFlags {
 
     /// The name in `table`, which these flags read, of the column that the user calls `given`: by
     /// its name, as the flag that chose it does, or under `--all` by its number.
-    pub fn name_of(&self, given: &str, table: &Table) -> String {
+    fn name_of(&self, given: &str, table: &Table) -> String {
         let names: Vec<_> = table.columns.iter().map(|column| column.name.as_str()).collect();
         let selector = Selector::from(given);
         let index = match self.all {
@@ -84,6 +84,56 @@ impl TableFlags {
         request.options = self.reading.options();
         request.limits = limits;
         input::read_table(path, &request, Purpose::Data)
+    }
+
+    /// Reads the columns that `schema` has.
+    pub fn read_by(
+        &self,
+        schema: &SharedSchema,
+        path: &Path,
+        limits: hs_reader::Limits,
+    ) -> Result<Table> {
+        let mut request =
+            if self.skip_missing { schema.request_skipping() } else { schema.request() };
+        request.options = self.reading.options();
+        request.limits = limits;
+        input::read_table(path, &request, Purpose::Part)
+    }
+}
+
+/// The flags of [`TableFlags`] and [`DeclaredFlags`] whose place a schema takes.
+pub const TYPING_FLAGS: [&str; 9] = [
+    "all",
+    "columns",
+    "categories",
+    "public_categories",
+    "booleans",
+    "dates",
+    "keep_missing",
+    "ranges",
+    "unique",
+];
+
+/// What a signer declares of the chosen columns.
+#[derive(clap::Args)]
+pub struct DeclaredFlags {
+    /// A column's public range, in place of its type's 32 or 64 bits. A narrow one is faster
+    #[arg(long = "range", value_name = "COLUMN=LO..HI")]
+    ranges: Vec<Range>,
+    /// A chosen column that has no NULL and no value twice, which is checked and signed. A join on
+    /// it is faster; repeat for several
+    #[arg(long, value_name = "COLUMN")]
+    unique: Vec<String>,
+}
+
+impl DeclaredFlags {
+    /// The ranges and the keys, by the names in the `table` that `flags` have read.
+    pub fn of(self, table: &Table, flags: &TableFlags) -> (Vec<Range>, Vec<String>) {
+        let DeclaredFlags { mut ranges, mut unique } = self;
+        for column in ranges.iter_mut().map(|range| &mut range.column).chain(&mut unique) {
+            *column = flags.name_of(column, table);
+        }
+        (ranges, unique)
     }
 }
 

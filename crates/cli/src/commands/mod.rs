@@ -11,6 +11,7 @@ mod keygen;
 mod limits;
 mod prepare;
 mod results;
+mod schema;
 mod schemes;
 mod show;
 mod sign;
@@ -40,6 +41,7 @@ Exit codes: 0 success, 1 the proof is not valid, 2 anything else.";
 #[command(name = "hs", version, after_help = EXAMPLES)]
 pub enum Command {
     Keygen(keygen::Keygen),
+    Schema(schema::Schema),
     Sign(sign::Sign),
     Eval(eval::Eval),
     Verify(verify::Verify),
@@ -65,6 +67,7 @@ impl Command {
     pub fn run(self) -> Result<()> {
         match self {
             Command::Keygen(keygen) => keygen.run(),
+            Command::Schema(schema) => schema.run(),
             Command::Sign(sign) => sign.run(),
             Command::Eval(eval) => eval.run(),
             Command::Verify(verify) => verify.run(),

@@ -3,7 +3,8 @@
 use hs_core::{FunctionClass, Security};
 pub use hs_table::caveat;
 use hs_table::{
-    Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Prepared, Preset, Proof, Schema,
+    ColumnDescription, Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Place,
+    Prepared, Preset, Proof, Schema,
 };
 use hs_text::counted;
 use serde_json::{Value, json};
@@ -42,7 +43,7 @@ pub fn shape_json(columns: &[Heading], rows: usize) -> Value {
     })
 }
 
-fn schema_fields(schema: &Schema) -> Fields {
+pub fn schema_fields(schema: &Schema) -> Fields {
     let (mut columns, mut ranges) = (Vec::new(), Vec::new());
     for column in schema.columns() {
         let holds = match &column.kind {
@@ -68,23 +69,20 @@ fn schema_fields(schema: &Schema) -> Fields {
 }
 
 fn schema_json(schema: &Schema) -> Value {
-    let columns = schema.columns().iter().map(|column| {
-        let [min, max] = [column.min, column.max].map(|it| column.kind.value(Some(it)).to_string());
-        let typed = match &column.kind {
-            Kind::Number(_) => json!({ "type": "number", "min": min, "max": max }),
-            Kind::Category(labels) => json!({ "type": "category", "labels": labels }),
-            Kind::Text => json!({ "type": "text" }),
-            Kind::Boolean => json!({ "type": "boolean" }),
-            Kind::Date => json!({ "type": "date", "min": min, "max": max }),
-            Kind::Timestamp => json!({ "type": "timestamp", "min": min, "max": max }),
-            Kind::FineTimestamp => {
-                json!({ "type": "timestamp", "microseconds": true, "min": min, "max": max })
-            }
-        };
-        let key = if column.unique { json!({ "unique": true }) } else { json!({}) };
-        merged([json!({ "name": column.name, "nullable": column.nullable }), key, typed])
-    });
-    columns.collect()
+    schema.columns().iter().map(|column| json!(ColumnDescription::from(column))).collect()
+}
+
+/// A table that was signed first and alone has none.
+fn part_field(place: &Place) -> Option<(&'static str, String)> {
+    let last = place.batch.map(|it| format!(", signed together with the others up to {}", it.last));
+    let text = format!("{} (the first is 0){}", place.index, last.unwrap_or_default());
+    (*place != Place::default()).then_some(("part", text))
+}
+
+/// `hs sign --after` reads it back.
+fn part_json(place: &Place) -> Value {
+    let after = place.after.map(|signing| signing.to_string());
+    json!({ "index": place.index, "after": after, "may_be_last": place.may_be_last() })
 }
 
 pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
@@ -102,6 +100,7 @@ pub fn dataset_fields(manifest: &Manifest, signing: Fingerprint) -> Fields {
             fields.extend(places.map(|places| ("rounded", format!("to {places} in signing"))));
         }
     }
+    fields.extend(part_field(&manifest.place));
     fields.extend(manifest.signed_at.map(|time| ("signed at", time.to_string())));
     if manifest.name_use == Some(NameUse::Again) {
         fields.push((
@@ -121,6 +120,7 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
         "rounded_to": manifest.edits.and_then(|edits| edits.rounded),
         "signed_at": manifest.signed_at.map(|time| time.to_string()),
         "name_use": manifest.name_use,
+        "part": part_json(&manifest.place),
         "fingerprint": signing.to_string(),
         "schema": manifest.schema.as_ref().map(schema_json),
     });

@@ -10,6 +10,8 @@ use hs_text::names;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Data,
+    /// Data whose columns a schema chooses and types, so that no flag can.
+    Part,
     /// Weights line up with signed rows, so none may be missing.
     Weights,
 }
@@ -26,7 +28,7 @@ pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpos
         Limit::Values => hs_reader::Limits::LARGE.values as u64,
         _ => most,
     };
-    match purpose == Purpose::Data && larger > most {
+    match purpose != Purpose::Weights && larger > most {
         true => format!("{error}; keys from --scheme {} take up to {larger}", FOR_TABLES[0]),
         false => error.to_string(),
     }
@@ -34,6 +36,11 @@ pub fn with_larger(error: &dyn Display, limit: Limit, most: u64, purpose: Purpos
 
 /// The message for an error that came of `request`.
 pub fn with_error(error: &Error, request: &Request, purpose: Purpose) -> String {
+    if purpose == Purpose::Part
+        && let Some(advice) = for_part(error)
+    {
+        return format!("{error}; {advice}");
+    }
     let advice = match error {
         Error::Cell { line, column, text, fault } => {
             let advice = for_cell(*line, column, text, fault, request.missing, purpose);
@@ -117,6 +124,35 @@ pub fn with_error(error: &Error, request: &Request, purpose: Purpose) -> String 
     format!("{error}; {advice}")
 }
 
+/// In place of the advice that would choose or type a column.
+fn for_part(error: &Error) -> Option<String> {
+    Some(match error {
+        Error::Cell { line, fault: Fault::Missing { .. }, .. } => format!(
+            "the schema allows no NULL there, so mend it, or give --skip-missing to leave such \
+             rows out; if this is no row of data, {}",
+            leave_out(*line)
+        ),
+        Error::Cell { line, text, fault, .. } => match fault {
+            Fault::NotANumber { .. } | Fault::NotABoolean => format!(
+                "the schema gives the column its type, so mend it, or if it stands for no value \
+                 give {}; if this is no row of data, {}",
+                with_value("--missing", text),
+                leave_out(*line)
+            ),
+            Fault::TooManyLabels => "it can hold only the schema's".into(),
+            _ => return None,
+        },
+        Error::Column(names::Error::NoSuchColumn { names, .. })
+            if !names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) =>
+        {
+            "the table needs every column of the schema, under its name".into()
+        }
+        Error::ColumnType { .. } => "convert it to the type that the schema has".into(),
+        Error::NotRoundable { .. } => "leave out its --round".into(),
+        _ => return None,
+    })
+}
+
 const UNQUOTED: &str =
     "put quotes around cells that hold the delimiter, check --delimiter and --decimal";
 
@@ -180,9 +216,13 @@ fn for_cell(
     missing: Missing,
     purpose: Purpose,
 ) -> String {
-    let is_data = purpose == Purpose::Data;
+    let is_data = purpose != Purpose::Weights;
     let literal = with_value("--literal", text);
-    let then = if missing == Missing::Stop { " with --skip-missing or --keep-missing" } else { "" };
+    let then = match (missing, purpose) {
+        (Missing::Stop, Purpose::Part) => ", with --skip-missing if the schema allows no NULL",
+        (Missing::Stop, _) => " with --skip-missing or --keep-missing",
+        _ => "",
+    };
     let declare = format!("if it stands for no value give {}{then}", with_value("--missing", text));
     let mend = if is_data { format!("mend it, or {declare}") } else { "mend it".into() };
     let not_data = |may_be_units: bool| {
@@ -254,7 +294,8 @@ fn for_cell(
     }
 }
 
-fn rounding(column: &str, places: u32) -> String {
+/// The flag that rounds a column to these places.
+pub fn rounding(column: &str, places: u32) -> String {
     if column.starts_with('-') || !is_quotable(column) {
         format!("--round COLUMN={places}")
     } else if column.chars().all(is_plain) {

@@ -10,7 +10,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, ensure};
 use hs_reader::{Kind, Request, Table};
 
-pub use self::advice::{Purpose, with_larger};
+pub use self::advice::{Purpose, rounding, with_larger};
 pub use self::flags::ReadFlags;
 use crate::terminal;
 
@@ -25,7 +25,7 @@ pub fn read(input: impl Read, name: &str, request: &Request, purpose: Purpose) -
 
 fn read_quietly(input: impl Read, request: &Request, purpose: Purpose) -> Result<Table> {
     const UNUSED: &str = "--date-format says how to read a column of dates, and none is chosen";
-    let needs_dates = !request.options.date_formats.is_empty() && purpose == Purpose::Data;
+    let needs_dates = !request.options.date_formats.is_empty() && purpose != Purpose::Weights;
     ensure!(!needs_dates || request.all || !request.dates.is_empty(), UNUSED);
 
     let advised = |error| anyhow!(advice::with_error(&error, request, purpose));

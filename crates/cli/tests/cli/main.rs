@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod advice;
+mod appending;
 mod bundles;
 mod commands;
 mod cpu;
@@ -27,6 +28,7 @@ mod rejections;
 mod reports;
 mod schemas;
 mod several;
+mod shared_schemas;
 mod sources;
 mod statistics;
 mod verdicts;

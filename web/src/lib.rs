@@ -42,7 +42,8 @@ fn verify(
     let answer = answer.map_err(|error| Refusal::of_check(error, &bundle))?;
 
     // A fingerprint that pinned no table has checked nothing.
-    if !signings.iter().all(|signing| bundle.proof().fingerprints().contains(signing)) {
+    let datasets = bundle.proof().datasets();
+    if !signings.iter().all(|signing| datasets.iter().any(|it| it.fingerprint == *signing)) {
         let message = "the bundle is not about the table whose fingerprint was given";
         return Err(Refusal::new(Code::OtherSigning, message));
     }
@@ -56,11 +57,9 @@ fn fingerprints(texts: &[String]) -> Result<Vec<Fingerprint>, Refusal> {
 
 /// The bundle's own datasets, each pinned if its fingerprint is among the `signings`.
 fn pinned(bundle: &Bundle, signings: &[Fingerprint]) -> Expected {
-    let proof = bundle.proof();
-    let pin = |index: usize| Some(proof.fingerprints()[index]).filter(|it| signings.contains(it));
-    let mut expected = Expected::dataset(&proof.manifest().dataset).with_fingerprint(pin(0));
-    for (index, table) in proof.manifests().iter().enumerate().skip(1) {
-        expected = expected.and(&table.dataset).with_fingerprint(pin(index));
+    let (mut expected, datasets) = (bundle.datasets(), bundle.proof().datasets());
+    for (wanted, dataset) in expected.wanted_mut().iter_mut().zip(datasets) {
+        wanted.fingerprint = Some(dataset.fingerprint).filter(|it| signings.contains(it));
     }
     expected
 }

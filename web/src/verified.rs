@@ -1,6 +1,6 @@
 //! What a valid bundle shows. A member that `hs verify --json` also has means the same there.
 
-use hs_table::{Answer, Bundle, Cell, Expected, Fingerprint, Manifest, NameUse};
+use hs_table::{Answer, Bundle, Cell, Dataset, Expected, NameUse};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -13,11 +13,7 @@ pub struct Verified {
 
 impl Verified {
     pub fn new(answer: Answer, bundle: &Bundle, expected: &Expected) -> Verified {
-        let proof = bundle.proof();
-        let signings = proof.manifests().iter().zip(proof.fingerprints());
-        let sources = signings.map(|(table, &fingerprint)| {
-            Signing::new(table, fingerprint, proof.key_fingerprint(), expected.pins(table))
-        });
+        let sources = bundle.proof().datasets().iter().map(|it| Signing::new(it, expected.pins(it)));
         Verified { sources: sources.collect(), tables: tables(&answer), answer }
     }
 }
@@ -39,7 +35,7 @@ struct Signing {
 }
 
 impl Signing {
-    fn new(table: &Manifest, fingerprint: Fingerprint, key: Fingerprint, pinned: bool) -> Signing {
+    fn new(Dataset { manifest: table, fingerprint, key, .. }: &Dataset, pinned: bool) -> Signing {
         Signing {
             dataset: table.dataset.clone(),
             key: key.to_string(),

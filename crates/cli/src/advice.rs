@@ -2,7 +2,7 @@
 
 use hs_core::Error as SchemeError;
 use hs_schemes::{Absent, FOR_TABLES};
-use hs_table::{CannotFollow, Error, Invalid, KeySize, Misfit, kind};
+use hs_table::{CannotFollow, Error, Gap, Invalid, KeySize, Misfit, kind};
 
 use crate::reading::rounding;
 
@@ -34,12 +34,21 @@ fn advice(error: &Error) -> Option<String> {
         Error::Invalid(Invalid::Unexpected { .. }) => {
             "give --dataset for each table that your query reads".into()
         }
+        Error::Invalid(Invalid::OtherTable { .. }) => {
+            "to say whose datasets make which table, give --sources".into()
+        }
+        Error::NoKey { .. } => "give --key for each signer".into(),
+        Error::NoSource { .. } => "add it to them, or leave the file out".into(),
+        Error::Parts(Gap::Missing { .. } | Gap::Absent { .. }) => "give its signed file too".into(),
+        Error::Parts(Gap::Schemas(..)) => "have each signer sign by one --schema".into(),
         Error::Unconfirmed { .. } => {
             "ask whoever should have signed that data for their key's fingerprint, and give it as \
              --trust. Do not take it from this file or from its sender"
                 .into()
         }
-        Error::SameDataset([first, second]) if first == second => "give each dataset once".into(),
+        Error::SameDataset([first, second]) if first == second => {
+            "give each dataset once, or with --sources if several signers use its name".into()
+        }
         Error::SameDataset(_) => "leave one out, or sign it under another name".into(),
         Error::FunctionOfSeveral => "give only that one, or ask with --query".into(),
         Error::PreparedForSeveral => "verify with --key and the query".into(),

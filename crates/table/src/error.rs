@@ -2,7 +2,9 @@
 
 use hs_core::{Fingerprint, Rejection};
 use hs_text::{counted, quoted, quoted_list};
+use jiff::Timestamp;
 
+use crate::chain::Gap;
 use crate::kind;
 
 /// The outcome of this crate's operations.
@@ -18,9 +20,10 @@ pub enum Error {
 
     /// No fingerprint was given for a bundle, so nothing has been checked.
     #[error(
-        "the signer is not confirmed: the bundle says that {} was signed with the key {}, and \
+        "the signer is not confirmed: the bundle says that {} was signed with {} {}, and \
          anyone can make a key",
         listed(datasets),
+        if keys.len() > 1 { "the keys" } else { "the key" },
         Vec::from_iter(keys.iter().map(ToString::to_string)).join(", ")
     )]
     Unconfirmed {
@@ -69,6 +72,32 @@ pub enum Error {
     /// The signed table belongs to another key.
     #[error(transparent)]
     WrongKey(Mismatch),
+
+    /// None of the evaluation keys is that of a signed table.
+    #[error("{} was signed with the key {key:.16}…, whose evaluation key is not given", quoted(dataset))]
+    NoKey {
+        /// The table's dataset.
+        dataset: String,
+        /// Its key pair.
+        key: Fingerprint,
+    },
+
+    /// The signed parts do not make a table.
+    #[error(transparent)]
+    Parts(#[from] Gap),
+
+    /// A signed table is none of the sources.
+    #[error("the sources have no dataset {} under the key {key:.16}…", quoted(dataset))]
+    NoSource {
+        /// The table's dataset.
+        dataset: String,
+        /// Its key pair.
+        key: Fingerprint,
+    },
+
+    /// A sources file is ill formed.
+    #[error("{0}")]
+    Sources(String),
 
     /// The server's own proof fails, so it must go to nobody.
     #[error(
@@ -276,6 +305,12 @@ impl From<hs_query::Error> for Error {
     }
 }
 
+impl From<hs_query::crew::Lost> for Error {
+    fn from(lost: hs_query::crew::Lost) -> Error {
+        Error::Scheme(lost.into())
+    }
+}
+
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Error {
         Error::Scheme(error.into())
@@ -290,11 +325,51 @@ pub enum Invalid {
     #[error("{0}")]
     Key(Mismatch),
 
-    /// Its bundle has a key that the verifier does not trust.
+    /// It has a key that the verifier does not trust.
     #[error("it is under the key {found:.16}…, which is not that of a signer whom you named")]
     Signer {
-        /// The fingerprint of the bundle's key.
+        /// That key's fingerprint.
         found: Fingerprint,
+    },
+
+    /// Its bundle has no rows of a signer whom the verifier named.
+    #[error("it leaves out the signer with the key {0:.16}…")]
+    SignerLeftOut(Fingerprint),
+
+    /// One of the verifier's datasets is under another signer's key.
+    #[error("its dataset {} is under the key {found:.16}…, which is another signer's", quoted(dataset))]
+    OtherSigner {
+        /// Its name.
+        dataset: String,
+        /// The key in the proof.
+        found: Fingerprint,
+    },
+
+    /// One of the verifier's datasets has its rows in another table.
+    #[error("it reads {} as the table {}, not {}", quoted(dataset), quoted(found), quoted(expected))]
+    OtherTable {
+        /// Its name.
+        dataset: String,
+        /// The table in the proof.
+        found: String,
+        /// The table that the verifier gave.
+        expected: String,
+    },
+
+    /// Its parts do not make the verifier's table.
+    #[error("{0}")]
+    Parts(Gap),
+
+    /// Its last part is older than the verifier allows.
+    #[error(
+        "{}, and it may not be from before {not_before}",
+        signed_at.map_or("it does not say when it was signed".into(), |time| format!("it is as of {time}"))
+    )]
+    Stale {
+        /// When that part was signed, if it says.
+        signed_at: Option<Timestamp>,
+        /// The earliest time that the verifier allows.
+        not_before: Timestamp,
     },
 
     /// It is about a dataset of another name.
@@ -341,7 +416,7 @@ pub enum Invalid {
     In {
         /// Its name.
         dataset: String,
-        /// [`Count`](Self::Count) or [`Version`](Self::Version).
+        /// [`Count`](Self::Count), [`Version`](Self::Version) or [`Stale`](Self::Stale).
         reason: Box<Invalid>,
     },
 

@@ -2,12 +2,17 @@
 
 use hs_core::Fingerprint;
 use hs_core::envelope::Header;
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
-use crate::error::{Invalid, Result};
+use crate::chain::{self, Dataset, Gap};
+use crate::error::{Error, Invalid, Result};
 use crate::manifest::{Manifest, NameUse, check_distinct};
 use crate::proof::Proof;
 
-/// The datasets that a verifier will accept. A query need not read them all.
+/// The datasets that a verifier will accept. A query need not read every table, but it reads **all
+/// the datasets** of a table that it does.
 ///
 /// ```
 /// use hs_table::Expected;
@@ -18,27 +23,81 @@ use crate::proof::Proof;
 #[derive(Clone, Debug)]
 pub struct Expected {
     /// At least one.
-    datasets: Vec<Dataset>,
+    wanted: Vec<Wanted>,
 }
 
-#[derive(Clone, Debug)]
-struct Dataset {
-    name: String,
-    count: Option<usize>,
-    fingerprint: Option<Fingerprint>,
+/// A dataset that a verifier will accept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wanted {
+    /// The name that it was signed under.
+    pub dataset: String,
+    /// The name in the query of the table that has its rows.
+    pub table: String,
+    /// Its signer's key. With none, it is any that the verifier gives.
+    pub key: Option<Fingerprint>,
+    /// Its rows, in all its parts.
+    pub count: Option<usize>,
+    /// The signing of its last part.
+    pub fingerprint: Option<Fingerprint>,
+    /// The earliest time at which its last part may have been signed.
+    pub not_before: Option<Timestamp>,
+}
+
+impl Wanted {
+    /// The dataset with this name, which a query calls by that.
+    pub fn new(dataset: impl Into<String>) -> Wanted {
+        let dataset = dataset.into();
+        Wanted { table: dataset.clone(), dataset, key: None, count: None, fingerprint: None, not_before: None }
+    }
+
+    pub(crate) fn is(&self, key: Fingerprint, dataset: &str) -> bool {
+        self.dataset == dataset && self.key.is_none_or(|own| own == key)
+    }
+
+    pub(crate) fn absent(&self) -> Gap {
+        Gap::Absent { table: self.table.clone(), dataset: self.dataset.clone(), key: self.key }
+    }
+
+    fn check_pins(&self, found: &Dataset) -> Result<(), Invalid> {
+        let Manifest { rows, signed_at, .. } = found.manifest;
+        if let Some(expected) = self.count.filter(|&count| count != rows) {
+            return Err(Invalid::Count { found: rows, expected });
+        }
+        if let Some(expected) = self.fingerprint.filter(|&pinned| pinned != found.fingerprint) {
+            return Err(Invalid::Version { found: found.fingerprint, expected });
+        }
+        match self.not_before {
+            Some(not_before) if signed_at < Some(not_before) => Err(Invalid::Stale { signed_at, not_before }),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Reads `2026-12-01`, `2026-12-01T08:00` or `2026-12-01T08:00+01:00`. With no offset it is in UTC.
+pub fn parse_time(text: &str) -> Result<Timestamp> {
+    let in_utc = |_| TimeZone::UTC.to_timestamp(text.parse::<DateTime>()?);
+    text.parse().or_else(in_utc).map_err(|_| {
+        Error::Undefined("a time is written as 2026-12-01 or 2026-12-01T08:00:00Z".into())
+    })
 }
 
 impl Expected {
     /// The table that was signed under this name. A signing that says that it is
     /// [not the first](NameUse::Again) is refused.
     pub fn dataset(name: impl Into<String>) -> Expected {
-        Expected { datasets: Vec::new() }.and(name)
+        Expected { wanted: vec![Wanted::new(name)] }
+    }
+
+    /// These datasets, if there are any.
+    pub fn of(wanted: Vec<Wanted>) -> Option<Expected> {
+        (!wanted.is_empty()).then_some(Expected { wanted })
     }
 
     /// One more dataset, under the same key. The pins that follow are for this one.
     #[must_use]
     pub fn and(mut self, name: impl Into<String>) -> Expected {
-        self.datasets.push(Dataset { name: name.into(), count: None, fingerprint: None });
+        self.wanted.push(Wanted::new(name));
         self
     }
 
@@ -56,75 +115,126 @@ impl Expected {
         self
     }
 
-    /// Whether this leaves a server no other data to choose than that of the verified `manifest`.
-    pub fn pins(&self, manifest: &Manifest) -> bool {
-        let has_fingerprint = self.find(manifest).is_some_and(|it| it.fingerprint.is_some());
-        has_fingerprint || manifest.name_use == Some(NameUse::First)
+    /// For **every** dataset so far, only one whose last part was signed at this time or later.
+    #[must_use]
+    pub fn not_before(mut self, time: impl Into<Option<Timestamp>>) -> Expected {
+        let time = time.into();
+        self.wanted.iter_mut().for_each(|wanted| wanted.not_before = wanted.not_before.max(time));
+        self
     }
 
-    fn last(&mut self) -> &mut Dataset {
-        self.datasets.last_mut().expect("there is a dataset from the start")
+    /// Each dataset.
+    pub fn wanted(&self) -> &[Wanted] {
+        &self.wanted
     }
 
-    fn find(&self, manifest: &Manifest) -> Option<&Dataset> {
-        self.datasets.iter().find(|dataset| dataset.name == manifest.dataset)
+    /// The same, to add pins to.
+    pub fn wanted_mut(&mut self) -> &mut [Wanted] {
+        &mut self.wanted
     }
 
-    fn names(&self) -> impl Iterator<Item = &str> {
-        self.datasets.iter().map(|dataset| dataset.name.as_str())
+    /// Whether this leaves a server no other rows to choose than those of the verified `dataset`,
+    /// apart from where it stops among parts that are appended.
+    pub fn pins(&self, dataset: &Dataset) -> bool {
+        let has_fingerprint = self.find(dataset).is_some_and(|it| it.fingerprint.is_some());
+        has_fingerprint || dataset.manifest.name_use == Some(NameUse::First)
     }
 
-    pub(crate) fn is_several(&self) -> bool {
-        self.datasets.len() > 1
+    fn last(&mut self) -> &mut Wanted {
+        self.wanted.last_mut().expect("there is a dataset from the start")
     }
 
-    /// The datasets that `proof` is not about.
-    pub(crate) fn absent_from(&self, proof: &Proof) -> Vec<&str> {
-        let is_held = |name: &str| proof.manifests().iter().any(|table| table.dataset == name);
-        self.names().filter(|name| !is_held(name)).collect()
+    fn find(&self, found: &Dataset) -> Option<&Wanted> {
+        self.wanted.iter().find(|wanted| wanted.is(found.key, &found.manifest.dataset))
     }
 
-    /// Checks that `proof` names this `key`, and that each of its tables is another of these datasets.
-    pub(crate) fn check(&self, proof: &Proof, key: &Header) -> Result<()> {
-        check_distinct(self.names())?;
-        proof.0.check_key(key).map_err(Invalid::Key)?;
-        let tables = proof.manifests();
-        for (index, (table, &signing)) in tables.iter().zip(proof.fingerprints()).enumerate() {
-            let Some(dataset) = self.find(table) else {
-                return Err(self.unexpected(table, tables.len()).into());
+    /// The name of each table, once.
+    fn tables(&self) -> Vec<&str> {
+        let mut tables = Vec::from_iter(self.wanted.iter().map(|wanted| wanted.table.as_str()));
+        tables.sort_unstable();
+        tables.dedup();
+        tables
+    }
+
+    pub(crate) fn has_several_tables(&self) -> bool {
+        self.tables().len() > 1
+    }
+
+    /// The tables that have none of these `datasets`.
+    pub(crate) fn absent_from(&self, datasets: &[Dataset]) -> Vec<&str> {
+        let mut tables = self.tables();
+        tables.retain(|&table| datasets.iter().all(|dataset| dataset.table != table));
+        tables
+    }
+
+    /// Refuses a list in which one dataset, or one name in a query, could stand for two.
+    pub(crate) fn check_distinct(&self) -> Result<()> {
+        for (index, wanted) in self.wanted.iter().enumerate() {
+            let is_same = |other: &Wanted| {
+                other.dataset == wanted.dataset && other.key.zip(wanted.key).is_none_or(|(a, b)| a == b)
             };
-            if tables[..index].iter().any(|earlier| earlier.dataset == table.dataset) {
-                return Err(Invalid::Repeated(table.dataset.clone()).into());
+            if self.wanted[..index].iter().any(is_same) {
+                return Err(Error::SameDataset([wanted.dataset.clone(), wanted.dataset.clone()]));
             }
-            dataset.check_pins(table, signing).map_err(|reason| match self.is_several() {
-                true => Invalid::In { dataset: table.dataset.clone(), reason: reason.into() },
-                false => reason,
+        }
+        check_distinct(self.tables())
+    }
+
+    /// Checks that each dataset of `proof` is a whole chain under one of these `keys` and is another
+    /// of those wanted, and that its tables lack none.
+    pub(crate) fn check(&self, proof: &Proof, keys: &[&Header]) -> Result<()> {
+        self.check_distinct()?;
+        if let [key] = keys {
+            proof.0.check_key(key).map_err(Invalid::Key)?;
+        }
+        let (datasets, mut met) = (proof.datasets(), Vec::new());
+        for found in datasets {
+            if !keys.iter().any(|key| key.key == found.key && key.scheme == proof.scheme()) {
+                return Err(Invalid::Signer { found: found.key }.into());
+            }
+            let (wanted, name) = (self.find(found), found.manifest.dataset.clone());
+            let wanted = wanted.ok_or_else(|| self.unexpected(found, datasets.len()))?;
+            if met.contains(&wanted) {
+                return Err(Invalid::Repeated(name).into());
+            }
+            if wanted.table != found.table {
+                let (found, expected) = (found.table.clone(), wanted.table.clone());
+                return Err(Invalid::OtherTable { dataset: name, found, expected }.into());
+            }
+            met.push(wanted);
+        }
+        let absent = self.absent_from(datasets);
+        let is_left_out = |it: &&Wanted| !met.contains(it) && !absent.contains(&it.table.as_str());
+        if let Some(wanted) = self.wanted.iter().find(is_left_out) {
+            return Err(Invalid::Parts(wanted.absent()).into());
+        }
+        // Otherwise a query would read only some of a table's datasets.
+        if chain::by_table(datasets).count() + absent.len() != self.tables().len() {
+            return Err(Invalid::Rejected(hs_core::Rejection::Shape).into());
+        }
+
+        let chains = chain::with_signings(&proof.said().chains, &proof.0.about.fingerprints);
+        for ((chain, signings), (found, wanted)) in chains.zip(datasets.iter().zip(met)) {
+            chain.check(signings).map_err(Invalid::Parts)?;
+            let dataset = wanted.dataset.clone();
+            wanted.check_pins(found).map_err(|reason| match self.wanted.len() {
+                1 => reason,
+                _ => Invalid::In { dataset: dataset.clone(), reason: reason.into() },
             })?;
-            if dataset.fingerprint.is_none() && table.name_use == Some(NameUse::Again) {
-                return Err(Invalid::SignedAgain(table.dataset.clone()).into());
+            if wanted.fingerprint.is_none() && found.manifest.name_use == Some(NameUse::Again) {
+                return Err(Invalid::SignedAgain(dataset).into());
             }
         }
         Ok(())
     }
 
-    /// The verdict on a proof about so many `tables`, of which this one was not asked for.
-    fn unexpected(&self, table: &Manifest, tables: usize) -> Invalid {
-        let found = table.dataset.clone();
-        match (&self.datasets[..], tables) {
-            ([only], 1) => Invalid::Dataset { found, expected: only.name.clone() },
-            _ => Invalid::Unexpected { found, expected: self.names().map(String::from).collect() },
+    /// The verdict on a proof about so many `datasets`, of which this one was not asked for.
+    fn unexpected(&self, dataset: &Dataset, datasets: usize) -> Invalid {
+        let found = dataset.manifest.dataset.clone();
+        match (&self.wanted[..], datasets) {
+            (all, _) if all.iter().any(|it| it.dataset == found) => Invalid::OtherSigner { dataset: found, found: dataset.key },
+            ([only], 1) => Invalid::Dataset { found, expected: only.dataset.clone() },
+            (all, _) => Invalid::Unexpected { found, expected: all.iter().map(|it| it.dataset.clone()).collect() },
         }
-    }
-}
-
-impl Dataset {
-    fn check_pins(&self, table: &Manifest, signing: Fingerprint) -> Result<(), Invalid> {
-        if let Some(expected) = self.count.filter(|&count| count != table.rows) {
-            return Err(Invalid::Count { found: table.rows, expected });
-        }
-        if let Some(expected) = self.fingerprint.filter(|&pinned| pinned != signing) {
-            return Err(Invalid::Version { found: signing, expected });
-        }
-        Ok(())
     }
 }

@@ -5,18 +5,18 @@ use hs_sumcheck::{Cost, Sumcheck};
 
 use crate::answer::Answer;
 use crate::backend;
+use crate::chain::Dataset;
 use crate::error::{Error, Result};
 use crate::plan::{Outcome, Work};
 use crate::question::Question;
-use crate::signer::SignedTable;
-use crate::tables::Tables;
+use crate::server::Server;
 
 /// What a proof would take and show. It is for the server, as nothing in it is proved.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// The places, among the given tables, of those whose manifests the proof would hold.
-    pub tables: Vec<usize>,
+    /// Those that the proof would be about.
+    pub datasets: Vec<Dataset>,
     /// A sentence for each stage of the proof.
     pub stages: Vec<String>,
     /// The answer, with what its proof would [reveal](Answer::revealed).
@@ -25,28 +25,26 @@ pub struct Explanation {
     pub cost: Option<Cost>,
 }
 
-impl Question {
+impl Server<'_> {
     /// Explains a query about typed tables. It works out the answer, and proves nothing.
-    pub fn explain(&self, signed: &[&SignedTable]) -> Result<Explanation> {
-        let (tables, plan) = Tables::read_by(self, signed)?;
+    pub fn explain(&self, question: &Question) -> Result<Explanation> {
+        let (tables, plan) = self.planned(question)?;
         let Some(cells) = tables.cells()? else {
             return Err(Error::NeedsTables("a query is explained by its stages".into()));
         };
         let Work::Query(query) = &plan.work else {
             return Err(Error::Undefined("this function is a program, which has no stages".into()));
         };
-        let first = tables.first();
-        let answer = query.evaluate_tables(&cells)?;
-        let cost = match first.scheme() {
-            Sumcheck::SCHEME => Some(Sumcheck::default().cost(query, &answer)),
-            _ => None,
-        };
-        let privacy = backend::of(first.scheme(), first.manifest())?.privacy();
+        let answer = query.evaluate_parts(&cells)?;
+        let signer = |key| tables.datasets.iter().position(|it| it.key == key).unwrap_or(0);
+        let parts = tables.parts.iter().map(|it| [it.table, signer(it.about.key), it.about.manifest.rows]);
+        let cost = (tables.parts[0].about.scheme == Sumcheck::SCHEME)
+            .then(|| Sumcheck::default().cost(query, &answer, &Vec::from_iter(parts)));
         Ok(Explanation {
-            tables: plan.reads().to_vec(),
             stages: query.stages(&tables.names()),
             cost: cost.transpose().map_err(backend::refusal)?,
-            answer: plan.shown(&Outcome::Rows(answer), privacy, &tables.manifests())?,
+            answer: plan.shown(&Outcome::Rows(answer), tables.backend()?.privacy(), &tables.manifests)?,
+            datasets: tables.datasets,
         })
     }
 }

@@ -21,7 +21,8 @@
 //! ```
 //!
 //! A query may join several tables of one key: see [`EvaluationKey::eval_tables`] and
-//! [`Expected::and`]. A [`Bundle`] is one file with a proof, its question and its key.
+//! [`Expected::and`]. For tables in parts and several signers, see [`Server`], [`Sources`] and
+//! [`Expected::verify`]. A [`Bundle`] is one file with a proof, its question and its keys.
 //!
 //! # A verifier alone
 //!
@@ -32,6 +33,7 @@
 mod answer;
 mod backend;
 mod bundle;
+mod chain;
 mod error;
 mod expected;
 mod function;
@@ -71,9 +73,13 @@ mod server;
 #[cfg(feature = "full")]
 mod signer;
 #[cfg(feature = "full")]
+mod sources;
+#[cfg(feature = "full")]
 mod tables;
 
 pub use hs_core::{Fingerprint, KeyInfo, Limits, rng};
+#[cfg(feature = "full")]
+pub use hs_query::crew;
 pub use hs_query::{Kind, Number, Schema};
 #[cfg(feature = "full")]
 pub use hs_reader as reader;
@@ -85,8 +91,9 @@ pub use num_rational::BigRational;
 
 pub use self::answer::{Answer, Figure, Report, Rows, Section};
 pub use self::bundle::Bundle;
+pub use self::chain::{Dataset, Gap};
 pub use self::error::{Error, Invalid, Mismatch, Result};
-pub use self::expected::Expected;
+pub use self::expected::{Expected, Wanted, parse_time};
 pub use self::function::{Call, Function, WeightsSummary};
 pub use self::manifest::{Edits, Heading, Manifest, NameUse};
 pub use self::place::{Batch, Place};
@@ -102,7 +109,8 @@ pub use self::{
     key_size::{KeySize, Remedy},
     prepared::Prepared,
     preset::{Preset, caveat, range_of_bits},
-    server::EvaluationKey,
+    server::{EvaluationKey, Server},
+    sources::Sources,
     signer::{CannotFollow, ColumnDescription, Misfit, Previous, SharedSchema},
     signer::{Keys, NameRecord, Naming, Range, SignOptions, SignedTable, SigningKey},
 };

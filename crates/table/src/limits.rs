@@ -4,12 +4,16 @@
 pub const ROWS: usize = 1_000_000;
 /// Rows times columns in such a table.
 pub const VALUES: usize = 2_000_000;
-/// Rows of a typed table, skipped ones included.
+/// Rows of a typed table, or of each of its parts, skipped ones included.
 pub const TYPED_ROWS: usize = 10_000_000;
 /// Rows times columns in a typed table.
 pub const TYPED_VALUES: usize = 160_000_000;
 /// Tables that one question reads.
 pub const SOURCES: usize = hs_query::limits::TABLES;
+/// The datasets that make those tables.
+pub const DATASETS: usize = 256;
+/// Bytes in the manifests of the parts that follow another, all together.
+pub const MANIFEST_BYTES: u64 = 64 << 20;
 /// The parts of all those tables together.
 pub const PARTS: usize = hs_query::limits::TABLE_PARTS;
 /// Columns signed together.

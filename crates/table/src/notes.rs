@@ -4,38 +4,28 @@ use hs_query::{Kind, Table};
 use hs_text::quoted;
 
 use crate::answer::Privacy;
-use crate::backend;
 use crate::error::Result;
 use crate::plan::Work;
 use crate::question::Question;
-use crate::signer::SignedTable;
-use crate::tables::Tables;
+use crate::server::Server;
 
 /// Each takes a pass over a column's labels.
 const MOST_SLIPS: usize = 5;
 
-impl SignedTable {
-    /// The [notes](Question::notes) on answering `question` about this table alone.
+impl Server<'_> {
+    /// Notes on answering `question`: a constant that matches no label, where all parts are at hand,
+    /// and an exact quotient that tells more than it seems to. They quote hidden labels. All machines
+    /// call it together.
     pub fn notes(&self, question: &Question) -> Result<Vec<String>> {
-        question.notes(&[self])
-    }
-}
-
-impl Question {
-    /// Notes on answering it about these tables: a constant that matches no label, and an exact
-    /// quotient that tells more than it seems to. They quote hidden labels.
-    pub fn notes(&self, signed: &[&SignedTable]) -> Result<Vec<String>> {
-        if signed.iter().all(|table| table.manifest().schema.is_none()) {
+        if self.crew.is_alone() && self.signed.iter().all(|table| table.manifest().schema.is_none()) {
             return Ok(vec![]);
         }
-        let (tables, plan) = Tables::read_by(self, signed)?;
-        let (Some(cells), Work::Query(query)) = (tables.cells()?, &plan.work) else {
-            return Ok(vec![]);
-        };
+        let (tables, plan) = self.planned(question)?;
+        let Work::Query(query) = &plan.work else { return Ok(vec![]) };
 
-        let names = tables.names();
+        let (names, cells) = (tables.names(), tables.cells()?);
         let slips = query.labels().iter().filter_map(|(table, column, label)| {
-            let note = slip(cells[*table], *column, label)?;
+            let note = slip(&cells.as_ref()?[*table], *column, label)?;
             Some(if names.len() > 1 {
                 format!("in {}, {note}", quoted(names[*table]))
             } else {
@@ -44,8 +34,7 @@ impl Question {
         });
         let mut notes: Vec<_> = slips.take(MOST_SLIPS).collect();
 
-        let privacy = backend::choose(tables.first().scheme(), false)?.privacy();
-        if matches!(privacy, Privacy::Hiding) && query.has_exact_quotient() {
+        if matches!(tables.backend()?.privacy(), Privacy::Hiding) && query.has_exact_quotient() {
             notes.push(
                 "an exact average or other quotient often gives away the sum and the count behind it; \
                  a query with round(…, 2) or a comparison shows less"
@@ -56,18 +45,20 @@ impl Question {
     }
 }
 
-/// The note on a `label` that a column lacks.
-fn slip(table: &Table, column: usize, label: &str) -> Option<String> {
-    let description = &table.schema().columns()[column];
-    let labels = match &description.kind {
-        Kind::Category(labels) => labels,
-        _ => table.cells(column).labels(),
+/// The note on a `label` that a column lacks in all these `parts`.
+fn slip(parts: &[&Table], column: usize, label: &str) -> Option<String> {
+    let description = &parts[0].schema().columns()[column];
+    let lists = match &description.kind {
+        Kind::Category(labels) => vec![&labels[..]],
+        _ => parts.iter().map(|part| part.cells(column).labels()).collect(),
     };
-    labels.binary_search_by(|known| known.as_str().cmp(label)).err()?;
+    if lists.iter().any(|labels| labels.binary_search_by(|known| known.as_str().cmp(label)).is_ok()) {
+        return None;
+    }
     // A long constant is cut short, as a distance costs the product of the lengths.
     let wanted: String = label.to_lowercase().chars().take(64).collect();
     let nearest =
-        labels.iter().min_by_key(|known| strsim::levenshtein(&wanted, &known.to_lowercase()));
+        lists.into_iter().flatten().min_by_key(|known| strsim::levenshtein(&wanted, &known.to_lowercase()));
     let nearest = nearest.map_or(String::new(), |it| format!("; the nearest is {}", quoted(it)));
     Some(format!(
         "no row of {} has the label {}{nearest}",

@@ -125,22 +125,28 @@ impl Capacity {
 impl Plan {
     /// The plan for `question`, whose names are looked up in `tables`.
     pub fn new(question: &Question, tables: &[Manifest], key: &Capacity) -> Result<Plan> {
+        Plan::among(question, tables, &[], key)
+    }
+
+    /// The same, where a query must not name the `absent` tables.
+    pub fn among(question: &Question, tables: &[Manifest], absent: &[&str], key: &Capacity) -> Result<Plan> {
         match (question, tables) {
-            (Question::Query(sql), _) => Plan::of_query(sql, tables, &[], key),
+            (Question::Query(sql), _) => Plan::of_query(sql, tables, absent, key),
             (Question::Function(call), [table]) => Plan::of_function(call, table, key),
             (Question::Function(_), _) => Err(Error::FunctionOfSeveral),
         }
     }
 
-    /// The plan by which a verifier checks a proof that has `said` this. The verifier also named
-    /// the `absent` datasets, which the proof is not about.
+    /// The plan by which a verifier checks a proof that has `said` this of these `tables`. The verifier also named
+    /// the `absent` tables, which the proof is not about.
     pub fn for_proof(
         question: &Question,
         said: &Said,
+        tables: &[Manifest],
         absent: &[&str],
         key: &Capacity,
     ) -> Result<Plan> {
-        let (tables, is_old) = (&said.sources[..], v1::is_old(said));
+        let is_old = v1::is_old(said);
         let sql = match question {
             Question::Query(sql) => sql,
             Question::Function(call)
@@ -177,6 +183,10 @@ impl Plan {
             let ending =
                 Ending::Cell { finish: finish.into(), may_skip_rows: select.filter.is_some() };
             return Ok(Plan { work: Work::Query(query), ending });
+        }
+        if !table.place.is_default() {
+            let why = "this function reads rows by their places, and a table in parts serves only what a query can say";
+            return Err(Error::Undefined(why.into()));
         }
         let outputs = if table.schema.is_some() { limits::SUMS } else { key.outputs };
         let (programs, finish) = call.lowered(table, outputs)?;

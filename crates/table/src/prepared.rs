@@ -142,10 +142,10 @@ impl Prepared {
     /// Does the rest of [`VerifyingKey::verify`], for one dataset.
     pub fn verify(&self, proof: &Proof, expected: &Expected) -> Result<Answer> {
         // So a proof that passes the next check has one table, whose shape is then compared.
-        if expected.is_several() {
+        if expected.wanted().len() > 1 {
             return Err(Error::PreparedForSeveral);
         }
-        expected.check(proof, &self.0.header)?;
+        expected.check(proof, &[&self.0.header])?;
         // With other rows or scales, the same programs would be another function.
         let Manifest { rows, columns, .. } = proof.manifest();
         if (*rows, &columns[..]) != (self.rows(), self.columns()) {
@@ -159,7 +159,7 @@ impl Prepared {
                 let checked = backend.check_prepared(programs, proof);
                 checked.map_err(|error| explained(error, proof, self.question()))?;
                 let figure = finish.of_outputs(&proof.said().outcome.outputs()?)?;
-                Ok(Answer::Figure(figure.into()).under(backend.privacy(), proof.manifests()))
+                Ok(Answer::Figure(figure.into()).under(backend.privacy(), slice::from_ref(proof.manifest())))
             }
         }
     }

@@ -1,19 +1,23 @@
 //! What the server does.
 
+use std::slice;
+
 use hs_core::KeyInfo;
 use hs_core::rng::{self, CryptoRng};
+use hs_query::crew::Crew;
 use hs_reader::Table;
 
 use crate::answer::{Answer, Privacy};
 use crate::backend::{self, Chosen};
 use crate::error::{Error, Result};
+use crate::expected::Expected;
 use crate::plan::{Capacity, Outcome, Plan, Work};
 use crate::proof::Proof;
 use crate::question::Question;
 use crate::signer::{SignedTable, describe};
 use crate::stored::{Key, file};
-use crate::tables::Tables;
-use crate::verifier::{VerifyingKey, verdict};
+use crate::tables::{About, Tables};
+use crate::verifier::{Checker, VerifyingKey, verdict};
 use crate::{kind, limits};
 
 /// The public key with which a server derives proofs.
@@ -71,7 +75,7 @@ impl EvaluationKey {
     }
 
     /// As [`eval`](Self::eval), for a query that names any of these tables by their datasets. All
-    /// must be of this key. The proof holds nothing of those that the query does not read.
+    /// must be of this key, and the parts of a dataset may come in any order. The proof holds nothing of those that the query does not read.
     pub fn eval_tables(
         &self,
         signed: &[&SignedTable],
@@ -87,13 +91,39 @@ impl EvaluationKey {
         question: &Question,
         rng: &mut dyn CryptoRng,
     ) -> Result<(Proof, Answer)> {
-        let privacy = backend::choose(self.scheme(), false)?.privacy();
-        let capacity = Capacity::of(self.info(), privacy, 1);
-        let (tables, plan) = Tables::under(&self.0.header, &capacity, question, signed)?;
-        let backend = backend::of(self.scheme(), tables.first().manifest())?;
-        let proof = backend.prove(&self.0, &tables, &plan, rng)?;
-        if let Some(key) = backend.verifying_key(&self.0)? {
-            backend.check(&key, &proof, &plan.work).map_err(|error| match verdict(error) {
+        Server::of(signed).eval(slice::from_ref(self), question, rng)
+    }
+}
+
+/// The signed parts that a server has, and how they make tables.
+#[derive(Clone, Copy, Debug)]
+pub struct Server<'a> {
+    /// Those that this machine holds, in any order.
+    pub signed: &'a [&'a SignedTable],
+    /// Whose datasets make which table. Without them, each dataset is a table. Their pins are ignored.
+    pub sources: Option<&'a Expected>,
+    /// The machines that hold the other parts. Only the lead's `sources` count.
+    pub crew: Crew<'a>,
+}
+
+impl<'a> Server<'a> {
+    /// One machine with these parts, and no sources.
+    pub fn of(signed: &'a [&'a SignedTable]) -> Server<'a> {
+        Server { signed, sources: None, crew: Crew::Alone }
+    }
+
+    /// As [`EvaluationKey::eval`], with the `keys` of all signers. On several machines the lead calls
+    /// this, while each worker calls [`assist`](Self::assist).
+    pub fn eval(&self, keys: &[EvaluationKey], question: &Question, rng: &mut dyn CryptoRng) -> Result<(Proof, Answer)> {
+        let (tables, plan, proof) = self.prove(keys, question, rng)?;
+        let proof = proof.ok_or_else(|| Error::Undefined("a worker gets no proof".into()))?;
+        let (backend, mut held) = (tables.backend()?, Vec::new());
+        for key in keys.iter().filter(|key| key.scheme() == proof.scheme()) {
+            held.extend(backend.verifying_key(&key.0)?);
+        }
+        if held.iter().any(|key| key.header.key == proof.key_fingerprint()) {
+            let parts = Checker::new(&proof, &Vec::from_iter(&held))?.parts;
+            backend.check(&proof, &parts, &plan.work).map_err(|error| match verdict(error) {
                 Error::Invalid(reason) => Error::Altered(reason),
                 error => error,
             })?;
@@ -107,8 +137,41 @@ impl EvaluationKey {
                 "the proof has {bytes} bytes, and a verifier reads at most {most}"
             )));
         }
-        let answer = plan.shown(&proof.said().outcome, backend.privacy(), proof.manifests())?;
+        let answer = plan.shown(&proof.said().outcome, backend.privacy(), &tables.manifests)?;
         Ok((proof, answer))
+    }
+
+    /// A worker's share of [`eval`](Self::eval), given the same keys and question.
+    pub fn assist(&self, keys: &[EvaluationKey], question: &Question, rng: &mut dyn CryptoRng) -> Result<()> {
+        self.prove(keys, question, rng).map(drop)
+    }
+
+    fn prove(
+        &self,
+        keys: &[EvaluationKey],
+        question: &Question,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<(Tables<'a>, Plan, Option<Proof>)> {
+        let first = keys.first().ok_or_else(|| Error::Undefined("no evaluation key is given".into()))?;
+        if let ([key], None) = (keys, self.sources) {
+            let mut signed = self.signed.iter();
+            signed.try_for_each(|it| it.0.check_key(&key.0.header)).map_err(Error::WrongKey)?;
+        }
+        let capacity = Capacity::of(first.info(), backend::choose(first.scheme(), false)?.privacy(), 1);
+        let (tables, plan) = Tables::read_by(question, self, &capacity)?;
+        let mut of_parts = Vec::new();
+        for About { scheme, key, manifest, .. } in tables.parts.iter().map(|part| &part.about) {
+            let found = keys.iter().find(|it| it.key_fingerprint() == *key && it.scheme() == scheme);
+            let lacking = || Error::NoKey { dataset: manifest.dataset.clone(), key: *key };
+            of_parts.push(&found.ok_or_else(lacking)?.0);
+        }
+        let proof = tables.backend()?.prove(&of_parts, &tables, &plan, rng)?;
+        Ok((tables, plan, proof))
+    }
+
+    /// The tables and the plan of `question`, with no key at hand.
+    pub(crate) fn planned(&self, question: &Question) -> Result<(Tables<'a>, Plan)> {
+        Tables::read_by(question, self, &Capacity::ample(i64::MIN..=i64::MAX))
     }
 }
 

@@ -1,19 +1,24 @@
 //! What the verifier does.
 //!
-//! 1. The proof must name the verifier's key, and only datasets that the verifier expects, each once.
-//! 2. The signer must vouch for each table's manifest, which came with the proof. Nothing that grows
-//!    with their rows or their columns is done before that.
+//! 1. The proof must name the verifier's keys, and only datasets that the verifier expects: each
+//!    once and with a whole chain of parts, and all those of a table.
+//! 2. The signer must vouch for the last manifest of each dataset, which came with the proof. Nothing
+//!    that grows with their rows or their columns is done before that.
 //! 3. The verifier plans its own question, which must read just those tables, in their order.
-//! 4. The scheme checks that the proof's outcome is that of the plan's work.
+//! 4. The scheme checks that the proof's outcome is that of the plan's work, on every part.
 //! 5. The answer follows from the outcome.
+
+use std::slice;
 
 use hs_core::KeyInfo;
 
 use crate::answer::Answer;
-use crate::backend::{self, Chosen};
+use crate::backend::{self, Chosen, ProofPart};
+use crate::chain;
 use crate::error::{Error, Invalid, Result};
 use crate::expected::Expected;
 use crate::kind;
+use crate::manifest::Manifest;
 use crate::plan::{Capacity, Outcome, Plan};
 use crate::proof::Proof;
 use crate::question::Question;
@@ -35,55 +40,91 @@ impl VerifyingKey {
     }
 
     /// The answer to `question` about the `expected` datasets, if `proof` shows it. Success also
-    /// vouches for [`Proof::manifests`]. A proof that fails gives [`Error::Invalid`].
+    /// vouches for [`Proof::datasets`]. A proof that fails gives [`Error::Invalid`].
     pub fn verify(
         &self,
         proof: &Proof,
         expected: &Expected,
         question: &Question,
     ) -> Result<Answer> {
-        if matches!(question, Question::Function(_)) && expected.is_several() {
+        expected.verify(slice::from_ref(self), proof, question)
+    }
+}
+
+impl Expected {
+    /// As [`VerifyingKey::verify`], for datasets of the signers who have these `keys`.
+    pub fn verify(&self, keys: &[VerifyingKey], proof: &Proof, question: &Question) -> Result<Answer> {
+        if matches!(question, Question::Function(_)) && self.has_several_tables() {
             return Err(Error::FunctionOfSeveral);
         }
-        expected.check(proof, &self.0.header)?;
+        self.check(proof, &Vec::from_iter(keys.iter().map(|key| &key.0.header)))?;
         if let Question::Function(call) = question {
             call.check()?;
         }
-        let backend = backend::of(proof.scheme(), proof.manifest())?;
-        backend.authenticate(&self.0, proof, &proof.signed_names()).map_err(verdict)?;
-        match self.plan_and_check(backend, proof, &expected.absent_from(proof), question) {
-            Ok(plan) => plan.shown(&proof.said().outcome, backend.privacy(), proof.manifests()),
+        let keys = Vec::from_iter(keys.iter().filter(|key| key.scheme() == proof.scheme()).map(|key| &key.0));
+        let checker = Checker::new(proof, &keys)?;
+        let (Checker { backend, parts, .. }, mut end) = (&checker, 0);
+        for dataset in proof.datasets() {
+            end += dataset.parts;
+            backend.authenticate(proof, end - 1, &parts[end - 1]).map_err(verdict)?;
+        }
+        match checker.plan_and_check(&self.absent_from(proof.datasets()), question) {
+            Ok((plan, tables)) => plan.shown(&proof.said().outcome, backend.privacy(), &tables),
             Err(error @ Error::Invalid(_)) => Err(error),
+            Err(Error::Parts(gap)) => Err(Invalid::Parts(gap).into()),
             // The question does not fit the manifests. That is the verifier's slip only if they are
             // the signer's.
-            Err(error) if self.is_vouched_for(backend, proof) => Err(error),
+            Err(error) if checker.is_vouched_for() => Err(error),
             Err(error) => Err(Invalid::Manifest(error.into()).into()),
         }
     }
+}
 
-    /// Steps 3 and 4.
-    fn plan_and_check(
-        &self,
-        backend: &Chosen,
-        proof: &Proof,
-        absent: &[&str],
-        question: &Question,
-    ) -> Result<Plan> {
-        let capacity = Capacity::of(self.info(), backend.privacy(), proof.0.about.witnesses);
-        let plan = Plan::for_proof(question, proof.said(), absent, &capacity)?;
-        let checked = backend.check(&self.0, proof, &plan.work);
-        checked.map_err(|error| explained(error, proof, &plan.wording()))?;
-        Ok(plan)
+/// A proof, with a verifying key for each of its parts.
+pub struct Checker<'a> {
+    proof: &'a Proof,
+    pub backend: &'static Chosen,
+    pub parts: Vec<ProofPart<'a>>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(proof: &'a Proof, keys: &[&'a Key]) -> Result<Checker<'a>> {
+        let (chains, mut parts) = (&proof.said().chains, Vec::new());
+        for (table, chains) in chains.chunk_by(|a, b| a.table == b.table).enumerate() {
+            for chain in chains {
+                let key = keys.iter().find(|key| key.header.key == chain.key);
+                let key = *key.ok_or(Invalid::Signer { found: chain.key })?;
+                for manifest in chain.parts() {
+                    let manifest = manifest?;
+                    parts.push(ProofPart { table, key, name: manifest.signed_name(), schema: manifest.schema });
+                }
+            }
+        }
+        Ok(Checker { proof, backend: backend::of(proof.scheme(), proof.manifest())?, parts })
     }
 
-    /// Whether the manifests of a proof that passed step 2 are known to be the signer's.
-    fn is_vouched_for(&self, backend: &Chosen, proof: &Proof) -> bool {
+    /// Steps 3 and 4. Returns the plan and its tables.
+    fn plan_and_check(&self, absent: &[&str], question: &Question) -> Result<(Plan, Vec<Manifest>)> {
+        let Checker { proof, backend, parts } = self;
+        let tables = chain::tables(&proof.said().chains, proof.datasets())?;
+        let capacity = Capacity::of(&parts[0].key.about, backend.privacy(), proof.0.about.witnesses);
+        let plan = Plan::for_proof(question, proof.said(), &tables, absent, &capacity)?;
+        let checked = backend.check(proof, parts, &plan.work);
+        checked.map_err(|error| explained(error, proof, &plan.wording()))?;
+        Ok((plan, tables))
+    }
+
+    /// Whether the manifests of all parts are known to be their signers'.
+    fn is_vouched_for(&self) -> bool {
+        let passes = |(index, part): (usize, &ProofPart)| self.backend.authenticate(self.proof, index, part).is_ok();
         // A certificate that is only a salt passes for any name. Then nothing binds the manifest but
         // a whole proof, so the one that the server says it made is checked.
-        let false_names = vec![b"no manifest".to_vec(); proof.manifests().len()];
-        let answered = || proof.wording()?.question().ok();
-        backend.authenticate(&self.0, proof, &false_names).is_err()
-            || answered().is_some_and(|it| self.plan_and_check(backend, proof, &[], &it).is_ok())
+        let misnamed = ProofPart { name: b"no manifest".to_vec(), ..self.parts[0].clone() };
+        let answered = || self.proof.wording()?.question().ok();
+        match passes((0, &misnamed)) {
+            true => answered().is_some_and(|it| self.plan_and_check(&[], &it).is_ok()),
+            false => self.parts.iter().enumerate().all(passes),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The flags by which a verifier names and pins its datasets.
 
-use anyhow::{Result, bail, ensure};
-use hs_table::{Expected, Fingerprint, Proof};
+use anyhow::{Context, Result, bail, ensure};
+use hs_table::{Expected, Fingerprint, Timestamp, Wanted, parse_time};
 use hs_text::quoted;
 
 #[derive(clap::Args)]
@@ -17,6 +17,10 @@ pub struct DatasetFlags {
     /// needs it. Among several datasets, write NAME=HEX
     #[arg(long = "fingerprint", value_name = "[NAME=]HEX", value_parser = parse_fingerprint)]
     fingerprints: Vec<Pin<Fingerprint>>,
+    /// Accept only datasets whose last part was signed at this time or later, such as 2026-12-01 or
+    /// 2026-12-01T08:00:00Z. A time with no offset is in UTC
+    #[arg(long, value_name = "TIME", value_parser = parse_time)]
+    not_before: Option<Timestamp>,
 }
 
 #[derive(Clone)]
@@ -45,53 +49,34 @@ fn parse_fingerprint(text: &str) -> Result<Pin<Fingerprint>, &'static str> {
 }
 
 impl DatasetFlags {
-    /// Takes the names in a bundle's `proof`, unless the verifier gave some.
-    pub fn default_to(&mut self, proof: &Proof) {
-        if self.names.is_empty() {
-            self.names = proof.manifests().iter().map(|table| table.dataset.clone()).collect();
-        }
+    /// The datasets that the flags name, or else those `listed` elsewhere, with the flags' pins.
+    pub fn expected(&self, listed: Option<Expected>) -> Result<Expected> {
+        let named = Expected::of(self.names.iter().map(Wanted::new).collect());
+        let mut expected = named.or(listed).context("give --dataset, the name under which the data was signed")?;
+        set_pins("--count", &self.counts, &mut expected, |wanted| &mut wanted.count)?;
+        set_pins("--fingerprint", &self.fingerprints, &mut expected, |wanted| &mut wanted.fingerprint)?;
+        Ok(expected.not_before(self.not_before))
     }
+}
 
-    /// There is one once [`expected`](Self::expected) has succeeded.
-    pub fn first(&self) -> &str {
-        &self.names[0]
-    }
-
-    pub fn is_several(&self) -> bool {
-        self.names.len() > 1
-    }
-
-    pub fn expected(&self) -> Result<Expected> {
-        ensure!(!self.names.is_empty(), "give --dataset, the name under which the data was signed");
-        let counts = self.for_each_name("--count", &self.counts)?;
-        let fingerprints = self.for_each_name("--fingerprint", &self.fingerprints)?;
-        let mut expected = Expected::dataset(self.first());
-        for (index, name) in self.names.iter().enumerate() {
-            if index > 0 {
-                expected = expected.and(name);
+/// Gives each value of `flag` to its dataset. A pin that went to none would check nothing.
+fn set_pins<T: Copy>(
+    flag: &str,
+    pins: &[Pin<T>],
+    expected: &mut Expected,
+    field: fn(&mut Wanted) -> &mut Option<T>,
+) -> Result<()> {
+    for Pin { dataset, value } in pins {
+        let is_meant = |wanted: &&mut Wanted| dataset.as_ref().is_none_or(|name| wanted.dataset == *name);
+        match (&mut Vec::from_iter(expected.wanted_mut().iter_mut().filter(is_meant))[..], dataset) {
+            ([wanted], _) => {
+                let earlier = field(wanted).replace(*value);
+                ensure!(earlier.is_none(), "{flag} is given twice for {}", quoted(&wanted.dataset));
             }
-            expected = expected.with_count(counts[index]).with_fingerprint(fingerprints[index]);
+            (_, None) => bail!("there are several datasets, so write {flag} NAME=VALUE"),
+            ([], Some(name)) => bail!("{flag} names {}, which no --dataset does", quoted(name)),
+            (_, Some(name)) => bail!("several datasets are named {}, so pin one in --sources", quoted(name)),
         }
-        Ok(expected)
     }
-
-    /// The value of `flag` for each dataset. A pin that went to none would check nothing.
-    fn for_each_name<T: Copy>(&self, flag: &str, pins: &[Pin<T>]) -> Result<Vec<Option<T>>> {
-        let mut values = vec![None; self.names.len()];
-        for Pin { dataset, value } in pins {
-            let name = match dataset {
-                Some(name) => name,
-                None if self.is_several() => {
-                    bail!("there are several datasets, so write {flag} NAME=VALUE")
-                }
-                None => self.first(),
-            };
-            let Some(index) = self.names.iter().position(|known| known == name) else {
-                bail!("{flag} names {}, which no --dataset does", quoted(name));
-            };
-            let earlier = values[index].replace(*value);
-            ensure!(earlier.is_none(), "{flag} is given twice for {}", quoted(name));
-        }
-        Ok(values)
-    }
+    Ok(())
 }

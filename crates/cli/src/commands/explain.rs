@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::ArgGroup;
-use hs_table::{Answer, Cost, Explanation, SignedTable};
+use hs_table::{Answer, Cost, Explanation, Server};
 use hs_text::{counted, units};
 use serde_json::{Value, json};
 
@@ -23,9 +23,12 @@ It needs no key and proves nothing. Times are rough, and in P, the time of one p
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, group(ArgGroup::new("asked").required(true)))]
 pub struct Explain {
-    /// What `hs sign` wrote for each table, or - for standard input
+    /// What `hs sign` wrote for each table or part, or - for standard input
     #[arg(required = true)]
     signed: Vec<PathBuf>,
+    /// A TOML file that says whose datasets make which table
+    #[arg(long, value_name = "FILE")]
+    sources: Option<PathBuf>,
     #[command(flatten)]
     query: QueryFlags,
     /// Print one JSON object
@@ -37,36 +40,36 @@ impl Explain {
     pub fn run(self) -> Result<()> {
         let inputs = signed::open(&self.signed)?;
         let question = self.query.read()?.context("give --query or --query-file")?;
+        let sources = signed::read_sources(self.sources.as_deref())?;
         let tables = signed::read(inputs)?;
         let tables: Vec<_> = tables.iter().collect();
-        let explanation = question.explain(&tables).map_err(|error| {
+        let server = Server { sources: sources.as_ref().map(|it| &it.expected), ..Server::of(&tables) };
+        let explanation = server.explain(&question).map_err(|error| {
             signed::blame(error, tables[0].key_fingerprint(), &self.signed, &tables)
         })?;
 
-        let read: Vec<_> = explanation.tables.iter().map(|&index| tables[index]).collect();
+        let scheme = tables[0].scheme();
         if self.json {
-            print_json(&to_json(question.text(), &explanation, &read))?;
+            print_json(&to_json(question.text(), &explanation, scheme))?;
         } else {
-            print_fields(fields(&explanation, &read))?;
+            print_fields(fields(&explanation, scheme))?;
         }
-        signed::print_notes(&question, &tables)
+        signed::print_notes(&question, &server)
     }
 }
 
-fn fields(explanation: &Explanation, tables: &[&SignedTable]) -> Fields {
-    let Explanation { stages, answer, cost, .. } = explanation;
+fn fields(explanation: &Explanation, scheme: &str) -> Fields {
+    let Explanation { stages, answer, cost, datasets, .. } = explanation;
     let mut fields = listed("stages", stages.iter().cloned());
     let shapes = answer.results().into_iter();
     let shapes = shapes
         .map(|(header, rows)| format!("{} of {}", counted(rows.len(), "row"), header.join(", ")));
     fields.extend(listed("answer", shapes));
-    fields.extend(answer::caveats(answer, tables.len()));
-    for table in tables {
-        fields.extend(show::dataset_fields(table.manifest(), table.fingerprint()));
-    }
+    fields.extend(answer::caveats(answer, datasets.len()));
+    fields.extend(show::sources_fields(datasets));
     match cost {
         Some(cost) => fields.extend(cost_fields(cost)),
-        None => fields.push(("cost", format!("not estimated under {}", tables[0].scheme()))),
+        None => fields.push(("cost", format!("not estimated under {scheme}"))),
     }
     fields
 }
@@ -88,18 +91,15 @@ fn cost_fields(cost: &Cost) -> Fields {
     ]
 }
 
-fn to_json(query: &str, explanation: &Explanation, tables: &[&SignedTable]) -> Value {
-    let Explanation { stages, answer, cost, .. } = explanation;
-    let sources = tables.iter().map(|table| {
-        show::source_json(table.manifest(), table.fingerprint(), table.key_fingerprint())
-    });
+fn to_json(query: &str, explanation: &Explanation, scheme: &str) -> Value {
+    let Explanation { stages, answer, cost, datasets, .. } = explanation;
     json!({
         "query": query,
-        "scheme": tables[0].scheme(),
+        "scheme": scheme,
         "stages": stages,
         "answers": shapes_json(answer),
         "revealed": answer.revealed(),
-        "sources": Value::from_iter(sources),
+        "sources": Value::from_iter(datasets.iter().map(show::source_json)),
         "cost": cost.as_ref().map(cost_json),
     })
 }

@@ -46,7 +46,7 @@ impl Prepare {
         let (name, found) = (like.name.clone(), kind::describe(&like.source.header().kind));
         let manifest = match like.read()? {
             AnyFile::SignedTable(signed) => signed.manifest().clone(),
-            AnyFile::Proof(proof) if proof.manifests().len() > 1 => {
+            AnyFile::Proof(proof) if proof.datasets().len() > 1 => {
                 return Err(Error::PreparedForSeveral).context(name);
             }
             AnyFile::Proof(proof) => proof.manifest().clone(),

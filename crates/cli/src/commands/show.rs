@@ -3,7 +3,7 @@
 use hs_core::{FunctionClass, Security};
 pub use hs_table::caveat;
 use hs_table::{
-    ColumnDescription, Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Place,
+    ColumnDescription, Dataset, Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Place,
     Prepared, Preset, Proof, Schema,
 };
 use hs_text::counted;
@@ -127,25 +127,42 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
     merged([signed, shape_json(&manifest.columns, manifest.rows)])
 }
 
-/// Each table that `proof` is about.
+/// Each dataset that `proof` is about, and how recent they all are.
 pub fn proof_fields(proof: &Proof) -> Fields {
-    let tables = proof.manifests().iter().zip(proof.fingerprints());
-    tables.flat_map(|(manifest, &signing)| dataset_fields(manifest, signing)).collect()
+    let mut fields = Vec::from_iter(proof.as_of().map(|time| ("as of", time.to_string())));
+    fields.extend(sources_fields(proof.datasets()));
+    fields
 }
 
-/// The members of its first table, and `sources`, which has every table.
+/// Each dataset, with its signer if there are several. Those of one table show their columns once.
+pub fn sources_fields(datasets: &[Dataset]) -> Fields {
+    let (mut fields, has_signers) = (Fields::new(), datasets.iter().any(|it| it.key != datasets[0].key));
+    for (index, Dataset { table, key, manifest, fingerprint, parts, .. }) in datasets.iter().enumerate() {
+        let mut own = dataset_fields(manifest, *fingerprint);
+        let is_later = index > 0 && datasets[index - 1].table == *table;
+        own.retain(|(name, _)| *name != "part" && !(is_later && matches!(*name, "columns" | "ranges")));
+        let more = [
+            (is_later || *table != manifest.dataset).then(|| ("in table", table.clone())),
+            has_signers.then(|| ("signer", key.to_string())),
+            (*parts > 1).then(|| ("parts", parts.to_string())),
+        ];
+        own.splice(1..1, more.into_iter().flatten());
+        fields.extend(own);
+    }
+    fields
+}
+
+/// The members of its first dataset, `sources`, which has every dataset, and `as_of`.
 pub fn proof_json(proof: &Proof) -> Value {
-    let tables = proof.manifests().iter().zip(proof.fingerprints());
-    let sources =
-        tables.map(|(manifest, &signing)| source_json(manifest, signing, proof.key_fingerprint()));
-    let sources = json!({ "sources": Value::from_iter(sources) });
-    merged([dataset_json(proof.manifest(), proof.fingerprint()), sources])
+    let sources = Value::from_iter(proof.datasets().iter().map(source_json));
+    let all = json!({ "sources": sources, "as_of": proof.as_of().map(|time| time.to_string()) });
+    merged([dataset_json(proof.manifest(), proof.fingerprint()), all])
 }
 
-/// A table that a query reads, and calls by the name of its dataset.
-pub fn source_json(manifest: &Manifest, signing: Fingerprint, key: Fingerprint) -> Value {
-    let named = json!({ "table": manifest.dataset, "key": key.to_string() });
-    merged([named, dataset_json(manifest, signing)])
+/// A dataset that a query reads.
+pub fn source_json(Dataset { table, key, manifest, fingerprint, parts, .. }: &Dataset) -> Value {
+    let named = json!({ "table": table, "key": key.to_string(), "parts": parts });
+    merged([named, dataset_json(manifest, *fingerprint)])
 }
 
 pub fn limits(scheme: &str, limits: &Limits) -> String {

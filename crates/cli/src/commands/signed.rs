@@ -1,9 +1,9 @@
 //! The signed datasets that `hs eval` and `hs explain` are given.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
-use hs_table::{Error, Fingerprint, Question, SignedTable, kind};
+use anyhow::{Context, Result, ensure};
+use hs_table::{Error, Fingerprint, Question, Server, SignedTable, Sources, kind};
 
 use crate::input::{Input, is_standard, shown};
 use crate::terminal::message;
@@ -19,23 +19,31 @@ pub fn read(inputs: Vec<Input>) -> Result<Vec<SignedTable>> {
     inputs.into_iter().map(Input::read).collect()
 }
 
-/// If `error` is that a table is not of the pair `key`, names its file.
+pub fn read_sources(path: Option<&Path>) -> Result<Option<Sources>> {
+    path.map(|path| Sources::open(path).with_context(|| shown(path))).transpose()
+}
+
+/// If `error` is that a table is of no key or source that was given, names its file. `first` is the first key.
 pub fn blame(
     error: Error,
-    key: Fingerprint,
+    first: Fingerprint,
     paths: &[PathBuf],
     signed: &[&SignedTable],
 ) -> anyhow::Error {
-    let stranger = signed.iter().position(|table| table.key_fingerprint() != key);
-    match (&error, stranger) {
-        (Error::WrongKey(_), Some(index)) => {
-            anyhow::Error::from(error).context(shown(&paths[index]))
+    let is_meant = |table: &&SignedTable| match &error {
+        Error::WrongKey(_) => table.key_fingerprint() != first,
+        Error::NoKey { dataset, key } | Error::NoSource { dataset, key } => {
+            (&table.manifest().dataset, table.key_fingerprint()) == (dataset, *key)
         }
-        _ => error.into(),
+        _ => false,
+    };
+    match signed.iter().position(is_meant) {
+        Some(index) => anyhow::Error::from(error).context(shown(&paths[index])),
+        None => error.into(),
     }
 }
 
-pub fn print_notes(question: &Question, signed: &[&SignedTable]) -> Result<()> {
-    question.notes(signed)?.iter().for_each(|note| message(format_args!("note: {note}")));
+pub fn print_notes(question: &Question, server: &Server) -> Result<()> {
+    server.notes(question)?.iter().for_each(|note| message(format_args!("note: {note}")));
     Ok(())
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use hs_table::{
-    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, VerifyingKey, kind,
+    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, Question, VerifyingKey, kind,
 };
 use hs_text::quoted;
 use serde_json::json;
 
 use super::datasets::{DatasetFlags, NO_FINGERPRINT};
 use super::flags::QuestionFlags;
-use super::{answer, show};
+use super::{answer, show, signed};
 use crate::input::Input;
 use crate::terminal::{message, print_fields, print_fields_aside, print_json};
 
@@ -22,6 +22,7 @@ Examples:
   hs verify mean.proof --prepared mean.prepared --dataset grades-2026
   hs verify teams.proof --key keys/verifying.key --dataset pay --query-file teams.sql --csv
   hs verify q3.proof --key keys/verifying.key --dataset orders --dataset lineitem --query-file q3.sql
+  hs verify rate.proof --sources clinics.toml --query-file rate.sql --not-before 2026-12-01
   hs verify pay.hs --trust FINGERPRINT
 
 Exit codes: 0 valid, 1 not valid, 2 anything else.";
@@ -32,11 +33,14 @@ Exit codes: 0 valid, 1 not valid, 2 anything else.";
 pub struct Verify {
     /// What `hs eval` wrote, or - for standard input
     proof: PathBuf,
-    /// The verifying key
+    /// The verifying key. For a bundle, repeat it for each signer
     #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    key: Vec<PathBuf>,
+    /// A TOML file that says whose datasets make which table, in place of --key and --dataset
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["key", "trust", "prepared", "names"])]
+    sources: Option<PathBuf>,
     /// For a bundle: the fingerprint of a signer's key, as the signer gave it to you; repeat for
-    /// several
+    /// each signer
     #[arg(long, value_name = "FINGERPRINT", conflicts_with = "prepared")]
     #[arg(value_parser = |text: &str| text.trim().parse::<Fingerprint>().or(Err(NO_FINGERPRINT)))]
     trust: Vec<Fingerprint>,
@@ -57,26 +61,28 @@ pub struct Verify {
 }
 
 impl Verify {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(self) -> Result<()> {
         let file = Input::open(&self.proof)?;
         if file.source.header().kind != kind::BUNDLE {
-            return self.check_proof(&file.expect(kind::TABLE_PROOF)?.read()?);
+            return self.check_proof(&file.expect(kind::TABLE_PROOF)?.read()?, None);
         }
         let bundle: Bundle = file.read()?;
-        self.datasets.default_to(bundle.proof());
-        match self.prepared {
-            Some(_) => self.check_proof(bundle.proof()),
-            None => self.check_bundle(&bundle),
+        match self.prepared.is_some() || self.sources.is_some() {
+            true => self.check_proof(bundle.proof(), Some(&bundle)),
+            false => self.check_bundle(&bundle),
         }
     }
 
-    fn check_proof(&self, proof: &Proof) -> Result<()> {
+    /// Checks a proof with the verifier's own keys, though it may have come in a `bundle`.
+    fn check_proof(&self, proof: &Proof, bundle: Option<&Bundle>) -> Result<()> {
         ensure!(
             self.trust.is_empty(),
             "--trust is for a bundle, and this is a bare proof; give --key in its place, with \
              --dataset and the question"
         );
-        let expected = self.datasets.expected()?;
+        let sources = signed::read_sources(self.sources.as_deref())?;
+        let (listed, keys) = sources.map(|sources| (sources.expected, sources.keys)).unzip();
+        let expected = self.datasets.expected(listed.or_else(|| bundle.map(Bundle::datasets)))?;
         if let Some(prepared) = &self.prepared {
             let prepared: Prepared = Input::open_kind(prepared, kind::TABLE_PREPARED)?.read()?;
             show::warn(prepared.scheme(), prepared.info());
@@ -84,27 +90,34 @@ impl Verify {
             let asked = (prepared.question().noun(), prepared.question().text());
             return self.report(outcome, asked, &expected, proof, prepared.info());
         }
-        let question = self.question.read()?;
-        let key = self.key()?.context("give --key, or --prepared")?;
+        let question = self.question(bundle)?;
+        ensure!(self.key.len() <= 1, "with several signers, give --sources in place of --key and --dataset");
+        let keys = keys.map_or_else(|| self.keys(), Ok)?;
+        let key = keys.iter().find(|key| key.key_fingerprint() == proof.key_fingerprint());
+        let key = key.or(keys.first()).context("give --key, or --prepared")?;
         show::warn(key.scheme(), key.info());
-        let outcome = key.verify(proof, &expected, &question);
+        let outcome = expected.verify(&keys, proof, &question);
         self.report(outcome, (question.noun(), question.text()), &expected, proof, key.info())
     }
 
     fn check_bundle(&self, bundle: &Bundle) -> Result<()> {
-        let (expected, asked) = (self.datasets.expected()?, self.question.read_if_given()?);
-        let question = asked.as_ref().unwrap_or(bundle.question());
+        let (expected, question) = (self.datasets.expected(Some(bundle.datasets()))?, self.question(Some(bundle))?);
         let mut trusted = self.trust.clone();
-        trusted.extend(self.key()?.map(|key| key.key_fingerprint()));
-        let (outcome, key) = (bundle.verify(&trusted, &expected, question), &bundle.keys()[0]);
+        trusted.extend(self.keys()?.iter().map(VerifyingKey::key_fingerprint));
+        let (outcome, key) = (bundle.verify(&trusted, &expected, &question), &bundle.keys()[0]);
         show::warn(key.scheme(), key.info());
         let asked = (question.noun(), question.text());
         self.report(outcome, asked, &expected, bundle.proof(), key.info())
     }
 
-    fn key(&self) -> Result<Option<VerifyingKey>> {
-        let read = |path: &PathBuf| Input::open_kind(path, kind::VERIFYING_KEY)?.read();
-        self.key.as_ref().map(read).transpose()
+    /// The verifier's own, or else that of a `bundle`.
+    fn question(&self, bundle: Option<&Bundle>) -> Result<Question> {
+        let Some(bundle) = bundle else { return self.question.read() };
+        Ok(self.question.read_if_given()?.unwrap_or_else(|| bundle.question().clone()))
+    }
+
+    fn keys(&self) -> Result<Vec<VerifyingKey>> {
+        self.key.iter().map(|path| Input::open_kind(path, kind::VERIFYING_KEY)?.read()).collect()
     }
 
     fn report(
@@ -116,23 +129,23 @@ impl Verify {
         key: &KeyInfo,
     ) -> Result<()> {
         if let (true, Err(Error::Invalid(reason))) = (self.json, &outcome) {
-            let (dataset, reason) = (self.datasets.first(), reason.to_string());
+            let (dataset, reason) = (&expected.wanted()[0].dataset, reason.to_string());
             print_json(
                 &json!({ "valid": false, "dataset": dataset, noun: asked, "reason": reason }),
             )?;
         }
         let answer = outcome?;
-        let unpinned: Vec<_> = proof.manifests().iter().filter(|it| !expected.pins(it)).collect();
-        unpinned.iter().for_each(|table| self.warn_unpinned(&table.dataset));
+        let unpinned: Vec<_> = proof.datasets().iter().filter(|it| !expected.pins(it)).collect();
+        unpinned.iter().for_each(|it| warn_unpinned(&it.manifest.dataset, expected));
         if self.json {
             let choices = if unpinned.is_empty() { Vec::new() } else { self.unpinned() };
             let verdict = json!({ "valid": true, "unpinned": choices });
             return print_json(&show::merged([verdict, answer::proved_json(&answer, proof, key)?]));
         }
         let mut fields = answer::verdict(&answer);
-        fields.extend(answer::caveats(&answer, proof.manifests().len()));
+        fields.extend(answer::caveats(&answer, proof.datasets().len()));
         fields.extend(show::proof_fields(proof));
-        if !self.trust.is_empty() {
+        if let [_] = self.trust[..] {
             fields.push(("key pair", proof.key_fingerprint().to_string()));
         }
         fields.push(("scheme", format!("{}/{}, {}", proof.scheme(), key.preset(), key.security())));
@@ -147,20 +160,20 @@ impl Verify {
         print_fields(fields)
     }
 
-    fn warn_unpinned(&self, dataset: &str) {
-        let signing = match self.datasets.is_several() {
-            true => format!("the signing of {}", quoted(dataset)),
-            false => "this signing".into(),
-        };
-        message(format_args!(
-            "warning: {signing} does not say that its name was used once, so the server may have \
-             chosen among several; pin it with the signer's --fingerprint"
-        ));
-    }
-
     /// What a server can choose if a name stands for several tables.
     fn unpinned(&self) -> Vec<&'static str> {
         let names_columns = self.prepared.is_some() || self.question.names_columns();
         if names_columns { vec!["version"] } else { vec!["column", "version"] }
     }
+}
+
+fn warn_unpinned(dataset: &str, expected: &Expected) {
+    let signing = match expected.wanted() {
+        [_] => "this signing".into(),
+        _ => format!("the signing of {}", quoted(dataset)),
+    };
+    message(format_args!(
+        "warning: {signing} does not say that its name was used once, so the server may have \
+         chosen among several; pin it with the signer's --fingerprint"
+    ));
 }

@@ -127,6 +127,11 @@ impl Query {
         Ok(self.plan().solve(self.wholes(tables)?, Crew::Alone, Ties::AsFound)?.answer())
     }
 
+    /// The same, given the parts of each table.
+    pub fn evaluate_parts(&self, tables: &[Vec<&Table>]) -> Result<Answer, Error> {
+        Ok(self.plan().solve(self.holdings(tables)?, Crew::Alone, Ties::AsFound)?.answer())
+    }
+
     /// A true answer, with the ties that `ORDER BY` leaves open settled at random.
     pub fn evaluate_with<R: Rng + ?Sized>(
         &self,

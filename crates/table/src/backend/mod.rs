@@ -31,16 +31,27 @@ use crate::stored::Key;
 /// A scheme, and the way in which it holds a table.
 pub struct Adapter<S, Way>(pub S, pub Way);
 
+/// A part that a proof is about.
+#[derive(Clone)]
+pub struct ProofPart<'a> {
+    /// The place of its table.
+    pub table: usize,
+    /// Its signer's verifying key.
+    pub key: &'a Key,
+    /// What the scheme has signed it as, if the proof is honest.
+    pub name: Vec<u8>,
+    pub schema: Option<hs_query::Schema>,
+}
+
 /// The part of a backend that a verifier needs.
 pub trait Verifier: Send + Sync {
     fn privacy(&self) -> Privacy;
     fn read_verifying_key(&self, file: &mut dyn Read) -> Result<Key>;
     fn read_proof(&self, file: &mut dyn Read) -> Result<Proof>;
-    /// Checks that each of the proof's certificates is the signer's, for its table under its signed
-    /// name. `names` has one for each.
-    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()>;
-    /// Checks that the proof's outcome is that of `work` on its tables.
-    fn check(&self, key: &Key, proof: &Proof, work: &Work) -> Result<()>;
+    /// Checks that the proof's certificate with this `index` is the signer's for `part`.
+    fn authenticate(&self, proof: &Proof, index: usize, part: &ProofPart) -> Result<()>;
+    /// Checks that the proof's outcome is that of `work` on its `parts`.
+    fn check(&self, proof: &Proof, parts: &[ProofPart], work: &Work) -> Result<()>;
 }
 
 #[cfg(feature = "full")]
@@ -57,13 +68,18 @@ pub trait Backend: Verifier + Keyed {
         cells: &hs_query::Table,
         rng: &mut dyn hs_core::rng::CryptoRng,
     ) -> Result<crate::SignedTable>;
+    /// There is an evaluation key for each part. A worker gets no proof.
     fn prove(
         &self,
-        key: &Key,
+        keys: &[&Key],
         tables: &crate::tables::Tables,
         plan: &crate::plan::Plan,
         rng: &mut dyn hs_core::rng::CryptoRng,
-    ) -> Result<Proof>;
+    ) -> Result<Option<Proof>>;
+    /// The certificate of a typed table in CBOR, for the machines that do not hold it.
+    fn certificate(&self, _signed: &crate::SignedTable) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
     /// The cells of a typed table.
     fn cells<'a>(&self, _signed: &'a crate::SignedTable) -> Option<&'a hs_query::Table> {
         None

@@ -4,12 +4,11 @@
 use std::io::Read;
 
 use hs_core::{Encoding, Fingerprint, Rejection, VerifyingKey};
-use hs_query::{TableId, TableProof, TableVerifier};
+use hs_query::{TableId, TablePart, TableProof, TableVerifier, signing_fingerprint};
 
-use super::{Adapter, Verifier};
+use super::{Adapter, ProofPart, Verifier};
 use crate::answer::Privacy;
 use crate::error::{Error, Result};
-use crate::manifest::Manifest;
 use crate::plan::{Outcome, Work};
 use crate::proof::{Proof, ProofFile};
 use crate::stored::{Key, stored_key};
@@ -31,12 +30,11 @@ fn inner<S: TableVerifier>(file: &File<S>) -> Result<TableProof<S>, hs_core::Err
 }
 
 fn proof<S: TableVerifier>(file: File<S>) -> Result<Proof> {
-    let fingerprints = inner::<S>(&file)?.fingerprints();
-    Ok(file.into_proof(fingerprints))
+    file.into_proof(signing_fingerprint::<S>)
 }
 
-fn identity(table: &Manifest, name: &[u8]) -> TableId {
-    TableId::new(name, table.schema.as_ref().expect("a typed proof has schemas"))
+fn identity(part: &ProofPart) -> TableId {
+    TableId::new(&part.name, part.schema.as_ref().expect("a typed proof has schemas"))
 }
 
 /// A scheme's refusal in the words of a table, whose columns and not the key have the ranges.
@@ -65,32 +63,33 @@ impl<S: TableVerifier> Verifier for Adapter<S, Typed> {
         File::<S>::read::<v1::TypedProof<_, _>>(file, true).and_then(proof::<S>)
     }
 
-    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()> {
-        let inner = inner(proof.0.get::<File<S>>()?)?;
-        for (index, (table, name)) in proof.manifests().iter().zip(names).enumerate() {
-            self.0.authenticate_table(key.open()?, &identity(table, name), &inner.about(index))?;
-        }
-        Ok(())
+    fn authenticate(&self, proof: &Proof, index: usize, part: &ProofPart) -> Result<()> {
+        let file = proof.0.get::<File<S>>()?;
+        let (question, witness) = file.witnesses.get(index).unwrap_or(&file.witnesses[0]).clone();
+        let own = TableProof::from_parts(part.key.header.key, question, file.certificates[index].clone(), witness);
+        Ok(self.0.authenticate_table(part.key.open()?, &identity(part), &own)?)
     }
 
-    fn check(&self, key: &Key, proof: &Proof, work: &Work) -> Result<()> {
-        let (key, file) = (key.open()?, proof.0.get::<File<S>>()?);
-        let (names, inner) = (proof.signed_names(), inner(file)?);
-        let names: Vec<_> = names.iter().map(Vec::as_slice).collect();
+    fn check(&self, proof: &Proof, parts: &[ProofPart], work: &Work) -> Result<()> {
+        let file = proof.0.get::<File<S>>()?;
+        let (inner, mut opened) = (inner(file)?, Vec::new());
+        for part in parts {
+            opened.push(TablePart { table: part.table, key: part.key.open()?, id: identity(part) });
+        }
+        let TablePart { key, id, .. } = &opened[0];
         // The scheme sees the first digest alone, and counts the witnesses itself.
         let mut questions = file.witnesses.iter().map(|(question, _)| *question);
         Rejection::Equation.unless(questions.all(|question| question == inner.question()))?;
         match (work, &proof.said().outcome) {
             (Work::Query(query), Outcome::Rows(answer)) => {
-                self.0.verify_tables(key, &names, query, answer, &inner)
+                self.0.verify_parts(&opened, query, answer, &inner)
             }
             (Work::V1Query(query), Outcome::Groups(groups)) => {
-                self.0.verify_v1_query(key, names[0], query, groups, &inner)
+                self.0.verify_v1_query(key, id.name(), query, groups, &inner)
             }
             (_, outcome) => {
                 let (program, outputs) = (work.program()?, outcome.outputs()?);
-                let table = identity(proof.manifest(), names[0]);
-                self.0.verify_table_program(key, &table, program, &outputs, &inner)
+                self.0.verify_table_program(key, id, program, &outputs, &inner)
             }
         }
         .map_err(refusal)
@@ -103,10 +102,12 @@ mod full {
 
     use hs_core::envelope::Header;
     use hs_core::rng::CryptoRng;
-    use hs_query::{Table, TableScheme};
+    use hs_query::{ServedPart, Table, TableScheme};
+    use serde::de::IgnoredAny;
 
     use super::*;
     use crate::backend::Backend;
+    use crate::manifest::Manifest;
     use crate::plan::Plan;
     use crate::proof::Said;
     use crate::signer::SignedTable;
@@ -148,15 +149,8 @@ mod full {
 
         fn skim_signed(&self, mut file: &mut dyn Read) -> Result<(Manifest, Fingerprint)> {
             let header = Header::read(&mut file)?;
-            let (manifest, serde::de::IgnoredAny, certificate, state): (Manifest, _, _, _) =
-                header.skim_body(file)?;
-            // The fingerprint is of the key and the certificate, so any cells serve.
-            let schema = manifest.schema.as_ref().ok_or(crate::CannotFollow::Untyped)?;
-            let no_cells = vec![Vec::new().into(); manifest.columns.len()];
-            let empty = Table::of_schema(schema.with_rows(0)?, no_cells)?;
-            let signed =
-                hs_query::SignedTable::<S>::from_parts(header.key, [], empty, certificate, state);
-            Ok((manifest, signed.fingerprint()))
+            let (manifest, IgnoredAny, certificate, IgnoredAny) = header.skim_body(file)?;
+            Ok((manifest, signing_fingerprint::<S>(header.key, &certificate)))
         }
 
         fn sign(
@@ -172,30 +166,50 @@ mod full {
 
         fn prove(
             &self,
-            key: &Key,
+            keys: &[&Key],
             tables: &Tables,
             plan: &Plan,
             rng: &mut dyn CryptoRng,
-        ) -> Result<Proof> {
-            let (key, mut signed) = (key.open()?, Vec::new());
-            for table in &tables.0 {
-                signed.push(&table.0.get::<Signed<S>>()?.1);
+        ) -> Result<Option<Proof>> {
+            let certificates = tables.parts.iter().map(|part| ciborium::from_reader(&part.about.certificate.0[..]));
+            let certificates: Vec<S::TableCertificate> =
+                certificates.collect::<Result<_, _>>().map_err(|_| malformed("a certificate is of another scheme"))?;
+            let mut parts = Vec::new();
+            for ((part, key), certificate) in tables.parts.iter().zip(keys).zip(&certificates) {
+                let manifest = &part.about.manifest;
+                let id = TableId::new(manifest.signed_name(), manifest.schema.as_ref().expect("it is typed"));
+                let signed = part.signed.map(|it| it.0.get::<Signed<S>>()).transpose()?.map(|it| &it.1);
+                let part = TablePart { table: part.table, key: key.open()?, id };
+                parts.push(ServedPart { part, certificate, signed });
             }
-            let (outcome, inner) = match &plan.work {
-                Work::Query(query) => (self.0.eval_tables(key, &signed, query, rng))
+
+            let (outcome, inner) = match (&plan.work, parts[0].signed) {
+                (Work::Query(query), _) if !tables.crew.leads() => {
+                    return self.0.assist(&parts, query, tables.crew, rng).map(|()| None).map_err(refusal);
+                }
+                (Work::Query(query), _) => (self.0.eval_parts(&parts, query, tables.crew, rng))
                     .map(|(answer, inner)| (Outcome::Rows(answer), inner)),
-                work => (self.0.eval_table_program(key, signed[0], work.program()?, rng))
-                    .map(|(outputs, inner)| (Outcome::of_outputs(outputs), inner)),
+                (work, Some(signed)) if tables.crew.is_alone() => {
+                    (self.0.eval_table_program(parts[0].part.key, signed, work.program()?, rng))
+                        .map(|(outputs, inner)| (Outcome::of_outputs(outputs), inner))
+                }
+                _ => Err(hs_core::Error::InvalidProgram("several machines prove only what a query can say".into())),
             }
             .map_err(refusal)?;
-            let wording = Some(plan.wording());
-            let witnesses = inner.witnesses().iter();
-            proof::<S>(ProofFile {
+            let (witnesses, wording) = (inner.witnesses().iter(), Some(plan.wording()));
+            let file = ProofFile {
                 header: Header::new(S::NAME, kind::TABLE_PROOF, inner.key_fingerprint()),
-                said: Said { sources: tables.manifests(), outcome, wording }.into(),
-                certificates: inner.certificates().to_vec(),
+                said: Said { chains: tables.chains.clone(), outcome, wording }.into(),
                 witnesses: witnesses.map(|witness| (inner.question(), witness.clone())).collect(),
-            })
+                certificates,
+            };
+            proof::<S>(file).map(Some)
+        }
+
+        fn certificate(&self, signed: &SignedTable) -> Result<Vec<u8>> {
+            let (certificate, mut bytes) = (signed.0.get::<Signed<S>>()?.1.certificate(), Vec::new());
+            ciborium::into_writer(certificate, &mut bytes).expect("writing to memory cannot fail");
+            Ok(bytes)
         }
 
         fn cells<'a>(&self, signed: &'a SignedTable) -> Option<&'a Table> {

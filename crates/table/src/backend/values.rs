@@ -6,9 +6,9 @@ use hs_core::envelope::Header;
 use hs_core::rng::CryptoRng;
 use hs_core::{BigInt, DatasetId, Encoding, Rejection, Scheme, SignedDataset, VerifyingKey};
 
-use super::{Adapter, Backend, Verifier};
+use super::{Adapter, Backend, ProofPart, Verifier};
 use crate::answer::Privacy;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::list::AtMost;
 use crate::manifest::Manifest;
 use crate::plan::{Outcome, Plan, Work};
@@ -34,9 +34,9 @@ fn part<S: Scheme>(file: &File<S>, index: usize) -> hs_core::Proof<S> {
     hs_core::Proof::from_parts(file.header.key, certificate, witness)
 }
 
-fn proof<S: Scheme>(file: File<S>) -> Proof {
+fn proof<S: Scheme>(file: File<S>) -> Result<Proof> {
     let fingerprint = part::<S>(&file, 0).fingerprint();
-    file.into_proof(vec![fingerprint])
+    file.into_proof(|_, _| fingerprint)
 }
 
 /// Has `check` verify each witness with its share of the sums, of which `outputs` has the sizes.
@@ -66,19 +66,19 @@ impl<S: Scheme> Verifier for Adapter<S, ByValue> {
     }
 
     fn read_proof(&self, file: &mut dyn Read) -> Result<Proof> {
-        File::<S>::read::<v1::ValuesProof<_, _>>(file, false).map(proof::<S>)
+        File::<S>::read::<v1::ValuesProof<_, _>>(file, false).and_then(proof::<S>)
     }
 
-    fn authenticate(&self, key: &Key, proof: &Proof, names: &[Vec<u8>]) -> Result<()> {
-        let dataset = DatasetId::new(&names[0], proof.manifest().values());
+    fn authenticate(&self, proof: &Proof, _: usize, ProofPart { key, name, .. }: &ProofPart) -> Result<()> {
+        let dataset = DatasetId::new(name, proof.manifest().values());
         Ok(self.0.authenticate(key.open()?, &dataset, &part(proof.0.get::<File<S>>()?, 0))?)
     }
 
-    fn check(&self, key: &Key, proof: &Proof, work: &Work) -> Result<()> {
+    fn check(&self, proof: &Proof, parts: &[ProofPart], work: &Work) -> Result<()> {
         let programs = work.programs()?;
         let outputs: Vec<_> = programs.iter().map(|program| program.outputs().len()).collect();
         check_each::<S>(proof, &outputs, |index, dataset, sums, part| {
-            self.0.verify(key.open()?, dataset, &programs[index], sums, part)
+            self.0.verify(parts[0].key.open()?, dataset, &programs[index], sums, part)
         })
     }
 }
@@ -130,25 +130,28 @@ impl<S: Scheme> Backend for Adapter<S, ByValue> {
 
     fn prove(
         &self,
-        key: &Key,
+        keys: &[&Key],
         tables: &Tables,
         plan: &Plan,
         _: &mut dyn CryptoRng,
-    ) -> Result<Proof> {
-        let Signed::<S>(manifest, dataset) = tables.first().0.get()?;
+    ) -> Result<Option<Proof>> {
+        let signed = tables.parts[0].signed.filter(|_| tables.crew.is_alone());
+        let signed = signed.ok_or_else(|| Error::NeedsTables("several machines share the proof".into()))?;
+        let Signed::<S>(_, dataset) = signed.0.get()?;
         let (mut sums, mut witnesses) = (Vec::new(), Vec::new());
         for program in plan.work.programs()? {
-            let (outputs, part) = self.0.eval(key.open()?, dataset, program)?;
+            let (outputs, part) = self.0.eval(keys[0].open()?, dataset, program)?;
             sums.extend(outputs);
             witnesses.push(part.witness().clone());
         }
         let (outcome, wording) = (Outcome::of_outputs(sums), Some(plan.wording()));
-        Ok(proof::<S>(ProofFile {
+        let file = ProofFile {
             header: Header::new(S::NAME, kind::TABLE_PROOF, dataset.key_fingerprint()),
-            said: Said { sources: vec![manifest.clone()], outcome, wording }.into(),
+            said: Said { chains: tables.chains.clone(), outcome, wording }.into(),
             certificates: vec![dataset.certificate().clone()],
             witnesses,
-        }))
+        };
+        proof::<S>(file).map(Some)
     }
 
     fn value_bits(&self, signed: &SignedTable) -> Result<u32> {

@@ -17,7 +17,7 @@ use self::convert::describe_with;
 pub use self::previous::{CannotFollow, Previous};
 pub use self::range::Range;
 pub use self::record::NameRecord;
-pub use self::schema::{ColumnDescription, Misfit, SharedSchema};
+pub use self::schema::{ColumnDescription, Misfit, SharedSchema, from_toml, read_text};
 use crate::backend::Chosen;
 use crate::error::{Error, Result};
 use crate::kind;

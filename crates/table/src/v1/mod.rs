@@ -83,14 +83,8 @@ pub type TypedProof<C, W> = (Described, Outcome, C, W, Words);
 impl<C: Part, W: Part> Old<Body<C, W>> for TypedProof<C, W> {
     fn upgrade(self) -> Result<Body<C, W>> {
         let (described, outcome, certificate, witness, words) = self;
-        let sources = AtMost(vec![described.manifest()?]);
-        Ok((
-            sources,
-            outcome,
-            AtMost(vec![certificate]),
-            AtMost(vec![witness]),
-            Some(wording(words)),
-        ))
+        let part = (described.manifest()?, certificate);
+        Ok(Body::lone(part, outcome, vec![witness], Some(wording(words))))
     }
 }
 
@@ -131,9 +125,8 @@ mod full {
     impl<C: Part, W: Part> Old<Body<C, W>> for ValuesProof<C, W> {
         fn upgrade(self) -> Result<Body<C, W>> {
             let ValuesProof(described, sums, certificate, witnesses, words) = self;
-            let (sources, certificates) = (vec![described.manifest()?], vec![certificate]);
-            let outcome = Outcome::Outputs(sums);
-            Ok((AtMost(sources), outcome, AtMost(certificates), witnesses, words.map(wording)))
+            let part = (described.manifest()?, certificate);
+            Ok(Body::lone(part, Outcome::Outputs(sums), witnesses.0, words.map(wording)))
         }
     }
 

@@ -29,13 +29,13 @@ pub enum Ending {
 pub fn is_old(said: &Said) -> bool {
     let is_old_form = matches!(said.outcome, Outcome::Groups(_))
         || matches!(said.wording, Some(Wording::SpelledQuery(_)));
-    is_old_form && matches!(&said.sources[..], [table] if table.name_use.is_none())
+    is_old_form && matches!(&said.chains[..], [only] if only.count() == 1 && only.first.name_use.is_none())
 }
 
 pub fn query_plan(sql: &str, sources: &[Source<'_>], said: &Said, key: &Capacity) -> Result<Plan> {
     let statement =
         hs_sql::v1::bind(sql, said.wording.as_ref().map_or(sql, Wording::text), sources)?;
-    let work = match said.sources[0].schema {
+    let work = match said.chains[0].first.schema {
         Some(_) => Work::V1Query(statement.query.clone()),
         None => Work::Programs(statement.query.lower(key.outputs)?),
     };

@@ -11,6 +11,7 @@ use std::str::FromStr;
 use hs_query::{Column, Kind, Schema};
 use hs_reader::{Missing, Request, Selector, Table};
 use hs_text::quoted;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::column::ColumnDescription;
@@ -151,12 +152,7 @@ impl FromStr for SharedSchema {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<SharedSchema> {
-        // The library's own message takes several lines, and quotes the file at any length.
-        let file: File = toml::from_str(text).map_err(|error| {
-            let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
-            let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
-            bad(format!("line {line}: {:.300}", error.message()))
-        })?;
+        let file: File = from_toml(text).map_err(bad)?;
         SharedSchema::of_descriptions(&file.columns)
     }
 }
@@ -177,8 +173,17 @@ fn bad(why: impl fmt::Display) -> Error {
     Error::Schema(why.to_string())
 }
 
+/// The library's own message takes several lines, and quotes the file at any length.
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    toml::from_str(text).map_err(|error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+        let line = 1 + before.iter().filter(|byte| **byte == b'\n').count();
+        format!("line {line}: {:.300}", error.message())
+    })
+}
+
 /// All of `reader`, if it is UTF-8 text of a likely length.
-pub(super) fn read_text(reader: impl Read) -> Result<Option<String>> {
+pub fn read_text(reader: impl Read) -> Result<Option<String>> {
     let mut bytes = Vec::new();
     if reader.take(TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > TEXT_BYTES {
         return Ok(None);

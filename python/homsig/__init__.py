@@ -30,6 +30,7 @@ from ._files import Bundle, EvaluationKey, Proof, SignedTable, SigningKey, Verif
 from ._keygen import Keys, keygen
 from ._native import VERSION
 from ._prove import prove
+from ._schema import Schema, schema
 from ._sign import sign
 from ._source import Column, Source
 from ._values import Rounded, Value
@@ -55,6 +56,7 @@ __all__ = [
     "QueryError",
     "Result",
     "Rounded",
+    "Schema",
     "SecurityWarning",
     "SignedTable",
     "SigningKey",
@@ -66,6 +68,7 @@ __all__ = [
     "keygen",
     "load",
     "prove",
+    "schema",
     "sign",
     "verify",
 ]

@@ -18,7 +18,7 @@ class TableError(Error):
 
 
 class NameTaken(Error):
-    """The key has signed other data under this name."""
+    """The key has signed other data under this name, or after this part."""
 
 
 class QueryError(Error):

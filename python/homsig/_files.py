@@ -117,7 +117,7 @@ class SignedTable(File):
 
     def _tables(self) -> list[Table]:
         fields = [("this is", self._noun), *source_fields(self.source), *self._key_fields()]
-        return [Table(fields), columns_table(self.source)]
+        return [Table(fields), columns_table(self.columns)]
 
 
 class Claim(File):

@@ -7,13 +7,19 @@ __all__ = [
     "VERSION",
     "File",
     "PanicException",
+    "follow",
     "from_bytes",
     "hs",
     "keygen",
     "load",
+    "load_schema",
+    "parse_schema",
+    "places",
     "prove",
     "safe",
     "save_keys",
+    "save_schema",
+    "schema_of",
     "sign",
     "verify",
 ]
@@ -37,6 +43,7 @@ class _Column(TypedDict):
 @type_check_only
 class _Source(TypedDict):
     dataset: str
+    part: int
     count: int
     columns: list[_Column]
     fingerprint: str
@@ -91,6 +98,16 @@ def load(path: _Path, draw: _Draw) -> File: ...
 def from_bytes(bytes: bytes | bytearray, draw: _Draw) -> File: ...
 def keygen(options: _Options, draw: _Draw) -> tuple[File, File, File]: ...
 def save_keys(keys: Sequence[File], folder: _Path, force: bool, draw: _Draw) -> None: ...
+def schema_of(
+    data: object, reading: _Options, ranges: Sequence[str], unique: Sequence[str], draw: _Draw
+) -> tuple[str, list[str]]: ...
+def parse_schema(text: str) -> tuple[str, list[_Column]]: ...
+def load_schema(path: _Path) -> str: ...
+def save_schema(text: str, path: _Path) -> None: ...
+def follow(
+    after: File | _Path, key: str, dataset: str | None, schema: str | None, draw: _Draw
+) -> tuple[str, str, bytes]: ...
+def places(count: int, after: File | _Path | None) -> list[bytes]: ...
 def sign(
     data: object, key: File, reading: _Options, signing: _Options, draw: _Draw
 ) -> tuple[File, list[str]]: ...

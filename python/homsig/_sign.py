@@ -1,25 +1,24 @@
 """What the signer does."""
 
 from collections.abc import Iterable, Mapping
-from datetime import date
-from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from . import _inputs, _native
 from ._calling import native, warn
 from ._errors import ArgumentError, Note, SecurityWarning
-from ._files import Path, SignedTable, SigningKey, given
-from ._inputs import Columns, Data, texts
-
-Bound: TypeAlias = int | float | Decimal | date | str
-Cells: TypeAlias = str | float | Iterable[str | float]
+from ._files import File, Path, SignedTable, SigningKey, given
+from ._flags import Bound, Cells, Flags, Reading
+from ._inputs import Columns, Data
+from ._schema import Schema
 
 
 def sign(
     data: Data,
     key: SigningKey | Path,
     *,
-    dataset: str,
+    dataset: str | None = None,
+    schema: Schema | Path | None = None,
+    after: SignedTable | Path | None = None,
     columns: Columns | None = None,
     numbers: Columns = (),
     categories: Columns = (),
@@ -59,7 +58,11 @@ def sign(
         data: A table of pandas, Polars, DuckDB or pyarrow, a dict of columns, or the path of any
             file that `hs sign` reads. A float is its shortest decimal, and NaN is NULL.
         key: The signing key.
-        dataset: The name that queries and verifiers will use.
+        dataset: The name that queries and verifiers will use. With `after` it may be left out.
+        schema: Take the columns and their types from this schema, or from its file, in place of
+            the keywords from `columns` to `unique`, and of `keep_missing`.
+        after: These rows follow that part, under its name and schema. It is a signed table, or
+            the path of one or of its `hs inspect --json`.
         columns: Sign only these, and those that the next five name. By default all are signed.
         numbers: Columns to take as numbers. Any column that is given no type keeps its own.
         categories: Columns to take as labels, which stay hidden unless an answer has them.
@@ -73,7 +76,8 @@ def sign(
         again: Sign a name that this key has signed with other data. Verifiers then need the
             signing's fingerprint.
         keep_missing: Allow NULLs. If false, a missing cell is an error, and proofs are faster.
-        skip_missing: Leave out rows with a missing cell. Their number is signed.
+        skip_missing: Leave out rows with a missing cell, where any schema allows no NULL. Their
+            number is signed.
         missing: Words or numbers that stand for a missing value, such as -9999.
         literals: Cells that look like such a marker and are data, such as "NA".
         sheet: The sheet of a workbook, if several have cells.
@@ -93,61 +97,94 @@ def sign(
         progress: Whether to draw bars. By default they are drawn in a terminal or a notebook.
 
     Raises:
-        TableError: The table cannot be read, or could be read in two ways.
-        NameTaken: The key has signed other data under this name.
+        TableError: The table cannot be read, could be read in two ways, or does not fit the schema.
+        NameTaken: The key has signed other data under this name, or after this part.
     """
     key = given(key, SigningKey, progress)
-    by_column = round if isinstance(round, Mapping) else {}
-    only = None if columns is None else texts(columns)
-    typed = {
-        "numbers": texts(numbers),
-        "categories": texts(categories),
-        "public_categories": texts(public_categories),
-        "booleans": texts(booleans),
-        "dates": texts(dates),
-    }
-    reading = {
-        "columns": only,
-        **typed,
-        "round": None if isinstance(round, Mapping) else round,
-        "round_columns": [(str(column), places) for column, places in by_column.items()],
-        "keep_missing": keep_missing,
-        "skip_missing": skip_missing,
-        "missing": texts(missing),
-        "literals": texts(literals),
-        "sheet": sheet,
-        "encoding": encoding,
-        "delimiter": delimiter,
-        "quote": quote,
-        "escape": escape,
-        "decimal": decimal,
-        "header": header,
-        "row_names": row_names,
-        "skip_lines": texts(skip_lines),
-        "percent": percent,
-        "empty_rows": empty_rows,
-        "keep_totals": keep_totals,
-        "short_rows": short_rows,
-        "date_formats": texts(date_formats),
-    }
+    flags = Flags(
+        columns=columns,
+        numbers=numbers,
+        categories=categories,
+        public_categories=public_categories,
+        booleans=booleans,
+        dates=dates,
+        ranges=ranges,
+        unique=unique,
+        round=round,
+        keep_missing=keep_missing,
+        skip_missing=skip_missing,
+        missing=missing,
+        literals=literals,
+        sheet=sheet,
+        encoding=encoding,
+        delimiter=delimiter,
+        quote=quote,
+        escape=escape,
+        decimal=decimal,
+        header=header,
+        row_names=row_names,
+        skip_lines=skip_lines,
+        percent=percent,
+        empty_rows=empty_rows,
+        keep_totals=keep_totals,
+        short_rows=short_rows,
+        date_formats=date_formats,
+    )
+    dataset, schema, place = destination(key, dataset, schema, after, progress)
+    signed, notes = sign_at(data, key, flags, dataset, schema, place, again, progress)
+    warn(SecurityWarning, key._insecurities())
+    warn(Note, notes)
+    return signed
+
+
+def destination(
+    key: SigningKey,
+    dataset: str | None,
+    schema: Schema | Path | None,
+    after: SignedTable | Path | None,
+    progress: bool | None,
+) -> tuple[str, Schema | None, bytes | None]:
+    """The name, any schema and any place that these arguments of `sign` come to."""
+    if schema is not None and not isinstance(schema, Schema):
+        schema = Schema.load(schema)
+    if after is None:
+        if dataset is None:
+            raise ArgumentError("give dataset= the name that verifiers will ask for, or after=")
+        return dataset, schema, None
+    # A path is not loaded, as that would unpack all its cells.
+    part = given(after, SignedTable, progress)._file if isinstance(after, File) else after
+    stated = None if schema is None else schema.to_toml()
+    with native(progress) as draw:
+        dataset, text, place = _native.follow(part, key.fingerprint, dataset, stated, draw)
+    return dataset, Schema(text), place
+
+
+def sign_at(
+    data: Data,
+    key: SigningKey,
+    flags: Flags,
+    dataset: str,
+    schema: Schema | None,
+    place: bytes | None,
+    again: bool,
+    progress: bool | None,
+) -> tuple[SignedTable, list[str]]:
+    """Sign at a `place` that the native module gave. It returns the notes too."""
+    reading = Reading(flags)
+    if schema is None:
+        wanted = reading.chosen()
+    else:
+        reading.refuse_typing()
+        wanted = {column.name for column in schema.columns}
     signing = {
         "dataset": dataset,
         "again": again,
-        "ranges": _ranges(ranges or {}),
-        "unique": texts(unique),
+        "ranges": reading.ranges,
+        "unique": reading.unique,
+        "schema": None if schema is None else schema.to_toml(),
+        "place": place,
     }
-    table = _inputs.table(data, () if only is None else set(only).union(*typed.values()))
+    table = _inputs.table(data, wanted)
     with native(progress) as draw:
-        file, notes = _native.sign(table, key._file, reading, signing, draw)
-    warn(SecurityWarning, key._insecurities())
-    warn(Note, notes)
-    return SignedTable(file)
-
-
-def _ranges(ranges: Mapping[str, tuple[Bound, Bound]]) -> list[str]:
-    is_pairs = isinstance(ranges, Mapping) and all(
-        isinstance(ends, tuple | list) and len(ends) == 2 for ends in ranges.values()
-    )
-    if not is_pairs:
-        raise ArgumentError('ranges= gives each column two ends, as in {"pay": (0, 500_000)}')
-    return [f"{column}={low}..{high}" for column, (low, high) in ranges.items()]
+        file, notes = _native.sign(table, key._file, reading.keywords, signing, draw)
+    return SignedTable(file), notes

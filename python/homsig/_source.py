@@ -36,6 +36,8 @@ class Source:
     """A signed table, apart from its cells."""
 
     dataset: str
+    part: int
+    """How many parts of its dataset come before it."""
     count: int
     """Its rows."""
     columns: tuple[Column, ...]
@@ -56,8 +58,9 @@ class Source:
 def source_of(facts: _native._Source) -> Source:
     return Source(
         dataset=facts["dataset"],
+        part=facts["part"],
         count=facts["count"],
-        columns=tuple(map(_column_of, facts["columns"])),
+        columns=tuple(map(column_of, facts["columns"])),
         fingerprint=facts["fingerprint"],
         signed_at=datetime.fromisoformat(facts["signed_at"]) if facts["signed_at"] else None,
         signed_again=facts["signed_again"],
@@ -67,7 +70,7 @@ def source_of(facts: _native._Source) -> Source:
     )
 
 
-def _column_of(facts: _native._Column) -> Column:
+def column_of(facts: _native._Column) -> Column:
     return Column(
         name=facts["name"],
         holds=facts["holds"],
@@ -81,6 +84,8 @@ def _column_of(facts: _native._Column) -> Column:
 
 def source_fields(source: Source) -> list[tuple[str, str]]:
     fields = [("dataset", source.dataset), ("rows", str(source.count))]
+    if source.part:
+        fields.append(("part", f"{source.part} (the first is 0)"))
     if source.signed_at:
         fields.append(("signed at", f"{source.signed_at:%Y-%m-%d %H:%M:%S} UTC"))
     if source.signed_again:
@@ -94,10 +99,10 @@ def source_fields(source: Source) -> list[tuple[str, str]]:
     return [*fields, ("fingerprint", source.fingerprint)]
 
 
-def columns_table(source: Source) -> Table:
+def columns_table(columns: tuple[Column, ...]) -> Table:
     def row(column: Column) -> list[str]:
         marks = {"NULLs allowed": column.nullable, "unique": column.unique}
         holds = [column.holds, *(mark for mark, applies in marks.items() if applies)]
         return [column.name, ", ".join(holds), " to ".join(map(str, column.range or ()))]
 
-    return Table([row(column) for column in source.columns], ["column", "holds", "range"])
+    return Table([row(column) for column in columns], ["column", "holds", "range"])

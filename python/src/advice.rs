@@ -2,9 +2,10 @@
 
 use hs_core::Error as SchemeError;
 use hs_schemes::FOR_TABLES;
-use hs_table::{Error, Invalid, KeyInfo, KeySize, Limits, Preset, Remedy};
+use hs_table::{CannotFollow, Error, Invalid, KeyInfo, KeySize, Limits, Misfit, Preset, Remedy};
 
 use crate::failure::{Failure, LimitError};
+use crate::reading::column_literal;
 
 /// The error, and what to do about it.
 pub fn explain(error: &Error) -> String {
@@ -58,8 +59,25 @@ fn advice(error: &Error) -> Option<String> {
         Error::SameDataset(_) => "leave one out, or sign it under another name",
         Error::FunctionOfSeveral => "give only that one, or ask with query=",
         Error::NameTaken(_) => {
-            "give dataset= a new name, or again=True for a signing that verifies only with its \
-             fingerprint="
+            "to add these rows to it give after= its newest part, or else give dataset= a new \
+             name, or again=True for a signing that verifies only with its fingerprint="
+        }
+        Error::PlaceTaken { .. } => {
+            "give after= the newest part, or dataset= a new name in its place, or again=True for a \
+             signing that verifies only with its fingerprint="
+        }
+        Error::CannotFollow(why) => following_advice(why)?,
+        Error::Misfit { column, why: Misfit::Places(places), .. } => {
+            return Some(format!(
+                "mend it, or give round={{{}: {places}}}",
+                column_literal(column)
+            ));
+        }
+        Error::Misfit { line, .. } => {
+            return Some(format!(
+                "mend it, or leave the line out with skip_lines=[{line}], or sign every part again \
+                 by a schema= that allows it"
+            ));
         }
         Error::Record { .. } => "set HS_STATE to a folder that can be written, and keep it",
         Error::SameName(_) => "leave out bundle=True, or rename one and sign under a new name",
@@ -78,12 +96,29 @@ fn advice(error: &Error) -> Option<String> {
             "for weights, x[3] or a sum inside a sum, sign with keep_missing=False or \
              skip_missing=True"
         }
-        Error::NotUnique { .. } => "mend the table, or leave the column out of unique=",
+        Error::NotUnique { .. } => {
+            "mend the table, or leave the column out of unique=, or the schema's keys"
+        }
         Error::WeightsMissing(_) => "give weights=",
         Error::WeightsUnused(_) => "leave out weights=",
         _ => return None,
     };
     Some(advice.into())
+}
+
+fn following_advice(why: &CannotFollow) -> Option<&'static str> {
+    Some(match why {
+        CannotFollow::Key { .. } => {
+            "give the key that signed it, or start a dataset of this key's own without after="
+        }
+        CannotFollow::Dataset(_) => "leave out dataset=, or give after= another part",
+        CannotFollow::Schema => "leave out schema=, as a dataset keeps its first one",
+        CannotFollow::InBatch => "give after= the last of them",
+        CannotFollow::Untyped => "sign its rows again with keys of the default scheme",
+        CannotFollow::Version1 => "sign its rows again, and give after= that signing",
+        CannotFollow::Full => "give dataset= a new name, in place of after=",
+        _ => return None,
+    })
 }
 
 fn scheme_advice(error: &SchemeError) -> Option<String> {

@@ -74,6 +74,7 @@ impl Key {
 #[derive(IntoPyObject)]
 struct Source {
     dataset: String,
+    part: usize,
     count: usize,
     columns: Vec<Column>,
     fingerprint: String,
@@ -88,6 +89,7 @@ impl Source {
     fn of(table: &Manifest, signing: Fingerprint) -> Source {
         Source {
             dataset: table.dataset.clone(),
+            part: table.place.index,
             count: table.rows,
             columns: match &table.schema {
                 Some(schema) => Column::typed(schema),
@@ -104,7 +106,7 @@ impl Source {
 }
 
 #[derive(IntoPyObject)]
-struct Column {
+pub struct Column {
     name: String,
     holds: &'static str,
     places: u32,
@@ -127,7 +129,7 @@ impl Column {
         }
     }
 
-    fn typed(schema: &Schema) -> Vec<Column> {
+    pub fn typed(schema: &Schema) -> Vec<Column> {
         let columns = schema.columns().iter().zip(schema.headings());
         let described = columns.map(|(column, (name, places))| {
             let end = |end| Value::of(&column.kind.value(Some(end)).into());

@@ -71,8 +71,10 @@ fn class_of(error: &Cause) -> Class {
     match error {
         Cause::Invalid(_) => InvalidProof::new_err,
         Cause::Unconfirmed { .. } => UnconfirmedSigner::new_err,
-        Cause::NameTaken(_) => NameTaken::new_err,
-        Cause::Table(_) | Cause::Range(_) | Cause::NotUnique { .. } => TableError::new_err,
+        Cause::NameTaken(_) | Cause::PlaceTaken { .. } => NameTaken::new_err,
+        Cause::Table(_) | Cause::Range(_) | Cause::NotUnique { .. } | Cause::Misfit { .. } => {
+            TableError::new_err
+        }
         Cause::Record { .. } | Cause::WrongKind { .. } | Cause::Altered(_) => FileError::new_err,
         Cause::Limit(_)
         | Cause::OutOfRange { .. }
@@ -92,6 +94,8 @@ fn class_of(error: &Cause) -> Class {
         Cause::UnknownScheme { .. }
         | Cause::AbsentScheme(_)
         | Cause::WrongKey(_)
+        | Cause::Schema(_)
+        | Cause::CannotFollow(_)
         | Cause::SameDataset(_) => ArgumentError::new_err,
         Cause::Scheme(error) => class_of_scheme(error),
         _ => Error::new_err,

@@ -71,21 +71,27 @@ impl File {
     fn save(&self, py: Python<'_>, path: PathBuf, draw: Draw) -> PyResult<()> {
         let object = self.0.clone();
         work::run(py, draw, move || {
-            let cannot = format!("cannot write {}", path.display());
-            save(&object, &path).map_err(|failure| failure.about(cannot))
+            let is_secret = matches!(object, Object::SigningKey(_));
+            save(&path, is_secret, &|to| with_any!(&object, it => it.write(to)))
         })
     }
 }
 
-fn save(object: &Object, path: &Path) -> Result<()> {
+/// Writes a file whole or not at all, and never in place of a key.
+pub fn save(path: &Path, is_secret: bool, contents: Contents) -> Result<()> {
+    let cannot = format!("cannot write {}", path.display());
+    replace(path, is_secret, contents).map_err(|failure| failure.about(cannot))
+}
+
+fn replace(path: &Path, is_secret: bool, contents: Contents) -> Result<()> {
     if let Some(key) = disk::key_at(path) {
         let key = kind::describe(key);
         return Err(Failure::file(format!(
             "it is {key}, which would be lost; choose another path"
         )));
     }
-    let mut sink = Sink::open(path, matches!(object, Object::SigningKey(_)))?;
-    write_metered(&mut sink, &|to| with_any!(object, it => it.write(to)))?;
+    let mut sink = Sink::open(path, is_secret)?;
+    write_metered(&mut sink, contents)?;
     Ok(sink.commit()?)
 }
 

@@ -1,14 +1,15 @@
 //! What the signer does.
 
-use hs_table::{Error, NameRecord, Naming, Preset, Range, SignOptions, rng};
+use hs_table::{Error, NameRecord, Naming, Preset, SharedSchema, SignOptions, rng};
 use hs_text::quoted_list;
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
 
-use crate::advice;
 use crate::failure::{Failure, LimitError};
 use crate::file::{File, Object, held};
 use crate::reading::{self, Input, Keywords};
 use crate::work::{self, Draw};
+use crate::{advice, parts, schema};
 
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
@@ -18,6 +19,10 @@ pub struct Signing {
     /// Each as `hs` takes it: `grade=0..4.0`.
     ranges: Vec<String>,
     unique: Vec<String>,
+    /// In TOML.
+    schema: Option<String>,
+    /// As [`parts::places`] or [`parts::follow`] gave it.
+    place: Option<PyBackedBytes>,
 }
 
 /// The signed table, and the notes on it.
@@ -32,24 +37,41 @@ pub fn sign(
 ) -> PyResult<(File, Vec<String>)> {
     let key = held!(key, SigningKey)?;
     work::run(py, draw, move || {
-        let Signing { dataset, again, ranges, unique } = signing;
+        let Signing { dataset, again, ranges, unique, schema, place } = signing;
         if dataset.is_empty() {
             return Err(Failure::argument("dataset= is the name that verifiers will ask for"));
         }
-        let ranges: Vec<Range> = ranges.iter().map(|it| it.parse()).collect::<Result<_, _>>()?;
+        let ranges = schema::ranges(&ranges)?;
+        let schema = schema.map(|text| text.parse::<SharedSchema>()).transpose()?;
+        let place = place.map(|bytes| parts::decode(&bytes)).transpose()?.unwrap_or_default();
         let preset = Preset::of_scheme(key.scheme())?;
-        let table = reading::table(data, &reading.request(preset.reading_limits())?)?;
+        let (path, limits) = (data.path(), preset.reading_limits());
+        let table = match &schema {
+            Some(schema) => reading::part(data, &reading.request_by(schema, limits)?)?,
+            None => reading::table(data, &reading.request(limits)?)?,
+        };
 
         let record = (!again).then(NameRecord::of_user).transpose()?;
         let naming = record.as_ref().map_or(Naming::Again, Naming::Once);
-        let options = SignOptions { ranges: &ranges, unique: &unique, naming, signed_at: None };
+        let options = SignOptions {
+            ranges: &ranges,
+            unique: &unique,
+            schema: schema.as_ref(),
+            place,
+            naming,
+            signed_at: None,
+        };
         let sign = || key.sign_with(&dataset, &table, options, &mut rng::system());
         let signed = work::stage("signing", sign).map_err(|error| match error {
-            Error::NeedsTables(_) => {
+            Error::NeedsTables(_) if schema.is_none() => {
                 let advice = "or sign only numbers, with columns= and skip_missing=True";
                 Failure::new(LimitError::new_err, format!("{}, {advice}", advice::explain(&error)))
             }
             Error::Column(_) => Failure::argument(error),
+            Error::Misfit { .. } | Error::NotUnique { .. } => match &path {
+                Some(path) => Failure::from(error).about(path.display()),
+                None => error.into(),
+            },
             _ => advice::for_key(error, key.scheme(), key.info(), |preset| {
                 Ok(preset.widened(key.info().limits(), &table))
             }),

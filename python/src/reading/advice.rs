@@ -17,6 +17,48 @@ pub fn explain(error: &Error, request: &Request) -> String {
     }
 }
 
+/// As [`explain`], without the keywords that choose or type a column.
+pub fn explain_by_schema(error: &Error, request: &Request) -> String {
+    let advice = match error {
+        Error::Cell { line, fault: Fault::Missing { .. }, .. } => format!(
+            "the schema allows no NULL there, so mend it, or give skip_missing=True to leave such \
+             rows out; if this is no row of data, {}",
+            leave_out(*line)
+        ),
+        Error::Cell { line, column, text, fault } => {
+            for_cell_by_schema(*line, &column_literal(column), &literal(text), fault)
+        }
+        Error::Column(names::Error::NoSuchColumn { names, .. })
+            if !names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) =>
+        {
+            "the table needs every column of the schema, under its name".into()
+        }
+        Error::ColumnType { .. } => "convert it to the type that the schema has".into(),
+        Error::NotRoundable { .. } => "leave it out of round=".into(),
+        _ => return explain(error, request),
+    };
+    format!("{error}; {advice}")
+}
+
+fn for_cell_by_schema(line: usize, column: &str, cell: &str, fault: &Fault) -> String {
+    match fault {
+        Fault::NotANumber { .. } | Fault::NotABoolean => format!(
+            "the schema gives the column its type, so mend it, or if it stands for no value give \
+             missing=[{cell}]; if this is no row of data, {}",
+            leave_out(line)
+        ),
+        Fault::TooManyLabels | Fault::LabelTooLong => "mend it".into(),
+        _ => {
+            let advice = for_cell(line, column, cell, fault, Missing::Keep);
+            advice.trim_end_matches(&format!("; {}", as_labels(column))).to_owned()
+        }
+    }
+}
+
+fn as_labels(column: &str) -> String {
+    format!("if the column holds labels give categories=[{column}]")
+}
+
 fn advice(error: &Error, request: &Request) -> Option<String> {
     Some(match error {
         Error::Cell { line, column, text, fault } => {
@@ -96,7 +138,6 @@ fn for_cell(line: usize, column: &str, cell: &str, fault: &Fault, missing: Missi
     let declare = format!("if it stands for no value give missing=[{cell}]{then}");
     let mend = format!("mend it, or {declare}");
     let not_data = format!("if this is no row of data, {}", leave_out(line));
-    let as_labels = format!("if the column holds labels give categories=[{column}]");
     let advice = match fault {
         Fault::Missing { .. } => {
             return format!(
@@ -159,7 +200,7 @@ fn for_cell(line: usize, column: &str, cell: &str, fault: &Fault, missing: Missi
         Fault::NamedZone => "write the offset in its place, as in 2026-01-05T10:00:00-05:00".into(),
         _ => "mend it".into(),
     };
-    format!("{advice}; {as_labels}")
+    format!("{advice}; {}", as_labels(column))
 }
 
 fn leave_out(line: usize) -> String {
@@ -167,7 +208,7 @@ fn leave_out(line: usize) -> String {
 }
 
 /// A name such as `1` could also be the number of another column.
-fn column_literal(name: &str) -> String {
+pub fn column_literal(name: &str) -> String {
     match name.parse::<usize>() {
         Ok(_) => literal(&format!("name:{name}")),
         Err(_) => literal(name),

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use clap::ValueEnum;
 use hs_reader::{Limits, Missing, Options, Request, Selector};
+use hs_table::SharedSchema;
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Result};
@@ -55,6 +56,15 @@ impl Keywords {
             (_, true) => Missing::Keep,
             _ => Missing::Stop,
         };
+        request.options = self.options()?;
+        Ok(request)
+    }
+
+    /// The keywords that choose or type columns are not read: the schema does that.
+    pub fn request_by(self, schema: &SharedSchema, limits: Limits) -> Result<Request> {
+        let mut request =
+            if self.skip_missing { schema.request_skipping() } else { schema.request() };
+        request.limits = limits;
         request.options = self.options()?;
         Ok(request)
     }

@@ -13,6 +13,7 @@ use hs_reader::{Column, Error, Limit, Limits, Request, Table};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+pub use self::advice::column_literal;
 pub use self::keywords::Keywords;
 use crate::failure::{Failure, Result, TableError};
 use crate::file::Meter;
@@ -21,6 +22,15 @@ use crate::work;
 pub enum Input {
     File(PathBuf),
     Arrow(RecordBatchStreamReader),
+}
+
+impl Input {
+    pub fn path(&self) -> Option<PathBuf> {
+        match self {
+            Input::File(path) => Some(path.clone()),
+            Input::Arrow(_) => None,
+        }
+    }
 }
 
 impl FromPyObject<'_, '_> for Input {
@@ -37,6 +47,11 @@ impl FromPyObject<'_, '_> for Input {
 /// The table to sign.
 pub fn table(input: Input, request: &Request) -> Result<Table> {
     read(input, request, |error| advice::explain(error, request))
+}
+
+/// The same, where a schema has chosen and typed the columns.
+pub fn part(input: Input, request: &Request) -> Result<Table> {
+    read(input, request, |error| advice::explain_by_schema(error, request))
 }
 
 /// No keyword says how to read weights, so there is no advice but to read them oneself.

@@ -40,7 +40,12 @@ impl Layout {
         if header.is_some() && !options.header {
             sample.check_end_of_header(start)?;
         }
-        let width = if header.is_some() { usual_width(&rows[start..]) } else { sample.width };
+        let width = match header {
+            // Rows with nothing in any cell are not sampled, and may be all that follows.
+            Some(at) if start == rows.len() => rows[at].width(),
+            Some(_) => usual_width(&rows[start..]),
+            None => sample.width,
+        };
         let header = header.map(|at| rows[at].clone());
         let widest = rows[start..].iter().chain(&header).map(Row::used_width).max().unwrap_or(1);
         Ok(Layout {

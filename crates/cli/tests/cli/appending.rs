@@ -53,6 +53,14 @@ fn a_part_follows_the_signed_file_or_its_description() {
 }
 
 #[test]
+fn a_lone_row_of_nulls_is_not_taken_for_an_empty_part() {
+    let (signer, nulls) = (on_monday(SMALL), "plot,rain,day\n,,\n");
+    sign(&signer, nulls, "--after 0.signed --out 1.signed").fails(2, "--empty-rows keep");
+    sign(&signer, nulls, "--after 0.signed --empty-rows keep --out 1.signed").succeeds();
+    assert_eq!(inspected(&signer, "1.signed")["count"], 1);
+}
+
+#[test]
 fn these_members_of_a_description_suffice() {
     let signer = on_monday(SMALL);
     let (key, signing) =

@@ -11,9 +11,11 @@
 The files are those of the command `hs`, which is installed with this package.
 """
 
+from . import dask
 from ._answer import Answer, Result
 from ._errors import (
     ArgumentError,
+    ClusterError,
     Error,
     FileError,
     InternalError,
@@ -33,6 +35,7 @@ from ._prove import prove
 from ._schema import Schema, schema
 from ._sign import sign
 from ._source import Column, Source
+from ._sources import SourceEntry
 from ._values import Rounded, Value
 from ._verify import verify
 
@@ -42,6 +45,7 @@ __all__ = [
     "Answer",
     "ArgumentError",
     "Bundle",
+    "ClusterError",
     "Column",
     "Error",
     "EvaluationKey",
@@ -61,10 +65,12 @@ __all__ = [
     "SignedTable",
     "SigningKey",
     "Source",
+    "SourceEntry",
     "TableError",
     "UnconfirmedSigner",
     "Value",
     "VerifyingKey",
+    "dask",
     "keygen",
     "load",
     "prove",

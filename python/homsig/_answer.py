@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from . import _values
@@ -56,9 +57,9 @@ class Answer(Displayed):
     results: list[Result]
     """One for each statement."""
     sources: tuple[Source, ...]
-    """The tables that it read, as their signer described them."""
+    """The datasets that it read, as their signers described them."""
     key_fingerprint: str
-    """That of the signer's key."""
+    """That of the first signer's key. Each of the `sources` has its own."""
     revealed: list[str]
     """In words, what the proof shows beyond the answer and the `sources`."""
 
@@ -73,6 +74,12 @@ class Answer(Displayed):
         self.results = [Result(result) for result in answer["results"]]
         self.sources, self.key_fingerprint = sources, key_fingerprint
         self._remarks, self._key_fields = answer["remarks"], key_fields
+
+    @property
+    def as_of(self) -> datetime | None:
+        """When the last part of its oldest dataset was signed. Later parts may be left out."""
+        times = [source.signed_at for source in self.sources if source.signed_at]
+        return min(times) if len(times) == len(self.sources) else None
 
     @property
     def header(self) -> list[str]:
@@ -104,6 +111,10 @@ class Answer(Displayed):
         fields = [("valid", result.query) for result in self.results]
         fields += [("note", remark) for remark in self._remarks]
         fields += [("reveals", what) for what in self.revealed]
-        fields += [field for source in self.sources for field in source_fields(source)]
+        fields += [("as of", f"{self.as_of:%Y-%m-%d %H:%M:%S} UTC")] if self.as_of else []
+        has_signers = any(source.key != self.key_fingerprint for source in self.sources)
+        for source in self.sources:
+            fields += source_fields(source) + ([("signer", source.key)] if has_signers else [])
         results = [table for result in self.results for table in result._tables()]
-        return [*results, Table(fields + self._key_fields)]
+        fields += [field for field in self._key_fields if field[0] != "key" or not has_signers]
+        return [*results, Table(fields)]

@@ -37,6 +37,10 @@ class ArgumentError(Error, TypeError, ValueError):
     """An argument is of the wrong type, has a wrong value, or does not go with another."""
 
 
+class ClusterError(Error):
+    """The workers of a Dask cluster could not finish, though the work itself is in order."""
+
+
 class InternalError(Error):
     """A bug in homsig."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import date
 from decimal import Decimal
-from typing import Literal, TypeAlias, TypedDict
+from typing import Literal, TypeAlias, TypedDict, cast
 
 from ._errors import ArgumentError
 from ._inputs import Columns, texts
@@ -47,6 +47,12 @@ class Flags(TypedDict, total=False):
 _TYPES = ("numbers", "categories", "public_categories", "booleans", "dates")
 _LISTS = (*_TYPES, "unique", "missing", "literals", "skip_lines", "date_formats")
 _SWITCHES = ("skip_missing", "row_names", "keep_totals", "short_rows")
+
+
+def untyped(flags: Flags) -> Flags:
+    """The flags that still apply once a schema has chosen and typed the columns."""
+    typing = {*_TYPES, "columns", "unique", "ranges", "keep_missing"}
+    return cast(Flags, {name: value for name, value in flags.items() if name not in typing})
 
 
 class Reading:

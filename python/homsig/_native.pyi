@@ -6,13 +6,16 @@ from typing import Literal, TypeAlias, TypedDict, final, type_check_only
 __all__ = [
     "VERSION",
     "File",
+    "Machine",
     "PanicException",
     "follow",
     "from_bytes",
     "hs",
+    "keep_receipts",
     "keygen",
     "load",
     "load_schema",
+    "load_sources",
     "parse_schema",
     "places",
     "prove",
@@ -22,6 +25,7 @@ __all__ = [
     "schema_of",
     "sign",
     "verify",
+    "widen_schemas",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
@@ -42,6 +46,9 @@ class _Column(TypedDict):
 
 @type_check_only
 class _Source(TypedDict):
+    table: str
+    key: str
+    parts: int
     dataset: str
     part: int
     count: int
@@ -52,6 +59,15 @@ class _Source(TypedDict):
     skipped: int
     left_out: int | None
     rounded_to: int | None
+
+@type_check_only
+class _Listed(TypedDict):
+    dataset: str
+    table: str
+    key: str | None
+    count: int | None
+    fingerprint: str | None
+    not_before: str | None
 
 @type_check_only
 class _Key(TypedDict):
@@ -94,6 +110,22 @@ class File:
     def to_bytes(self) -> bytes: ...
     def save(self, path: _Path, draw: _Draw) -> None: ...
 
+_Proved: TypeAlias = tuple[File, list[str], list[str]]
+
+@final
+class Machine:
+    def __new__(
+        cls,
+        number: int,
+        signed: Sequence[File],
+        paths: Sequence[_Path],
+        job: _Options,
+        threads: int,
+    ) -> Machine: ...
+    def give(self, messages: Sequence[bytes]) -> None: ...
+    def take(self) -> bytes | None: ...
+    def proved(self) -> _Proved: ...
+
 def load(path: _Path, draw: _Draw) -> File: ...
 def from_bytes(bytes: bytes | bytearray, draw: _Draw) -> File: ...
 def keygen(options: _Options, draw: _Draw) -> tuple[File, File, File]: ...
@@ -102,6 +134,7 @@ def schema_of(
     data: object, reading: _Options, ranges: Sequence[str], unique: Sequence[str], draw: _Draw
 ) -> tuple[str, list[str]]: ...
 def parse_schema(text: str) -> tuple[str, list[_Column]]: ...
+def widen_schemas(first: str, others: Sequence[str]) -> str: ...
 def load_schema(path: _Path) -> str: ...
 def save_schema(text: str, path: _Path) -> None: ...
 def follow(
@@ -110,22 +143,10 @@ def follow(
 def places(count: int, after: File | _Path | None) -> list[bytes]: ...
 def sign(
     data: object, key: File, reading: _Options, signing: _Options, draw: _Draw
-) -> tuple[File, list[str]]: ...
-def prove(
-    signed: Sequence[File],
-    key: File,
-    asked: _Options,
-    bundle: bool,
-    verifying_key: File | None,
-    draw: _Draw,
-) -> tuple[File, list[str], list[str]]: ...
-def verify(
-    file: File,
-    key: File | None,
-    trust: Sequence[str],
-    datasets: Sequence[tuple[str, int | None, str | None]],
-    asked: _Options,
-    draw: _Draw,
-) -> tuple[_Answer, list[str]]: ...
+) -> tuple[File, list[str], bytes | None]: ...
+def keep_receipts(receipts: Sequence[bytes]) -> None: ...
+def load_sources(path: _Path) -> tuple[list[_Listed], list[File]]: ...
+def prove(signed: Sequence[File], job: _Options, draw: _Draw) -> _Proved: ...
+def verify(file: File, expectation: _Options, draw: _Draw) -> tuple[_Answer, list[str]]: ...
 def hs(python: str, start: Sequence[str], arguments: Sequence[str]) -> int: ...
 def safe(text: str) -> str: ...

@@ -70,11 +70,16 @@ def schema(data: Data, *, progress: bool | None = None, **flags: Unpack[Flags]) 
     Raises:
         TableError: The table cannot be read, or could be read in two ways.
     """
+    found, notes = schema_and_notes(data, flags, progress)
+    warn(Note, notes)
+    return found
+
+
+def schema_and_notes(data: Data, flags: Flags, progress: bool | None) -> tuple[Schema, list[str]]:
     reading = Reading(flags)
     table = _inputs.table(data, reading.chosen())
     with native(progress) as draw:
         text, notes = _native.schema_of(
             table, reading.keywords, reading.ranges, reading.unique, draw
         )
-    warn(Note, notes)
-    return Schema(text)
+    return Schema(text), notes

@@ -131,7 +131,7 @@ def sign(
         date_formats=date_formats,
     )
     dataset, schema, place = destination(key, dataset, schema, after, progress)
-    signed, notes = sign_at(data, key, flags, dataset, schema, place, again, progress)
+    signed, notes, _ = sign_at(data, key, flags, dataset, schema, place, again, progress)
     warn(SecurityWarning, key._insecurities())
     warn(Note, notes)
     return signed
@@ -168,8 +168,12 @@ def sign_at(
     place: bytes | None,
     again: bool,
     progress: bool | None,
-) -> tuple[SignedTable, list[str]]:
-    """Sign at a `place` that the native module gave. It returns the notes too."""
+    elsewhere: bool = False,
+) -> tuple[SignedTable, list[str], bytes | None]:
+    """Sign at a `place` that the native module gave.
+
+    It returns the notes too, and a receipt if the record of names is kept `elsewhere`.
+    """
     reading = Reading(flags)
     if schema is None:
         wanted = reading.chosen()
@@ -179,6 +183,7 @@ def sign_at(
     signing = {
         "dataset": dataset,
         "again": again,
+        "elsewhere": elsewhere,
         "ranges": reading.ranges,
         "unique": reading.unique,
         "schema": None if schema is None else schema.to_toml(),
@@ -186,5 +191,5 @@ def sign_at(
     }
     table = _inputs.table(data, wanted)
     with native(progress) as draw:
-        file, notes = _native.sign(table, key._file, reading.keywords, signing, draw)
-    return SignedTable(file), notes
+        file, notes, receipt = _native.sign(table, key._file, reading.keywords, signing, draw)
+    return SignedTable(file), notes, receipt

@@ -33,9 +33,15 @@ class Column:
 
 @dataclass(frozen=True)
 class Source:
-    """A signed table, apart from its cells."""
+    """A signed table, or in an answer a dataset with all its parts, apart from the cells."""
 
     dataset: str
+    table: str
+    """The name in the query of the table that has its rows."""
+    key: str
+    """The fingerprint of its signer's key."""
+    parts: int
+    """How many parts it has. The time, the fingerprint and `part` are those of the last."""
     part: int
     """How many parts of its dataset come before it."""
     count: int
@@ -58,6 +64,9 @@ class Source:
 def source_of(facts: _native._Source) -> Source:
     return Source(
         dataset=facts["dataset"],
+        table=facts["table"],
+        key=facts["key"],
+        parts=facts["parts"],
         part=facts["part"],
         count=facts["count"],
         columns=tuple(map(column_of, facts["columns"])),
@@ -86,6 +95,8 @@ def source_fields(source: Source) -> list[tuple[str, str]]:
     fields = [("dataset", source.dataset), ("rows", str(source.count))]
     if source.part:
         fields.append(("part", f"{source.part} (the first is 0)"))
+    if source.table != source.dataset:
+        fields.append(("in table", source.table))
     if source.signed_at:
         fields.append(("signed at", f"{source.signed_at:%Y-%m-%d %H:%M:%S} UTC"))
     if source.signed_again:

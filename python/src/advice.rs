@@ -2,7 +2,9 @@
 
 use hs_core::Error as SchemeError;
 use hs_schemes::FOR_TABLES;
-use hs_table::{CannotFollow, Error, Invalid, KeyInfo, KeySize, Limits, Misfit, Preset, Remedy};
+use hs_table::{
+    CannotFollow, Error, Gap, Invalid, KeyInfo, KeySize, Limits, Misfit, Preset, Remedy,
+};
 
 use crate::failure::{Failure, LimitError};
 use crate::reading::column_literal;
@@ -51,11 +53,20 @@ fn advice(error: &Error) -> Option<String> {
         Error::Invalid(Invalid::Unexpected { .. }) => {
             "give dataset= a list of all the tables that your query reads"
         }
+        Error::Invalid(Invalid::OtherTable { .. }) => {
+            "to say whose datasets make which table, give sources="
+        }
+        Error::NoKey { .. } => "give a list with the key of each signer",
+        Error::NoSource { .. } => "add it to them, or leave the table out",
+        Error::Parts(Gap::Missing { .. } | Gap::Absent { .. }) => "give that signed table too",
+        Error::Parts(Gap::Schemas(..)) => "have each signer sign by one schema=",
         Error::Unconfirmed { .. } => {
             "ask whoever should have signed that data for their key's fingerprint, and give it as \
              trust=. Do not take it from this file or from its sender"
         }
-        Error::SameDataset([first, second]) if first == second => "give each dataset once",
+        Error::SameDataset([first, second]) if first == second => {
+            "give each dataset once, or with sources= if several signers use its name"
+        }
         Error::SameDataset(_) => "leave one out, or sign it under another name",
         Error::FunctionOfSeveral => "give only that one, or ask with query=",
         Error::NameTaken(_) => {

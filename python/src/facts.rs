@@ -1,6 +1,8 @@
 //! What can be shown of a file, as dictionaries. None of it is a secret.
 
-use hs_table::{Fingerprint, Heading, KeyInfo, Kind, Manifest, NameUse, Proof, Schema, kind};
+use hs_table::{
+    Dataset, Fingerprint, Heading, KeyInfo, Kind, Manifest, NameUse, Proof, Schema, kind,
+};
 use pyo3::prelude::*;
 
 use crate::answer::Value;
@@ -29,8 +31,12 @@ impl Facts {
         };
         let of_key = |kind, info| Facts { key: Some(Key::of(scheme, info)), ..bare(kind) };
         let of_proof = |kind, proof: &Proof| {
-            let tables = proof.manifests().iter().zip(proof.fingerprints());
-            let sources = tables.map(|(table, &signing)| Source::of(table, signing)).collect();
+            let source = |it: &Dataset| Source {
+                table: it.table.clone(),
+                parts: it.parts,
+                ..Source::of(&it.manifest, it.fingerprint, it.key)
+            };
+            let sources = proof.datasets().iter().map(source).collect();
             Facts { sources, question: proof.wording().map(ToString::to_string), ..bare(kind) }
         };
         match object {
@@ -38,7 +44,7 @@ impl Facts {
             Object::EvaluationKey(key) => of_key(kind::EVALUATION_KEY, key.info()),
             Object::VerifyingKey(key) => of_key(kind::VERIFYING_KEY, key.info()),
             Object::SignedTable(table) => {
-                let sources = vec![Source::of(table.manifest(), table.fingerprint())];
+                let sources = vec![Source::of(table.manifest(), table.fingerprint(), key)];
                 Facts { sources, ..bare(kind::SIGNED_TABLE) }
             }
             Object::Proof(proof) => of_proof(kind::TABLE_PROOF, proof),
@@ -73,6 +79,9 @@ impl Key {
 
 #[derive(IntoPyObject)]
 struct Source {
+    table: String,
+    key: String,
+    parts: usize,
     dataset: String,
     part: usize,
     count: usize,
@@ -86,8 +95,11 @@ struct Source {
 }
 
 impl Source {
-    fn of(table: &Manifest, signing: Fingerprint) -> Source {
+    fn of(table: &Manifest, signing: Fingerprint, key: Fingerprint) -> Source {
         Source {
+            table: table.dataset.clone(),
+            key: key.to_string(),
+            parts: 1,
             dataset: table.dataset.clone(),
             part: table.place.index,
             count: table.rows,

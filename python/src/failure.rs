@@ -96,6 +96,9 @@ fn class_of(error: &Cause) -> Class {
         | Cause::WrongKey(_)
         | Cause::Schema(_)
         | Cause::CannotFollow(_)
+        | Cause::NoKey { .. }
+        | Cause::NoSource { .. }
+        | Cause::Parts(_)
         | Cause::SameDataset(_) => ArgumentError::new_err,
         Cause::Scheme(error) => class_of_scheme(error),
         _ => Error::new_err,

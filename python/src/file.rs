@@ -53,7 +53,8 @@ macro_rules! held {
 
 pub(crate) use held;
 
-#[pyclass(frozen, module = "homsig._native")]
+#[pyclass(frozen, from_py_object, module = "homsig._native")]
+#[derive(Clone)]
 pub struct File(pub Object);
 
 #[pymethods]
@@ -111,7 +112,7 @@ pub fn from_bytes(py: Python<'_>, bytes: PyBackedBytes, draw: Draw) -> PyResult<
     work::run(py, draw, move || decode(start(&bytes[..], bytes.len() as u64)?))
 }
 
-fn open(path: &Path) -> Result<File> {
+pub fn open(path: &Path) -> Result<File> {
     let file = fs::File::open(path)?;
     let length = file.metadata()?.len();
     let source = start(file, length)?;

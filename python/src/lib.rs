@@ -9,12 +9,14 @@ mod facts;
 mod failure;
 mod file;
 mod keygen;
+mod machine;
 mod parts;
 mod prove;
 mod question;
 mod reading;
 mod schema;
 mod sign;
+mod sources;
 mod verify;
 mod work;
 
@@ -43,6 +45,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("PanicException", module.py().get_type::<pyo3::panic::PanicException>())?;
     module.add_class::<file::File>()?;
+    module.add_class::<machine::Machine>()?;
+    module.add_function(wrap_pyfunction!(sources::load_sources, module)?)?;
+    module.add_function(wrap_pyfunction!(schema::widen_schemas, module)?)?;
+    module.add_function(wrap_pyfunction!(sign::keep_receipts, module)?)?;
     module.add_function(wrap_pyfunction!(file::load, module)?)?;
     module.add_function(wrap_pyfunction!(file::from_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(keygen::keygen, module)?)?;

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use hs_core::progress::Stage;
 use hs_table::{Error, Place, Previous, SharedSchema, SignedTable, limits};
 use pyo3::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::failure::{Failure, LimitError, Result};
 use crate::file::{File, Meter, held};
@@ -86,12 +88,12 @@ pub fn places(py: Python<'_>, count: usize, after: Option<After>) -> PyResult<Ve
     })
 }
 
-fn encode(place: &Place) -> Vec<u8> {
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::new();
-    ciborium::into_writer(place, &mut bytes).expect("writing to memory cannot fail");
+    ciborium::into_writer(value, &mut bytes).expect("writing to memory cannot fail");
     bytes
 }
 
-pub fn decode(bytes: &[u8]) -> Result<Place> {
-    ciborium::from_reader(bytes).map_err(|_| Failure::argument("these bytes are no part's place"))
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    ciborium::from_reader(bytes).map_err(|_| Failure::argument("these bytes are not from homsig"))
 }

@@ -59,3 +59,13 @@ pub fn load_schema(py: Python<'_>, path: PathBuf) -> PyResult<String> {
 pub fn save_schema(py: Python<'_>, text: String, path: PathBuf) -> PyResult<()> {
     work::run(py, None, move || file::save(&path, false, &|to| Ok(to.write_all(text.as_bytes())?)))
 }
+
+/// The schema that holds the tables of all these.
+#[pyfunction]
+pub fn widen_schemas(py: Python<'_>, first: String, others: Vec<String>) -> PyResult<String> {
+    work::run(py, None, move || {
+        let widen = |all: SharedSchema, text: &String| all.widened(&text.parse()?);
+        let all = others.iter().try_fold(first.parse()?, widen);
+        Ok(all.map_err(|error| Failure::argument(format!("{error}; give schema=")))?.to_string())
+    })
+}

@@ -1,11 +1,13 @@
 //! What the signer does.
 
+use std::sync::Mutex;
+
 use hs_table::{Error, NameRecord, Naming, Preset, SharedSchema, SignOptions, rng};
 use hs_text::quoted_list;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
-use crate::failure::{Failure, LimitError};
+use crate::failure::{Failure, LimitError, Result};
 use crate::file::{File, Object, held};
 use crate::reading::{self, Input, Keywords};
 use crate::work::{self, Draw};
@@ -16,6 +18,8 @@ use crate::{advice, parts, schema};
 pub struct Signing {
     dataset: String,
     again: bool,
+    /// Whether the record of names is on another machine, which gets a receipt.
+    elsewhere: bool,
     /// Each as `hs` takes it: `grade=0..4.0`.
     ranges: Vec<String>,
     unique: Vec<String>,
@@ -25,7 +29,7 @@ pub struct Signing {
     place: Option<PyBackedBytes>,
 }
 
-/// The signed table, and the notes on it.
+/// The signed table, the notes on it, and any receipt.
 #[pyfunction]
 pub fn sign(
     py: Python<'_>,
@@ -34,10 +38,10 @@ pub fn sign(
     reading: Keywords,
     signing: Signing,
     draw: Draw,
-) -> PyResult<(File, Vec<String>)> {
+) -> PyResult<(File, Vec<String>, Option<Vec<u8>>)> {
     let key = held!(key, SigningKey)?;
     work::run(py, draw, move || {
-        let Signing { dataset, again, ranges, unique, schema, place } = signing;
+        let Signing { dataset, again, elsewhere, ranges, unique, schema, place } = signing;
         if dataset.is_empty() {
             return Err(Failure::argument("dataset= is the name that verifiers will ask for"));
         }
@@ -51,8 +55,10 @@ pub fn sign(
             None => reading::table(data, &reading.request(limits)?)?,
         };
 
-        let record = (!again).then(NameRecord::of_user).transpose()?;
-        let naming = record.as_ref().map_or(Naming::Again, Naming::Once);
+        let (record, receipt) =
+            ((!again && !elsewhere).then(NameRecord::of_user).transpose()?, Mutex::default());
+        let unrecorded = if again { Naming::Again } else { Naming::Elsewhere(&receipt) };
+        let naming = record.as_ref().map_or(unrecorded, Naming::Once);
         let options = SignOptions {
             ranges: &ranges,
             unique: &unique,
@@ -83,6 +89,17 @@ pub fn sign(
         if !labelled.is_empty() {
             notes.push(format!("every proof makes public all the labels of {labelled}"));
         }
-        Ok((File(Object::SignedTable(signed)), notes))
+        let receipt = receipt.into_inner().unwrap_or_default();
+        Ok((File(Object::SignedTable(signed)), notes, receipt.as_ref().map(parts::encode)))
+    })
+}
+
+/// Records the names that were signed elsewhere.
+#[pyfunction]
+pub fn keep_receipts(py: Python<'_>, receipts: Vec<PyBackedBytes>) -> PyResult<()> {
+    work::run(py, None, move || {
+        let receipts =
+            receipts.iter().map(|bytes| parts::decode(bytes)).collect::<Result<Vec<_>>>()?;
+        Ok(NameRecord::of_user()?.keep(&receipts)?)
     })
 }

@@ -1,6 +1,6 @@
 //! What the verifier does.
 
-use hs_table::{Expected, Fingerprint, Proof};
+use hs_table::{Expected, Proof, VerifyingKey};
 use hs_text::quoted;
 use pyo3::prelude::*;
 
@@ -8,44 +8,62 @@ use crate::answer::Answer;
 use crate::failure::{Failure, Result};
 use crate::file::{File, Object, held};
 use crate::question::Asked;
+use crate::sources::{self, Listed};
 use crate::work::{self, Draw};
 
-/// A dataset's name, and the count and the fingerprint that pin it.
-type Dataset = (String, Option<usize>, Option<String>);
+/// What the verifier brings.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Expectation {
+    keys: Vec<File>,
+    trust: Vec<String>,
+    datasets: Vec<Listed>,
+    /// Whether those come from sources, which name each one's key.
+    has_sources: bool,
+    not_before: Option<String>,
+    asked: Asked,
+}
 
 /// The answer, and the warnings.
 #[pyfunction]
 pub fn verify(
     py: Python<'_>,
-    file: &File,
-    key: Option<&File>,
-    trust: Vec<String>,
-    datasets: Vec<Dataset>,
-    asked: Asked,
+    file: File,
+    expectation: Expectation,
     draw: Draw,
 ) -> PyResult<(Answer, Vec<String>)> {
-    let object = file.0.clone();
-    let key = key.map(|file| held!(file, VerifyingKey)).transpose()?;
     work::run(py, draw, move || {
-        let (answer, warnings) = match (object, key) {
-            (Object::Bundle(bundle), key) => {
-                let trusted = trust.iter().map(|text| fingerprint("trust", text));
+        let Expectation { keys, trust, datasets, has_sources, not_before, asked } = expectation;
+        let keys = keys.iter().map(|file| held!(file, VerifyingKey)).collect::<Result<Vec<_>>>()?;
+        let expected = || -> Result<Expected> {
+            let lacking =
+                || Failure::argument("give dataset=, the name under which the data was signed");
+            Ok(sources::expected(datasets)?
+                .ok_or_else(lacking)?
+                .not_before(sources::time(not_before)?))
+        };
+        let (answer, warnings) = match file.0 {
+            Object::Bundle(bundle) => {
+                let trusted = trust.iter().map(|text| sources::fingerprint("trust", text));
                 let mut trusted = trusted.collect::<Result<Vec<_>>>()?;
-                trusted.extend(key.map(|key| key.key_fingerprint()));
-                let (expected, asked) = (expected(datasets)?, asked.question_if_given()?);
+                trusted.extend(keys.iter().map(VerifyingKey::key_fingerprint));
+                let (expected, asked) = (expected()?, asked.question_if_given()?);
                 let question = asked.as_ref().unwrap_or(bundle.question());
-                let check = || bundle.verify(&trusted, &expected, question);
+                let check = || match has_sources {
+                    true => expected.verify(&keys, bundle.proof(), question),
+                    false => bundle.verify(&trusted, &expected, question),
+                };
                 (work::stage("checking", check)?, unpinned(bundle.proof(), &expected))
             }
-            (Object::Proof(proof), Some(key)) if trust.is_empty() => {
-                let (expected, question) = (expected(datasets)?, asked.question()?);
-                let check = || key.verify(&proof, &expected, &question);
+            Object::Proof(proof) if trust.is_empty() && (has_sources || keys.len() == 1) => {
+                let (expected, question) = (expected()?, asked.question()?);
+                let check = || expected.verify(&keys, &proof, &question);
                 (work::stage("checking", check)?, unpinned(&proof, &expected))
             }
             _ => {
                 return Err(Failure::argument(
-                    "a proof that is no bundle needs the verifying key, dataset= and the question, \
-                     and takes no trust=",
+                    "a proof that is no bundle needs the verifying key and dataset=, or sources=, and \
+                     the question, and takes no trust=",
                 ));
             }
         };
@@ -53,28 +71,8 @@ pub fn verify(
     })
 }
 
-fn fingerprint(keyword: &str, text: &str) -> Result<Fingerprint> {
-    text.trim().parse().map_err(|_| {
-        Failure::argument(format!("{keyword}=: a fingerprint is 64 hexadecimal digits"))
-    })
-}
-
-fn expected(datasets: Vec<Dataset>) -> Result<Expected> {
-    let mut expected: Option<Expected> = None;
-    for (name, count, signing) in datasets {
-        let signing = signing.map(|text| fingerprint("fingerprint", &text)).transpose()?;
-        let named = match expected {
-            Some(earlier) => earlier.and(name),
-            None => Expected::dataset(name),
-        };
-        expected = Some(named.with_count(count).with_fingerprint(signing));
-    }
-    expected
-        .ok_or_else(|| Failure::argument("give dataset=, the name under which the data was signed"))
-}
-
 fn unpinned(proof: &Proof, expected: &Expected) -> Vec<String> {
-    let tables = proof.manifests().iter().filter(|table| !expected.pins(table));
+    let datasets = proof.datasets().iter().filter(|dataset| !expected.pins(dataset));
     let warning = |dataset| {
         format!(
             "the signing of {} does not say that its name was used once, so the server may have \
@@ -82,5 +80,5 @@ fn unpinned(proof: &Proof, expected: &Expected) -> Vec<String> {
             quoted(dataset)
         )
     };
-    tables.map(|table| warning(&table.dataset)).collect()
+    datasets.map(|dataset| warning(&dataset.manifest.dataset)).collect()
 }

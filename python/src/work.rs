@@ -32,7 +32,7 @@ pub fn run<T: Send + 'static>(
     let watch = Arc::new(Watch::default());
     let (sender, receiver) = mpsc::channel();
     let observer = Arc::clone(&watch);
-    threads()?.spawn(move || {
+    threads(0)?.spawn(move || {
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| progress::observe(observer, work)));
         // Nobody listens once the work is abandoned.
         let _ = sender.send(outcome);
@@ -54,9 +54,9 @@ pub fn stage<T>(name: &str, work: impl FnOnce() -> T) -> T {
 }
 
 /// Each call has a pool of its own. A lasting one would have no threads in the child of a `fork`,
-/// which would then wait for ever.
-fn threads() -> Result<ThreadPool> {
-    ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().map_err(|error| {
+/// which would then wait for ever. A `count` of 0 is as many as there are cores.
+pub fn threads(count: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build().map_err(|error| {
         let message =
             format!("cannot start threads ({error}); set RAYON_NUM_THREADS to a smaller number");
         Failure::new(failure::LimitError::new_err, message)

@@ -4,11 +4,15 @@ export type Code =
   | "invalid"
   /** The bundle was cut short or changed. */
   | "damaged"
-  /** Its key is not the trusted signer's. */
+  /** It has a key that is no trusted signer's. */
   | "other-signer"
+  /** It has no rows of one of the trusted signers. */
+  | "signer-left-out"
+  /** A dataset's last part was signed before `notBefore`. */
+  | "stale"
   /** It is not about a table that `signing` names. */
   | "other-signing"
-  /** No signer was given, so nothing was checked. */
+  /** Not every signer was given, so nothing was checked. */
   | "unconfirmed"
   /** It reads a table that was signed with `--again`, which `signing` must name. */
   | "signed-again"
@@ -22,6 +26,8 @@ export type Code =
   | "bad-key"
   /** `signer` or `signing` is no fingerprint. */
   | "bad-fingerprint"
+  /** `notBefore` is outside the calendar. */
+  | "bad-time"
   /** The check stopped with no verdict, as when memory runs out. The next call starts afresh. */
   | "failed";
 
@@ -32,8 +38,8 @@ export interface Refusal {
   message: string;
   /** The kind of an `hs` file that was given in place of another, such as `table-proof`. */
   kind?: string;
-  /** For `unconfirmed` and `other-signer`: the first 8 digits of the bundle's key's fingerprint. */
-  key_start?: string;
+  /** The first 8 digits of the fingerprint of each key that is not trusted, or is left out. */
+  key_starts?: string[];
 }
 
 /** Every outcome of `verify` but a valid bundle. */
@@ -41,12 +47,12 @@ export class VerifyError extends Error implements Refusal {
   override readonly name = "VerifyError";
   readonly code: Code;
   readonly kind?: string;
-  readonly key_start?: string;
+  readonly key_starts?: string[];
 
-  constructor({ code, message, kind, key_start }: Refusal, cause?: unknown) {
+  constructor({ code, message, kind, key_starts }: Refusal, cause?: unknown) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.kind = kind;
-    this.key_start = key_start;
+    this.key_starts = key_starts;
   }
 }

@@ -14,12 +14,13 @@ let wasm: Promise<ArrayBuffer> | undefined;
 let isSpoiled = false;
 
 /**
- * The answer in a bundle, if its proof holds under a key that the reader trusts. Anything else
- * throws a `VerifyError`. The work is done on the calling thread, so a page should use a worker.
+ * The answer in a bundle, if its proof holds under just the keys that the reader trusts. Anything
+ * else throws a `VerifyError`. The work is done on the calling thread, so use a worker in a page.
  */
 export async function verify(bundle: Content, trust: Trust = {}): Promise<Verified> {
   const signers = parsed(trust.signer);
   const signings = parsed(trust.signing);
+  const notBefore = trust.notBefore?.toISOString();
   const bytes = await read(bundle, "too-large");
   const key = trust.key === undefined ? undefined : await read(trust.key, "bad-key");
 
@@ -30,7 +31,7 @@ export async function verify(bundle: Content, trust: Trust = {}): Promise<Verifi
     // A trap unwinds nothing, so the memory that it leaves must serve no other check.
     if (isSpoiled) __wbg_reset_state();
     isSpoiled = true;
-    outcome = JSON.parse(check(bytes, signers, key, signings));
+    outcome = JSON.parse(check(bytes, signers, key, signings, notBefore));
     isSpoiled = false;
   } catch (cause) {
     const message = "the check stopped with no verdict, perhaps for lack of memory";

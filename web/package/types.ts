@@ -3,12 +3,14 @@ export type Content = Uint8Array | ArrayBuffer | Blob;
 
 /** What the reader knows from the signer. None of it may come from the bundle's sender. */
 export interface Trust {
-  /** The fingerprint of the signer's verifying key, or several that are all trusted. */
+  /** The fingerprint of the signer's verifying key, or that of each signer. */
   signer?: string | string[];
   /** The signer's verifying key, in place of its fingerprint. */
   key?: Content;
   /** The fingerprint of a table that the bundle must be about, or of several. */
   signing?: string | string[];
+  /** The earliest time at which the last part of each dataset may have been signed. */
+  notBefore?: Date;
 }
 
 /** A number is a string of digits, which no rounding has touched if they end. A date is ISO 8601. */
@@ -44,9 +46,12 @@ export interface Figure {
   null_rows: number | null;
 }
 
-/** A signed table that the question reads. */
+/** A dataset that the question reads. Its fingerprint and its time are those of its last part. */
 export interface Source {
+  /** The sender's name, in the question, for the table that has its rows. */
+  table: string;
   dataset: string;
+  parts: number;
   /** The fingerprint of the signer's key. */
   key: string;
   /** The fingerprint of this signing. */
@@ -80,6 +85,8 @@ export interface Table {
 /** What a valid bundle shows. Its text is as it was signed or sent, so escape it. */
 export type Verified = (Rows | Report | Figure) & {
   sources: Source[];
+  /** The earliest `signed_at` of those. Parts that were signed later may be left out. */
+  as_of: string | null;
   /** In words, what the proof shows beyond the answer and the tables' descriptions. */
   revealed: string[];
   /** The same answer, in one form for every kind of question. */

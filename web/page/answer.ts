@@ -12,7 +12,7 @@ const TIME = new Intl.DateTimeFormat("en-GB", {
   timeZone: "UTC",
 });
 
-export function answer({ tables, figure, sources, revealed }: Shown): HTMLElement[] {
+export function answer({ tables, figure, sources, as_of, revealed }: Shown): HTMLElement[] {
   const results = tables.map((table, index) => {
     const number = tables.length > 1 ? ` ${index + 1} of ${tables.length}` : "";
     return figure ? figureSection(table, figure) : statementSection(table, number);
@@ -20,6 +20,7 @@ export function answer({ tables, figure, sources, revealed }: Shown): HTMLElemen
   return [
     note("Text in a grey box comes from the bundle. Only the banner above is this page’s verdict."),
     ...results,
+    section("As of when", recency(as_of)),
     section("Who signed what", ...sources.map(signing)),
     section("What else the proof reveals", ...disclosure(revealed)),
   ];
@@ -93,13 +94,29 @@ function fingerprint(hex: string): HTMLElement {
   return element("code", "", hex.replace(/.{8}(?=.)/g, "$& "));
 }
 
+function utc(time: string | null): string | null {
+  return time && `${TIME.format(new Date(time))} UTC`;
+}
+
+function recency(asOf: string | null): HTMLElement {
+  const words = `The answer is as of ${utc(asOf)}. Rows that were signed later may be left out.`;
+  return element("p", "", asOf ? words : "The time of signing is not recorded.");
+}
+
 function signing(source: Source): HTMLElement {
-  const time = source.signed_at && `${TIME.format(new Date(source.signed_at))} UTC`;
+  const time = utc(source.signed_at);
+  const parts = source.parts > 1 ? ` in ${counted(source.parts, "part")}` : "";
+  const table: Child[] = [", which the sender has put in the table ", quoted(source.table)];
   const list = facts([
-    ["Table", quoted(source.dataset), ` with ${counted(source.count, "row")}`],
+    [
+      "Dataset",
+      quoted(source.dataset),
+      ` with ${counted(source.count, "row")}${parts}`,
+      ...(source.table === source.dataset ? [] : table),
+    ],
     ["Columns", ...source.columns.flatMap((name) => [quoted(name), " "])],
     ["Signed by", "The holder of the key with this fingerprint: ", fingerprint(source.key)],
-    ["Signed on", time ? `${time}, by the signer’s own clock` : "Not recorded"],
+    [source.parts > 1 ? "Last part signed on" : "Signed on", time ? `${time}, by the signer’s own clock` : "Not recorded"],
     ["In signing", edits(source)],
     ["Table’s fingerprint", fingerprint(source.fingerprint)],
   ]);

@@ -16,8 +16,8 @@ export const VALID: Verdict = {
   look: "valid",
   title: "Valid",
   lines: [
-    "The answer below is what the question gives on the data that this signer signed.",
-    "Whether that data is true rests on the signer. The proof’s scheme is our own, and unreviewed.",
+    "The answer below is what the question gives on the data of the signers that you gave.",
+    "Whether that data is true rests on them. The proof’s scheme is our own, and unreviewed.",
   ],
 };
 
@@ -37,8 +37,10 @@ function unjudged(title: string, ...lines: string[]): Verdict {
   return { look: "none", title, lines };
 }
 
-export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
+export function verdictOf({ code, kind, key_starts = [] }: Refusal): Verdict {
+  const starts = key_starts.join(", ");
   switch (code) {
+    case "stale":
     case "invalid": {
       const lines = ["The proof fails its check. Do not rely on what you were told it shows."];
       return { ...invalid(...lines), hasReason: true };
@@ -49,8 +51,13 @@ export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
     }
     case "other-signer":
       return invalid(
-        `This bundle is not from the signer that you gave. Its key’s fingerprint starts with ${key_start}.`,
+        `This bundle is not from the signers that you gave. It has a key whose fingerprint starts with ${starts}.`,
         "See that you copied the right fingerprint. If you did, do not rely on this bundle.",
+      );
+    case "signer-left-out":
+      return invalid(
+        `This bundle leaves out a signer that you gave: the one whose fingerprint starts with ${starts}.`,
+        "Its answer does not count that signer’s rows.",
       );
     case "other-signing":
       return invalid("This bundle is not about the exact table that you asked for in step 2.");
@@ -60,7 +67,7 @@ export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
         title: "Signer not confirmed",
         lines: [
           "Anyone can make a bundle, so nothing is checked or shown until you say whose it must be.",
-          `Give the signer’s fingerprint in step 2. If this bundle is theirs, it starts with ${key_start}.`,
+          `Give each signer’s fingerprint in step 2. Still to be given, by how they start: ${starts}.`,
         ],
       };
     case "signed-again":
@@ -97,6 +104,7 @@ export function verdictOf({ code, kind, key_start }: Refusal): Verdict {
         ),
         hasReason: true,
       };
+    case "bad-time":
     case "failed":
       return unjudged(
         "The check could not finish",

@@ -10,20 +10,22 @@ export interface Job {
   isRehearsal?: boolean;
 }
 
-export type Shown = Pick<Verified, "sources" | "revealed" | "tables"> & { figure?: Figure };
+export type Shown = Pick<Verified, "sources" | "as_of" | "revealed" | "tables"> & {
+  figure?: Figure;
+};
 
 export type Outcome = { shown: Shown } | { refusal: Refusal } | { unreadable: true };
 
 async function check({ bundle, trust }: Job): Promise<Outcome> {
   try {
     const verified = await verify(bundle, trust);
-    const { sources, revealed, tables } = verified;
+    const { sources, as_of, revealed, tables } = verified;
     const figure = "function" in verified ? verified : undefined;
-    return { shown: { sources, revealed, tables, figure } };
+    return { shown: { sources, as_of, revealed, tables, figure } };
   } catch (error) {
     if (!(error instanceof VerifyError)) return { unreadable: true };
-    const { code, message, kind, key_start } = error;
-    return { refusal: { code, message, kind, key_start } };
+    const { code, message, kind, key_starts } = error;
+    return { refusal: { code, message, kind, key_starts } };
   }
 }
 

@@ -8,20 +8,25 @@ pub struct Verified {
     #[serde(flatten)]
     answer: Answer,
     sources: Vec<Signing>,
+    as_of: Option<String>,
     tables: Vec<Table>,
 }
 
 impl Verified {
     pub fn new(answer: Answer, bundle: &Bundle, expected: &Expected) -> Verified {
-        let sources = bundle.proof().datasets().iter().map(|it| Signing::new(it, expected.pins(it)));
-        Verified { sources: sources.collect(), tables: tables(&answer), answer }
+        let sources =
+            bundle.proof().datasets().iter().map(|it| Signing::new(it, expected.pins(it)));
+        let as_of = bundle.proof().as_of().map(|time| time.to_string());
+        Verified { sources: sources.collect(), as_of, tables: tables(&answer), answer }
     }
 }
 
-/// A signed table that the question reads.
+/// A dataset that the question reads, with all its parts.
 #[derive(Serialize)]
 struct Signing {
+    table: String,
     dataset: String,
+    parts: usize,
     key: String,
     fingerprint: String,
     signed_at: Option<String>,
@@ -35,9 +40,14 @@ struct Signing {
 }
 
 impl Signing {
-    fn new(Dataset { manifest: table, fingerprint, key, .. }: &Dataset, pinned: bool) -> Signing {
+    fn new(
+        Dataset { table: name, manifest: table, fingerprint, key, parts, .. }: &Dataset,
+        pinned: bool,
+    ) -> Signing {
         Signing {
+            table: name.clone(),
             dataset: table.dataset.clone(),
+            parts: *parts,
             key: key.to_string(),
             fingerprint: fingerprint.to_string(),
             signed_at: table.signed_at.map(|time| time.to_string()),

@@ -14,6 +14,7 @@ import {
   hsJson,
   newPath,
   payroll,
+  pooled,
   ROOT,
   sample,
   signer,
@@ -25,7 +26,8 @@ const refuses = (promise, code) => assert.rejects(promise, { name: "VerifyError"
 
 /** Asserts that the package and `hs verify --json` say the same of a bundle. */
 async function agree(bundle, fingerprint = signer.fingerprint) {
-  const printed = hsJson("verify", bundle, "--trust", fingerprint);
+  const flags = [fingerprint].flat().flatMap((it) => ["--trust", it]);
+  const printed = hsJson("verify", bundle, ...flags);
   const { tables, sources, ...answer } = await verify(readFileSync(bundle), {
     signer: fingerprint,
   });
@@ -68,22 +70,33 @@ test("it orders joins as hs does when their pairs number over 2^32", async () =>
   await agree(bundle, hsJson("inspect", bundle).key_fingerprint);
 });
 
+test("a bundle of several signers needs just their fingerprints", async () => {
+  const { bundle, fingerprints } = pooled();
+  await agree(bundle, fingerprints);
+  const bytes = readFileSync(bundle);
+  await refuses(verify(bytes, trust), "unconfirmed");
+  await refuses(verify(bytes, { signer: [signer.fingerprint, "0".repeat(64)] }), "other-signer");
+  await refuses(verify(honestBytes, { signer: fingerprints }), "signer-left-out");
+  const notBefore = new Date(Date.now() + 60_000);
+  await refuses(verify(bytes, { signer: fingerprints, notBefore }), "stale");
+  await verify(bytes, { signer: fingerprints, notBefore: new Date(0) });
+});
+
 test("a bundle never vouches for its own key", async () => {
   const error = await verify(honestBytes).catch((error) => error);
   assert.ok(error instanceof VerifyError);
   assert.equal(error.code, "unconfirmed");
-  assert.equal(error.key_start, signer.fingerprint.slice(0, 8));
+  assert.deepEqual(error.key_starts, [signer.fingerprint.slice(0, 8)]);
   await refuses(verify(honestBytes, { signer: "" }), "unconfirmed");
   await refuses(verify(honestBytes, { signer: "0".repeat(64) }), "other-signer");
-  await refuses(verify(honestBytes, { signer: error.key_start }), "bad-fingerprint");
+  await refuses(verify(honestBytes, { signer: error.key_starts }), "bad-fingerprint");
   await refuses(verify(honestBytes, { key: honestBytes }), "bad-key");
   await refuses(verify(honestBytes, { ...trust, signing: "0".repeat(64) }), "other-signing");
 });
 
-test("it takes a key, several fingerprints, and each form of content", async () => {
+test("it takes a key, and each form of content", async () => {
   const { rows } = await verify(honestBytes, { key: readFileSync(signer.key("verifying")) });
-  const several = { signer: ["0".repeat(64), signer.fingerprint] };
-  assert.deepEqual((await verify(new Blob([honestBytes]), several)).rows, rows);
+  assert.deepEqual((await verify(new Blob([honestBytes]), trust)).rows, rows);
   assert.deepEqual((await verify(Uint8Array.from(honestBytes).buffer, trust)).rows, rows);
   await assert.rejects(verify(honest, trust), TypeError);
   await refuses(verify(new Uint8Array(MAX_BYTES + 1), trust), "too-large");

@@ -13,6 +13,7 @@ import {
   honestBytes,
   hsJson,
   payroll,
+  pooled,
   QUERY,
   Signer,
   sample,
@@ -42,6 +43,20 @@ test("an honest bundle shows its question, its answer, and who signed what and w
   const time = hsJson("verify", honest, "--trust", fingerprint).signed_at.slice(11, 19);
   const expected = [QUERY, "with 14 rows", `${time} UTC`, "sender’s words", "unreviewed"];
   for (const words of expected) assert.ok(text.includes(words), words);
+});
+
+test("a bundle of several signers names each, once all are given", async (t) => {
+  const { page } = await open(t);
+  const { bundle, fingerprints } = pooled();
+  assert.equal(await check(page, bundle, fingerprint), "Signer not confirmed");
+  assert.ok((await textOf(page, "#verdict")).includes(fingerprints[1].slice(0, 8)));
+  assert.equal(await check(page, bundle, fingerprints.join("\n")), "Valid");
+  assert.deepEqual(await cells(page), [["n"], ["42"]]);
+  assert.match(await textOf(page), /as of.*payroll.*14 rows.*staff.*branch.*28 rows in 2 parts/s);
+  const shown = (await textOf(page, "#details")).replace(/\s/g, "");
+  assert.ok(fingerprints.every((it) => shown.includes(it)));
+  assert.equal(await choose(page, honest), "Not valid");
+  assert.match(await textOf(page, "#verdict"), /leaves out a signer/);
 });
 
 test("a report has a table for each statement, and a function has its figure", async (t) => {

@@ -69,3 +69,17 @@ export const QUERY =
   "SELECT department, count(*) AS staff, avg(bonus) AS bonus FROM payroll GROUP BY department";
 export const honest = signer.bundle(payroll, "--query", QUERY);
 export const honestBytes = readFileSync(honest);
+
+/** A bundle about the table `staff`: `payroll`, and two parts of another signer's. */
+export function pooled() {
+  const other = new Signer("--max-values", "16");
+  const first = other.sign(sample("payroll.csv"), "branch", "--all");
+  const second = other.sign(sample("payroll.csv"), "branch", "--after", first);
+  const source = (it, name) =>
+    `[[source]]\ntable = "staff"\ndataset = "${name}"\nkey = '${it.key("verifying")}'\n`;
+  const sources = written("sources.toml", source(signer, "payroll") + source(other, "branch"));
+  const flags = ["--key", other.key("evaluation"), "--sources", sources];
+  const query = "SELECT count(*) AS n FROM staff WHERE pay > 0";
+  const bundle = signer.bundle(payroll, first, second, ...flags, "--query", query);
+  return { bundle, fingerprints: [signer.fingerprint, other.fingerprint] };
+}

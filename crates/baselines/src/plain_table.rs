@@ -2,8 +2,7 @@
 
 use ed25519_dalek::{self as ed25519, Signer};
 use hs_core::{
-    Error, Fingerprint, Rejection, Scheme, SigningKey, VerifyingKey, rng::hash,
-    wire::ByteArray,
+    Error, Fingerprint, Rejection, Scheme, SigningKey, VerifyingKey, rng::hash, wire::ByteArray,
 };
 use hs_query::{
     ServedPart, SignedTable, Table, TableId, TableProof, TableScheme, TableVerifier,

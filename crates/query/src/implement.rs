@@ -7,7 +7,8 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Query, ServedPart, SignedTable, Table, TableId, TablePart, TableProof, TableScheme, TableVerifier,
+    Answer, Query, ServedPart, SignedTable, Table, TableId, TablePart, TableProof, TableScheme,
+    TableVerifier,
     crew::Crew,
     plan::Solution,
     scheme::{prove, proving},

@@ -9,10 +9,12 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Holding, Query, Schema, ServedPart, SignedTable, Table, TableId, TableProof, TableVerifier,
-    crew::Crew, parts,
+    Answer, Holding, Query, Schema, ServedPart, SignedTable, Table, TableId, TableProof,
+    TableVerifier,
+    crew::Crew,
     evaluate::Ties,
     implement::{Admitted, Claimed, Proving, TableSigning},
+    parts,
     verifier::{admit, admit_program, admit_query, same_key},
 };
 
@@ -163,7 +165,8 @@ fn solved<S: TableScheme, R: CryptoRng + ?Sized, T>(
 
     let answer = solution.answer();
     let claimed = Claimed::Query(query, &answer);
-    let proved = prove(&Proving { solution: Some(&solution), crew, ..proving(parts, claimed, rng) })?;
+    let proved =
+        prove(&Proving { solution: Some(&solution), crew, ..proving(parts, claimed, rng) })?;
     Ok((answer, proved))
 }
 

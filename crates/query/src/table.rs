@@ -1,6 +1,6 @@
 //! A table in memory, and its encoding.
 
-use std::{fmt, sync::Arc};
+use std::{collections::BTreeSet, fmt, ops::Range, sync::Arc};
 
 use hs_core::{
     BigInt, Program, envelope,
@@ -185,6 +185,27 @@ impl Table {
     /// The cells of a column of the schema.
     pub fn cells(&self, column: usize) -> &Cells {
         &self.cells[column]
+    }
+
+    /// These rows as a part, with only the hidden labels that they have.
+    ///
+    /// # Panics
+    ///
+    /// The table does not have them all.
+    #[must_use]
+    pub fn part(&self, rows: Range<usize>) -> Self {
+        let cells = |all: &Cells| {
+            let cells = rows.clone().map(|row| all.get(row));
+            if all.labels.is_empty() {
+                return cells.collect();
+            }
+            let ranks = Vec::from_iter(BTreeSet::from_iter(cells.clone().flatten()));
+            let labels = ranks.iter().map(|&rank| all.labels[rank as usize].clone()).collect();
+            let rank = |cell| ranks.partition_point(|&rank| rank < cell) as i64;
+            Cells::from_iter(cells.map(|cell| cell.map(rank))).labelled(labels)
+        };
+        let schema = self.schema.with_rows(rows.len()).expect("it has no more rows than the table");
+        Self { schema, cells: self.cells.iter().map(cells).collect() }
     }
 
     /// What a cell of this column stands for.

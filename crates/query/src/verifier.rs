@@ -6,9 +6,9 @@ use hs_core::{
 };
 
 use crate::{
-    Answer, Kind, Query, Schema, TableId, TablePart, TableProof, parts,
+    Answer, Kind, Query, Schema, TableId, TablePart, TableProof,
     implement::{Admitted, Claimed, TableStatement},
-    v1,
+    parts, v1,
 };
 
 /// The verifier's half of a [`TableScheme`](crate::TableScheme). It stands alone in a build that
@@ -168,7 +168,11 @@ pub(crate) fn admit(
     }
 }
 
-pub(crate) fn admit_query(keys: &[&KeyInfo], schemas: &[Schema], query: &Query) -> Result<(), Error> {
+pub(crate) fn admit_query(
+    keys: &[&KeyInfo],
+    schemas: &[Schema],
+    query: &Query,
+) -> Result<(), Error> {
     if schemas != query.schemas() {
         return Err(Error::InvalidProgram("it was compiled for another table's schema".into()));
     }

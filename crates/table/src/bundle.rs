@@ -119,8 +119,11 @@ impl Bundle {
             proof.0.check_key(&key.0.header).map_err(Error::WrongKey)?;
         }
         let find = |signer: Fingerprint| {
-            let found = given.iter().find(|it| it.key_fingerprint() == signer && it.scheme() == proof.scheme());
-            let why = || format!("a bundle holds each verifying key, and {signer:.16}… is not given");
+            let found = given
+                .iter()
+                .find(|it| it.key_fingerprint() == signer && it.scheme() == proof.scheme());
+            let why =
+                || format!("a bundle holds each verifying key, and {signer:.16}… is not given");
             found.cloned().ok_or_else(|| Error::Undefined(why()))
         };
         let keys = signers(&proof).into_iter().map(find).collect::<Result<_>>()?;
@@ -156,7 +159,11 @@ impl Bundle {
         for Dataset { table, key, manifest, .. } in self.proof().datasets() {
             // One that comes twice is then the proof's fault, and not the verifier's.
             if !wanted.iter().any(|it| it.is(*key, &manifest.dataset)) {
-                wanted.push(Wanted { table: table.clone(), key: Some(*key), ..Wanted::new(&manifest.dataset) });
+                wanted.push(Wanted {
+                    table: table.clone(),
+                    key: Some(*key),
+                    ..Wanted::new(&manifest.dataset)
+                });
             }
         }
         Expected::of(wanted).expect("a proof has a dataset")

@@ -110,12 +110,14 @@ impl Chain {
 
     /// The manifest of each part.
     pub fn parts(&self) -> impl Iterator<Item = Result<Manifest>> {
-        let later = self.later.iter().map(|&Later(rows, skipped, edits, name_use, seconds, place)| {
-            let edits = edits.map(|(left_out, rounded)| Edits { left_out, rounded });
-            let schema = self.first.schema.as_ref().map(|it| it.with_rows(rows)).transpose()?;
-            let (signed_at, first) = (seconds.map(time_of).transpose()?, self.first.clone());
-            Manifest { rows, skipped, edits, schema, name_use, signed_at, place, ..first }.checked()
-        });
+        let later =
+            self.later.iter().map(|&Later(rows, skipped, edits, name_use, seconds, place)| {
+                let edits = edits.map(|(left_out, rounded)| Edits { left_out, rounded });
+                let schema = self.first.schema.as_ref().map(|it| it.with_rows(rows)).transpose()?;
+                let (signed_at, first) = (seconds.map(time_of).transpose()?, self.first.clone());
+                Manifest { rows, skipped, edits, schema, name_use, signed_at, place, ..first }
+                    .checked()
+            });
         [Ok(self.first.clone())].into_iter().chain(later)
     }
 
@@ -131,11 +133,14 @@ impl Chain {
 
     /// Checks that it starts at the start, that each part follows the last, and that it may end.
     pub fn check(&self, signings: &[Fingerprint]) -> Result<(), Gap> {
-        let places = Vec::from_iter([self.first.place].into_iter().chain(self.later.iter().map(|it| it.5)));
+        let places =
+            Vec::from_iter([self.first.place].into_iter().chain(self.later.iter().map(|it| it.5)));
         let (dataset, mut due) = (self.first.dataset.clone(), Place::default());
         for (index, (place, &signing)) in places.iter().zip(signings).enumerate() {
             // A part that is due alone may start a batch.
-            if (place.index, place.after, due.batch.and(place.batch)) == (index, due.after, due.batch) {
+            if (place.index, place.after, due.batch.and(place.batch))
+                == (index, due.after, due.batch)
+            {
                 due = place.next(signing);
                 continue;
             }
@@ -193,12 +198,16 @@ pub fn tables(chains: &[Chain], datasets: &[Dataset]) -> Result<Vec<Manifest>> {
             whole.place.index += 1;
         }
         if whole.rows == 0 {
-            return Err(Error::Undefined(format!("no part of {} has a row", quoted(&whole.dataset))));
+            return Err(Error::Undefined(format!(
+                "no part of {} has a row",
+                quoted(&whole.dataset)
+            )));
         }
         let own = chains.split_off(..datasets.len()).expect("each dataset has a chain");
         if whole.schema.is_some() {
             let schemas = own.iter().flat_map(Chain::parts).map(|part| Ok(part?.schema));
-            whole.schema = Some(Schema::of_parts(schemas.collect::<Result<Vec<_>>>()?.iter().flatten())?);
+            whole.schema =
+                Some(Schema::of_parts(schemas.collect::<Result<Vec<_>>>()?.iter().flatten())?);
         }
         Ok(whole)
     };
@@ -218,8 +227,11 @@ fn joined(earlier: Manifest, later: &Manifest) -> Result<Manifest> {
         rounded: a.rounded.into_iter().chain(b.rounded).min(),
     });
     let uses = [earlier.name_use, later.name_use];
-    let weakest = [Some(NameUse::Again), None, Some(NameUse::Unrecorded)].into_iter().find(|it| uses.contains(it));
-    let (name_use, skipped) = (weakest.unwrap_or(later.name_use), earlier.skipped.saturating_add(later.skipped));
+    let weakest = [Some(NameUse::Again), None, Some(NameUse::Unrecorded)]
+        .into_iter()
+        .find(|it| uses.contains(it));
+    let (name_use, skipped) =
+        (weakest.unwrap_or(later.name_use), earlier.skipped.saturating_add(later.skipped));
     let Manifest { signed_at, place, .. } = *later;
     Ok(Manifest { rows, skipped, edits, schema, name_use, signed_at, place, ..earlier })
 }
@@ -229,5 +241,7 @@ pub fn with_signings<'a>(
     chains: &'a [Chain],
     mut signings: &'a [Fingerprint],
 ) -> impl Iterator<Item = (&'a Chain, &'a [Fingerprint])> {
-    chains.iter().map(move |chain| (chain, signings.split_off(..chain.count()).expect("each part has one")))
+    chains
+        .iter()
+        .map(move |chain| (chain, signings.split_off(..chain.count()).expect("each part has one")))
 }

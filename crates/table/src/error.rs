@@ -74,7 +74,10 @@ pub enum Error {
     WrongKey(Mismatch),
 
     /// None of the evaluation keys is that of a signed table.
-    #[error("{} was signed with the key {key:.16}…, whose evaluation key is not given", quoted(dataset))]
+    #[error(
+        "{} was signed with the key {key:.16}…, whose evaluation key is not given",
+        quoted(dataset)
+    )]
     NoKey {
         /// The table's dataset.
         dataset: String,
@@ -337,7 +340,10 @@ pub enum Invalid {
     SignerLeftOut(Fingerprint),
 
     /// One of the verifier's datasets is under another signer's key.
-    #[error("its dataset {} is under the key {found:.16}…, which is another signer's", quoted(dataset))]
+    #[error(
+        "its dataset {} is under the key {found:.16}…, which is another signer's",
+        quoted(dataset)
+    )]
     OtherSigner {
         /// Its name.
         dataset: String,
@@ -346,7 +352,12 @@ pub enum Invalid {
     },
 
     /// One of the verifier's datasets has its rows in another table.
-    #[error("it reads {} as the table {}, not {}", quoted(dataset), quoted(found), quoted(expected))]
+    #[error(
+        "it reads {} as the table {}, not {}",
+        quoted(dataset),
+        quoted(found),
+        quoted(expected)
+    )]
     OtherTable {
         /// Its name.
         dataset: String,

@@ -48,7 +48,14 @@ impl Wanted {
     /// The dataset with this name, which a query calls by that.
     pub fn new(dataset: impl Into<String>) -> Wanted {
         let dataset = dataset.into();
-        Wanted { table: dataset.clone(), dataset, key: None, count: None, fingerprint: None, not_before: None }
+        Wanted {
+            table: dataset.clone(),
+            dataset,
+            key: None,
+            count: None,
+            fingerprint: None,
+            not_before: None,
+        }
     }
 
     pub(crate) fn is(&self, key: Fingerprint, dataset: &str) -> bool {
@@ -68,7 +75,9 @@ impl Wanted {
             return Err(Invalid::Version { found: found.fingerprint, expected });
         }
         match self.not_before {
-            Some(not_before) if signed_at < Some(not_before) => Err(Invalid::Stale { signed_at, not_before }),
+            Some(not_before) if signed_at < Some(not_before) => {
+                Err(Invalid::Stale { signed_at, not_before })
+            }
             _ => Ok(()),
         }
     }
@@ -171,7 +180,8 @@ impl Expected {
     pub(crate) fn check_distinct(&self) -> Result<()> {
         for (index, wanted) in self.wanted.iter().enumerate() {
             let is_same = |other: &Wanted| {
-                other.dataset == wanted.dataset && other.key.zip(wanted.key).is_none_or(|(a, b)| a == b)
+                other.dataset == wanted.dataset
+                    && other.key.zip(wanted.key).is_none_or(|(a, b)| a == b)
             };
             if self.wanted[..index].iter().any(is_same) {
                 return Err(Error::SameDataset([wanted.dataset.clone(), wanted.dataset.clone()]));
@@ -232,9 +242,14 @@ impl Expected {
     fn unexpected(&self, dataset: &Dataset, datasets: usize) -> Invalid {
         let found = dataset.manifest.dataset.clone();
         match (&self.wanted[..], datasets) {
-            (all, _) if all.iter().any(|it| it.dataset == found) => Invalid::OtherSigner { dataset: found, found: dataset.key },
+            (all, _) if all.iter().any(|it| it.dataset == found) => {
+                Invalid::OtherSigner { dataset: found, found: dataset.key }
+            }
             ([only], 1) => Invalid::Dataset { found, expected: only.dataset.clone() },
-            (all, _) => Invalid::Unexpected { found, expected: all.iter().map(|it| it.dataset.clone()).collect() },
+            (all, _) => Invalid::Unexpected {
+                found,
+                expected: all.iter().map(|it| it.dataset.clone()).collect(),
+            },
         }
     }
 }

@@ -37,13 +37,18 @@ impl Server<'_> {
         };
         let answer = query.evaluate_parts(&cells)?;
         let signer = |key| tables.datasets.iter().position(|it| it.key == key).unwrap_or(0);
-        let parts = tables.parts.iter().map(|it| [it.table, signer(it.about.key), it.about.manifest.rows]);
+        let parts =
+            tables.parts.iter().map(|it| [it.table, signer(it.about.key), it.about.manifest.rows]);
         let cost = (tables.parts[0].about.scheme == Sumcheck::SCHEME)
             .then(|| Sumcheck::default().cost(query, &answer, &Vec::from_iter(parts)));
         Ok(Explanation {
             stages: query.stages(&tables.names()),
             cost: cost.transpose().map_err(backend::refusal)?,
-            answer: plan.shown(&Outcome::Rows(answer), tables.backend()?.privacy(), &tables.manifests)?,
+            answer: plan.shown(
+                &Outcome::Rows(answer),
+                tables.backend()?.privacy(),
+                &tables.manifests,
+            )?,
             datasets: tables.datasets,
         })
     }

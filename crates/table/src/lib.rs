@@ -110,9 +110,9 @@ pub use self::{
     prepared::Prepared,
     preset::{Preset, caveat, range_of_bits},
     server::{EvaluationKey, Server},
-    sources::Sources,
-    signer::{CannotFollow, ColumnDescription, Misfit, Previous, SharedSchema},
+    signer::{CannotFollow, ColumnDescription, Misfit, Previous, Receipt, SharedSchema},
     signer::{Keys, NameRecord, Naming, Range, SignOptions, SignedTable, SigningKey},
+    sources::Sources,
 };
 
 /// Property tests that take the same cases in every run.

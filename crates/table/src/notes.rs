@@ -17,7 +17,8 @@ impl Server<'_> {
     /// and an exact quotient that tells more than it seems to. They quote hidden labels. All machines
     /// call it together.
     pub fn notes(&self, question: &Question) -> Result<Vec<String>> {
-        if self.crew.is_alone() && self.signed.iter().all(|table| table.manifest().schema.is_none()) {
+        if self.crew.is_alone() && self.signed.iter().all(|table| table.manifest().schema.is_none())
+        {
             return Ok(vec![]);
         }
         let (tables, plan) = self.planned(question)?;
@@ -52,13 +53,16 @@ fn slip(parts: &[&Table], column: usize, label: &str) -> Option<String> {
         Kind::Category(labels) => vec![&labels[..]],
         _ => parts.iter().map(|part| part.cells(column).labels()).collect(),
     };
-    if lists.iter().any(|labels| labels.binary_search_by(|known| known.as_str().cmp(label)).is_ok()) {
+    if lists.iter().any(|labels| labels.binary_search_by(|known| known.as_str().cmp(label)).is_ok())
+    {
         return None;
     }
     // A long constant is cut short, as a distance costs the product of the lengths.
     let wanted: String = label.to_lowercase().chars().take(64).collect();
-    let nearest =
-        lists.into_iter().flatten().min_by_key(|known| strsim::levenshtein(&wanted, &known.to_lowercase()));
+    let nearest = lists
+        .into_iter()
+        .flatten()
+        .min_by_key(|known| strsim::levenshtein(&wanted, &known.to_lowercase()));
     let nearest = nearest.map_or(String::new(), |it| format!("; the nearest is {}", quoted(it)));
     Some(format!(
         "no row of {} has the label {}{nearest}",

@@ -129,7 +129,12 @@ impl Plan {
     }
 
     /// The same, where a query must not name the `absent` tables.
-    pub fn among(question: &Question, tables: &[Manifest], absent: &[&str], key: &Capacity) -> Result<Plan> {
+    pub fn among(
+        question: &Question,
+        tables: &[Manifest],
+        absent: &[&str],
+        key: &Capacity,
+    ) -> Result<Plan> {
         match (question, tables) {
             (Question::Query(sql), _) => Plan::of_query(sql, tables, absent, key),
             (Question::Function(call), [table]) => Plan::of_function(call, table, key),

@@ -159,7 +159,8 @@ impl Prepared {
                 let checked = backend.check_prepared(programs, proof);
                 checked.map_err(|error| explained(error, proof, self.question()))?;
                 let figure = finish.of_outputs(&proof.said().outcome.outputs()?)?;
-                Ok(Answer::Figure(figure.into()).under(backend.privacy(), slice::from_ref(proof.manifest())))
+                Ok(Answer::Figure(figure.into())
+                    .under(backend.privacy(), slice::from_ref(proof.manifest())))
             }
         }
     }

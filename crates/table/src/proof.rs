@@ -110,7 +110,14 @@ impl<C, W> Body<C, W> {
         witnesses: Vec<W>,
         wording: Option<Wording>,
     ) -> Self {
-        Body(AtMost(vec![manifest]), outcome, AtMost(vec![certificate]), AtMost(witnesses), wording, None)
+        Body(
+            AtMost(vec![manifest]),
+            outcome,
+            AtMost(vec![certificate]),
+            AtMost(witnesses),
+            wording,
+            None,
+        )
     }
 }
 
@@ -118,7 +125,8 @@ impl<C: Part, W: Part> ProofFile<C, W> {
     /// Reads a file whose tables must be `typed`, or must not. `Old` is its body in version 1.
     pub fn read<Old: v1::Old<Body<C, W>>>(file: impl Read, typed: bool) -> Result<Self> {
         let (header, body) = v1::read::<Old, _>(file)?;
-        let Body(AtMost(firsts), outcome, AtMost(certificates), AtMost(witnesses), wording, links) = body;
+        let Body(AtMost(firsts), outcome, AtMost(certificates), AtMost(witnesses), wording, links) =
+            body;
         let chains = chains(header.key, firsts, links.map(|links| links.0))?;
         chain::check_size(&chains)?;
         let parts: usize = chains.iter().map(Chain::count).sum();
@@ -145,15 +153,21 @@ impl<C: Part, W: Part> ProofFile<C, W> {
     pub fn into_proof(self, fingerprint: impl Fn(Fingerprint, &C) -> Fingerprint) -> Result<Proof> {
         let (said, witnesses) = (Arc::clone(&self.said), self.witnesses.len());
         let keys = said.chains.iter().flat_map(|chain| vec![chain.key; chain.count()]);
-        let fingerprints = Vec::from_iter(keys.zip(&self.certificates).map(|(key, it)| fingerprint(key, it)));
-        let datasets = chain::with_signings(&said.chains, &fingerprints).map(|(it, own)| it.dataset(own));
+        let fingerprints =
+            Vec::from_iter(keys.zip(&self.certificates).map(|(key, it)| fingerprint(key, it)));
+        let datasets =
+            chain::with_signings(&said.chains, &fingerprints).map(|(it, own)| it.dataset(own));
         let datasets = datasets.collect::<Result<_>>()?;
         let about = About { said, fingerprints, datasets, witnesses };
         Ok(Proof(Stored::new(self.header.clone(), about, self)))
     }
 }
 
-fn chains(key: Fingerprint, firsts: Vec<Manifest>, links: Option<Vec<Links>>) -> Result<Vec<Chain>> {
+fn chains(
+    key: Fingerprint,
+    firsts: Vec<Manifest>,
+    links: Option<Vec<Links>>,
+) -> Result<Vec<Chain>> {
     let Some(links) = links else {
         return Ok(firsts.into_iter().map(|first| Chain::lone(key, first)).collect());
     };

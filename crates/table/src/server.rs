@@ -114,7 +114,12 @@ impl<'a> Server<'a> {
 
     /// As [`EvaluationKey::eval`], with the `keys` of all signers. On several machines the lead calls
     /// this, while each worker calls [`assist`](Self::assist).
-    pub fn eval(&self, keys: &[EvaluationKey], question: &Question, rng: &mut dyn CryptoRng) -> Result<(Proof, Answer)> {
+    pub fn eval(
+        &self,
+        keys: &[EvaluationKey],
+        question: &Question,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<(Proof, Answer)> {
         let (tables, plan, proof) = self.prove(keys, question, rng)?;
         let proof = proof.ok_or_else(|| Error::Undefined("a worker gets no proof".into()))?;
         let (backend, mut held) = (tables.backend()?, Vec::new());
@@ -142,7 +147,12 @@ impl<'a> Server<'a> {
     }
 
     /// A worker's share of [`eval`](Self::eval), given the same keys and question.
-    pub fn assist(&self, keys: &[EvaluationKey], question: &Question, rng: &mut dyn CryptoRng) -> Result<()> {
+    pub fn assist(
+        &self,
+        keys: &[EvaluationKey],
+        question: &Question,
+        rng: &mut dyn CryptoRng,
+    ) -> Result<()> {
         self.prove(keys, question, rng).map(drop)
     }
 
@@ -152,16 +162,19 @@ impl<'a> Server<'a> {
         question: &Question,
         rng: &mut dyn CryptoRng,
     ) -> Result<(Tables<'a>, Plan, Option<Proof>)> {
-        let first = keys.first().ok_or_else(|| Error::Undefined("no evaluation key is given".into()))?;
+        let first =
+            keys.first().ok_or_else(|| Error::Undefined("no evaluation key is given".into()))?;
         if let ([key], None) = (keys, self.sources) {
             let mut signed = self.signed.iter();
             signed.try_for_each(|it| it.0.check_key(&key.0.header)).map_err(Error::WrongKey)?;
         }
-        let capacity = Capacity::of(first.info(), backend::choose(first.scheme(), false)?.privacy(), 1);
+        let capacity =
+            Capacity::of(first.info(), backend::choose(first.scheme(), false)?.privacy(), 1);
         let (tables, plan) = Tables::read_by(question, self, &capacity)?;
         let mut of_parts = Vec::new();
         for About { scheme, key, manifest, .. } in tables.parts.iter().map(|part| &part.about) {
-            let found = keys.iter().find(|it| it.key_fingerprint() == *key && it.scheme() == scheme);
+            let found =
+                keys.iter().find(|it| it.key_fingerprint() == *key && it.scheme() == scheme);
             let lacking = || Error::NoKey { dataset: manifest.dataset.clone(), key: *key };
             of_parts.push(&found.ok_or_else(lacking)?.0);
         }

@@ -54,17 +54,24 @@ impl Sources {
     /// Reads the file at `path`, and the keys that it names.
     pub fn open(path: impl AsRef<Path>) -> Result<Sources> {
         let path = path.as_ref();
-        let text = read_text(File::open(path)?)?.ok_or_else(|| bad("it is not TOML text in UTF-8"))?;
+        let text =
+            read_text(File::open(path)?)?.ok_or_else(|| bad("it is not TOML text in UTF-8"))?;
         let Listed { source: entries } = from_toml(&text).map_err(bad)?;
         if entries.len() > limits::DATASETS {
             return Err(bad(format!("it has more than {} sources", limits::DATASETS)));
         }
         let (mut wanted, mut keys, mut key_files) = (Vec::new(), Vec::new(), Vec::new());
         for entry in entries {
-            let (file, dataset) = (path.with_file_name("").join(&entry.key), quoted(&entry.dataset));
-            let key = VerifyingKey::open(&file)
-                .map_err(|error| bad(format!("the key of {dataset}, {}: {error}", file.display())))?;
-            wanted.push(entry.wanted(&key).map_err(|error| bad(format!("the source {dataset}: {error}")))?);
+            let (file, dataset) =
+                (path.with_file_name("").join(&entry.key), quoted(&entry.dataset));
+            let key = VerifyingKey::open(&file).map_err(|error| {
+                bad(format!("the key of {dataset}, {}: {error}", file.display()))
+            })?;
+            wanted.push(
+                entry
+                    .wanted(&key)
+                    .map_err(|error| bad(format!("the source {dataset}: {error}")))?,
+            );
             if !key_files.contains(&file) {
                 keys.push(key);
                 key_files.push(file);
@@ -86,7 +93,9 @@ impl Entry {
             toml::Value::String(text) => parse_time(&text),
             other => parse_time(&other.as_datetime().map(ToString::to_string).unwrap_or_default()),
         };
-        let fingerprint = |text: String| text.trim().parse().map_err(|_| bad("a fingerprint is 64 hexadecimal digits"));
+        let fingerprint = |text: String| {
+            text.trim().parse().map_err(|_| bad("a fingerprint is 64 hexadecimal digits"))
+        };
         Ok(Wanted {
             table,
             dataset: self.dataset,

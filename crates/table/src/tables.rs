@@ -50,13 +50,21 @@ type Held<'a> = (Wanted, Vec<Part<'a>>);
 
 impl<'a> Tables<'a> {
     /// Plans `question` for a key of this `capacity`. All machines call it together.
-    pub fn read_by(question: &Question, server: &Server<'a>, capacity: &Capacity) -> Result<(Tables<'a>, Plan)> {
+    pub fn read_by(
+        question: &Question,
+        server: &Server<'a>,
+        capacity: &Capacity,
+    ) -> Result<(Tables<'a>, Plan)> {
         let (mut held, sources) = by_dataset(server)?;
         let all = Tables::of(held.iter(), server.crew)?;
         let absent = sources.absent_from(&all.datasets);
         let plan = Plan::among(question, &all.manifests, &absent, capacity).map_err(|error| {
             let Error::Invalid(Invalid::Lacks(table)) = &error else { return error };
-            sources.wanted().iter().find(|it| it.table == *table).map_or(error, |it| it.absent().into())
+            sources
+                .wanted()
+                .iter()
+                .find(|it| it.table == *table)
+                .map_or(error, |it| it.absent().into())
         })?;
 
         let mut read = Vec::new();
@@ -83,7 +91,10 @@ impl<'a> Tables<'a> {
         for (wanted, parts) in held {
             let About { key, manifest, .. } = &parts[0].about;
             if parts.len() > 1 && parts.iter().all(|part| part.about.manifest.place.is_default()) {
-                return Err(Error::SameDataset([manifest.dataset.clone(), manifest.dataset.clone()]));
+                return Err(Error::SameDataset([
+                    manifest.dataset.clone(),
+                    manifest.dataset.clone(),
+                ]));
             }
             let mut chain = Chain::lone(*key, manifest.clone());
             chain.table.clone_from(&wanted.table);
@@ -93,7 +104,13 @@ impl<'a> Tables<'a> {
             datasets.push(chain.dataset(&signings)?);
             chains.push(chain);
         }
-        Ok(Tables { manifests: chain::tables(&chains, &datasets)?, chains, datasets, parts: vec![], crew })
+        Ok(Tables {
+            manifests: chain::tables(&chains, &datasets)?,
+            chains,
+            datasets,
+            parts: vec![],
+            crew,
+        })
     }
 
     pub fn backend(&self) -> Result<&'static Chosen> {
@@ -107,7 +124,8 @@ impl<'a> Tables<'a> {
     /// The cells of each part of each table, if they are typed and all at hand.
     pub fn cells(&self) -> Result<Option<Vec<Vec<&'a hs_query::Table>>>> {
         let backend = self.backend()?;
-        let cells = |parts: &[Part<'a>]| parts.iter().map(|part| backend.cells(part.signed?)).collect();
+        let cells =
+            |parts: &[Part<'a>]| parts.iter().map(|part| backend.cells(part.signed?)).collect();
         Ok(self.parts.chunk_by(|a, b| a.table == b.table).map(cells).collect())
     }
 }
@@ -137,7 +155,8 @@ fn by_dataset<'a>(server: &Server<'a>) -> Result<(Vec<Held<'a>>, Expected)> {
     parts.sort_by_key(|part| part.about.manifest.place.index);
     let mut held = Vec::new();
     for wanted in sources.wanted() {
-        let own = parts.extract_if(.., |part| wanted.is(part.about.key, &part.about.manifest.dataset));
+        let own =
+            parts.extract_if(.., |part| wanted.is(part.about.key, &part.about.manifest.dataset));
         held.push((wanted.clone(), Vec::from_iter(own)));
     }
     if let Some(About { key, manifest, .. }) = parts.pop().map(|part| part.about) {
@@ -153,9 +172,13 @@ fn by_dataset<'a>(server: &Server<'a>) -> Result<(Vec<Held<'a>>, Expected)> {
 fn sources(server: &Server, parts: &[Part]) -> Result<Expected> {
     let listed = server.sources.iter().flat_map(|sources| sources.wanted());
     let listed = listed.map(|it| (it.table.clone(), it.dataset.clone(), it.key));
-    let mut wanted = Vec::from_iter(server.crew.shared(Vec::from_iter(listed))?.into_iter().map(
-        |(table, dataset, key)| Wanted { table, key, ..Wanted::new(dataset) },
-    ));
+    let mut wanted = Vec::from_iter(
+        server
+            .crew
+            .shared(Vec::from_iter(listed))?
+            .into_iter()
+            .map(|(table, dataset, key)| Wanted { table, key, ..Wanted::new(dataset) }),
+    );
     if wanted.is_empty() {
         for About { key, manifest, .. } in parts.iter().map(|part| &part.about) {
             if !wanted.iter().any(|it| it.is(*key, &manifest.dataset)) {

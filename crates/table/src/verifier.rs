@@ -53,7 +53,12 @@ impl VerifyingKey {
 
 impl Expected {
     /// As [`VerifyingKey::verify`], for datasets of the signers who have these `keys`.
-    pub fn verify(&self, keys: &[VerifyingKey], proof: &Proof, question: &Question) -> Result<Answer> {
+    pub fn verify(
+        &self,
+        keys: &[VerifyingKey],
+        proof: &Proof,
+        question: &Question,
+    ) -> Result<Answer> {
         if matches!(question, Question::Function(_)) && self.has_several_tables() {
             return Err(Error::FunctionOfSeveral);
         }
@@ -61,7 +66,9 @@ impl Expected {
         if let Question::Function(call) = question {
             call.check()?;
         }
-        let keys = Vec::from_iter(keys.iter().filter(|key| key.scheme() == proof.scheme()).map(|key| &key.0));
+        let keys = Vec::from_iter(
+            keys.iter().filter(|key| key.scheme() == proof.scheme()).map(|key| &key.0),
+        );
         let checker = Checker::new(proof, &keys)?;
         let (Checker { backend, parts, .. }, mut end) = (&checker, 0);
         for dataset in proof.datasets() {
@@ -96,7 +103,12 @@ impl<'a> Checker<'a> {
                 let key = *key.ok_or(Invalid::Signer { found: chain.key })?;
                 for manifest in chain.parts() {
                     let manifest = manifest?;
-                    parts.push(ProofPart { table, key, name: manifest.signed_name(), schema: manifest.schema });
+                    parts.push(ProofPart {
+                        table,
+                        key,
+                        name: manifest.signed_name(),
+                        schema: manifest.schema,
+                    });
                 }
             }
         }
@@ -104,10 +116,15 @@ impl<'a> Checker<'a> {
     }
 
     /// Steps 3 and 4. Returns the plan and its tables.
-    fn plan_and_check(&self, absent: &[&str], question: &Question) -> Result<(Plan, Vec<Manifest>)> {
+    fn plan_and_check(
+        &self,
+        absent: &[&str],
+        question: &Question,
+    ) -> Result<(Plan, Vec<Manifest>)> {
         let Checker { proof, backend, parts } = self;
         let tables = chain::tables(&proof.said().chains, proof.datasets())?;
-        let capacity = Capacity::of(&parts[0].key.about, backend.privacy(), proof.0.about.witnesses);
+        let capacity =
+            Capacity::of(&parts[0].key.about, backend.privacy(), proof.0.about.witnesses);
         let plan = Plan::for_proof(question, proof.said(), &tables, absent, &capacity)?;
         let checked = backend.check(proof, parts, &plan.work);
         checked.map_err(|error| explained(error, proof, &plan.wording()))?;
@@ -116,7 +133,9 @@ impl<'a> Checker<'a> {
 
     /// Whether the manifests of all parts are known to be their signers'.
     fn is_vouched_for(&self) -> bool {
-        let passes = |(index, part): (usize, &ProofPart)| self.backend.authenticate(self.proof, index, part).is_ok();
+        let passes = |(index, part): (usize, &ProofPart)| {
+            self.backend.authenticate(self.proof, index, part).is_ok()
+        };
         // A certificate that is only a salt passes for any name. Then nothing binds the manifest but
         // a whole proof, so the one that the server says it made is checked.
         let misnamed = ProofPart { name: b"no manifest".to_vec(), ..self.parts[0].clone() };

@@ -52,9 +52,12 @@ impl DatasetFlags {
     /// The datasets that the flags name, or else those `listed` elsewhere, with the flags' pins.
     pub fn expected(&self, listed: Option<Expected>) -> Result<Expected> {
         let named = Expected::of(self.names.iter().map(Wanted::new).collect());
-        let mut expected = named.or(listed).context("give --dataset, the name under which the data was signed")?;
+        let mut expected =
+            named.or(listed).context("give --dataset, the name under which the data was signed")?;
         set_pins("--count", &self.counts, &mut expected, |wanted| &mut wanted.count)?;
-        set_pins("--fingerprint", &self.fingerprints, &mut expected, |wanted| &mut wanted.fingerprint)?;
+        set_pins("--fingerprint", &self.fingerprints, &mut expected, |wanted| {
+            &mut wanted.fingerprint
+        })?;
         Ok(expected.not_before(self.not_before))
     }
 }
@@ -67,15 +70,19 @@ fn set_pins<T: Copy>(
     field: fn(&mut Wanted) -> &mut Option<T>,
 ) -> Result<()> {
     for Pin { dataset, value } in pins {
-        let is_meant = |wanted: &&mut Wanted| dataset.as_ref().is_none_or(|name| wanted.dataset == *name);
-        match (&mut Vec::from_iter(expected.wanted_mut().iter_mut().filter(is_meant))[..], dataset) {
+        let is_meant =
+            |wanted: &&mut Wanted| dataset.as_ref().is_none_or(|name| wanted.dataset == *name);
+        match (&mut Vec::from_iter(expected.wanted_mut().iter_mut().filter(is_meant))[..], dataset)
+        {
             ([wanted], _) => {
                 let earlier = field(wanted).replace(*value);
                 ensure!(earlier.is_none(), "{flag} is given twice for {}", quoted(&wanted.dataset));
             }
             (_, None) => bail!("there are several datasets, so write {flag} NAME=VALUE"),
             ([], Some(name)) => bail!("{flag} names {}, which no --dataset does", quoted(name)),
-            (_, Some(name)) => bail!("several datasets are named {}, so pin one in --sources", quoted(name)),
+            (_, Some(name)) => {
+                bail!("several datasets are named {}, so pin one in --sources", quoted(name))
+            }
         }
     }
     Ok(())

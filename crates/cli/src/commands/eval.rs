@@ -68,7 +68,8 @@ impl Eval {
             let mut rows = files.iter().filter_map(|file| file.source.claimed_rows());
             rows.try_for_each(|rows| call.function().check_size(rows))?;
         }
-        let inputs = self.signed.iter().chain(&self.keys).chain(&self.sources).map(PathBuf::as_path);
+        let inputs =
+            self.signed.iter().chain(&self.keys).chain(&self.sources).map(PathBuf::as_path);
         let output = Output::open(&self.out, self.question.paths().chain(inputs))?;
         let is_stream = output.is_stream();
         ensure!(
@@ -86,7 +87,8 @@ impl Eval {
         }
         let key = &evaluation[0];
         show::warn(key.scheme(), key.info());
-        let server = Server { sources: sources.as_ref().map(|it| &it.expected), ..Server::of(&tables) };
+        let server =
+            Server { sources: sources.as_ref().map(|it| &it.expected), ..Server::of(&tables) };
         let proved = server.eval(&evaluation, &question, &mut rng::system());
         let (proof, answer) = proved.map_err(|error| match error {
             Error::WrongKey(_) | Error::NoKey { .. } | Error::NoSource { .. } => {
@@ -117,7 +119,12 @@ impl Eval {
     }
 
     /// The key with all its checks, and its verifying key if that is needed and at hand.
-    fn completed(&self, key: EvaluationKey, path: &Path, sources: Option<&Sources>) -> Result<(EvaluationKey, Option<VerifyingKey>)> {
+    fn completed(
+        &self,
+        key: EvaluationKey,
+        path: &Path,
+        sources: Option<&Sources>,
+    ) -> Result<(EvaluationKey, Option<VerifyingKey>)> {
         let (held, is_lacking) = (key.verifying_key()?, key.lacks_verifying_key()?);
         if held.is_some() || !(is_lacking || self.bundle) {
             ensure!(
@@ -131,7 +138,8 @@ impl Eval {
         let beside = Some(path.with_file_name(KEY_FILES[2])).filter(|path| {
             Input::open(path).is_ok_and(|file| file.source.header().key == key.key_fingerprint())
         });
-        let Some(path) = listed.map(|it| it.1).or(self.verifying_key.as_ref()).cloned().or(beside) else {
+        let Some(path) = listed.map(|it| it.1).or(self.verifying_key.as_ref()).cloned().or(beside)
+        else {
             ensure!(!self.bundle, "a bundle holds the verifying key; give --verifying-key");
             message(
                 "warning: an evaluation key of format version 1 cannot be checked in full, and an \

@@ -43,7 +43,8 @@ impl Explain {
         let sources = signed::read_sources(self.sources.as_deref())?;
         let tables = signed::read(inputs)?;
         let tables: Vec<_> = tables.iter().collect();
-        let server = Server { sources: sources.as_ref().map(|it| &it.expected), ..Server::of(&tables) };
+        let server =
+            Server { sources: sources.as_ref().map(|it| &it.expected), ..Server::of(&tables) };
         let explanation = server.explain(&question).map_err(|error| {
             signed::blame(error, tables[0].key_fingerprint(), &self.signed, &tables)
         })?;

@@ -3,8 +3,8 @@
 use hs_core::{FunctionClass, Security};
 pub use hs_table::caveat;
 use hs_table::{
-    ColumnDescription, Dataset, Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse, Place,
-    Prepared, Preset, Proof, Schema,
+    ColumnDescription, Dataset, Fingerprint, Heading, KeyInfo, Kind, Limits, Manifest, NameUse,
+    Place, Prepared, Preset, Proof, Schema,
 };
 use hs_text::counted;
 use serde_json::{Value, json};
@@ -136,11 +136,16 @@ pub fn proof_fields(proof: &Proof) -> Fields {
 
 /// Each dataset, with its signer if there are several. Those of one table show their columns once.
 pub fn sources_fields(datasets: &[Dataset]) -> Fields {
-    let (mut fields, has_signers) = (Fields::new(), datasets.iter().any(|it| it.key != datasets[0].key));
-    for (index, Dataset { table, key, manifest, fingerprint, parts, .. }) in datasets.iter().enumerate() {
+    let (mut fields, has_signers) =
+        (Fields::new(), datasets.iter().any(|it| it.key != datasets[0].key));
+    for (index, Dataset { table, key, manifest, fingerprint, parts, .. }) in
+        datasets.iter().enumerate()
+    {
         let mut own = dataset_fields(manifest, *fingerprint);
         let is_later = index > 0 && datasets[index - 1].table == *table;
-        own.retain(|(name, _)| *name != "part" && !(is_later && matches!(*name, "columns" | "ranges")));
+        own.retain(|(name, _)| {
+            *name != "part" && !(is_later && matches!(*name, "columns" | "ranges"))
+        });
         let more = [
             (is_later || *table != manifest.dataset).then(|| ("in table", table.clone())),
             has_signers.then(|| ("signer", key.to_string())),

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use hs_table::{
-    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, Question, VerifyingKey, kind,
+    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, Question, VerifyingKey,
+    kind,
 };
 use hs_text::quoted;
 use serde_json::json;
@@ -91,7 +92,10 @@ impl Verify {
             return self.report(outcome, asked, &expected, proof, prepared.info());
         }
         let question = self.question(bundle)?;
-        ensure!(self.key.len() <= 1, "with several signers, give --sources in place of --key and --dataset");
+        ensure!(
+            self.key.len() <= 1,
+            "with several signers, give --sources in place of --key and --dataset"
+        );
         let keys = keys.map_or_else(|| self.keys(), Ok)?;
         let key = keys.iter().find(|key| key.key_fingerprint() == proof.key_fingerprint());
         let key = key.or(keys.first()).context("give --key, or --prepared")?;
@@ -101,7 +105,8 @@ impl Verify {
     }
 
     fn check_bundle(&self, bundle: &Bundle) -> Result<()> {
-        let (expected, question) = (self.datasets.expected(Some(bundle.datasets()))?, self.question(Some(bundle))?);
+        let (expected, question) =
+            (self.datasets.expected(Some(bundle.datasets()))?, self.question(Some(bundle))?);
         let mut trusted = self.trust.clone();
         trusted.extend(self.keys()?.iter().map(VerifyingKey::key_fingerprint));
         let (outcome, key) = (bundle.verify(&trusted, &expected, &question), &bundle.keys()[0]);

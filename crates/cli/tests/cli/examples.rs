@@ -45,3 +45,8 @@ fn the_command() {
 fn the_readme() {
     assert_eq!(run_page("README.md"), 1);
 }
+
+#[test]
+fn the_three_clinics() {
+    assert_eq!(run_page("docs/parts.md"), 3);
+}

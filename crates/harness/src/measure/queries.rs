@@ -1,22 +1,34 @@
 //! The four operations of a [`TableScheme`] on one query.
 
-use hs_core::{Encoding, Error, Keys, Limits, rng};
-use hs_query::{Answer, Query, SignedTable, TableProof, TableScheme};
+use hs_core::{Encoding, Error, Keys, Limits, VerifyingKey, rng};
+use hs_query::{
+    Answer, Query, ServedPart, SignedTable, Table, TableId, TablePart, TableProof, TableScheme,
+    crew::Crew,
+};
 
 use super::family::width;
 use super::floor::Operation;
 use super::meter::Meter;
 use super::stopwatch::Timing;
 use super::subject::{Facts, IN_ORDER, Stop, Subject, accepted, keep_first};
-use super::table_family::TableInstance;
+use super::table_family::{Split, TableInstance};
+
+/// A part of a table, or a whole one.
+struct Part {
+    table: usize,
+    signer: usize,
+    name: String,
+    cells: Table,
+}
 
 pub(super) struct QueryCase<S: TableScheme> {
     scheme: S,
     instance: TableInstance,
+    parts: Vec<Part>,
     limits: Limits,
     /// The seed of the next signing or proof, so that none is repeated.
     draws: u64,
-    keys: Option<Keys<S>>,
+    keys: Option<Vec<Keys<S>>>,
     signed: Option<Vec<SignedTable<S>>>,
     /// Ties are settled at random, so an answer goes with its own proof. That is as a verifier
     /// gets it: decoded from its bytes.
@@ -25,12 +37,14 @@ pub(super) struct QueryCase<S: TableScheme> {
 
 impl<S: TableScheme> QueryCase<S> {
     pub fn new(scheme: S, instance: TableInstance) -> Self {
-        let rows = instance.tables.iter().map(|(_, table)| table.schema().rows());
+        let parts = split(&instance);
+        let rows = parts.iter().map(|part| part.cells.schema().rows());
         Self {
             // A table's schema takes the place of the key's range.
             limits: Limits::new(rows.max().unwrap_or(1), 0..=1).allow_insecure(),
             scheme,
             instance,
+            parts,
             draws: 0,
             keys: None,
             signed: None,
@@ -41,18 +55,21 @@ impl<S: TableScheme> QueryCase<S> {
     fn keygen(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
         meter.run(
             || rng::seeded(0),
-            |mut rng| self.scheme.keygen(&self.limits, &mut rng),
+            |mut rng| {
+                let keygen = |_| self.scheme.keygen(&self.limits, &mut rng);
+                (0..self.instance.split.signers).map(keygen).collect::<Result<Vec<_>, _>>()
+            },
             |keys| keep_first(&mut self.keys, keys?),
         )
     }
 
     fn sign(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
-        let key = &self.keys.as_ref().expect(IN_ORDER).signing;
+        let keys = self.keys.as_ref().expect(IN_ORDER);
         let sign_all = |mut rng| -> Result<Vec<_>, Error> {
-            let tables = self.instance.tables.iter();
-            tables
-                .map(|(name, table)| self.scheme.sign_table(key, name.as_bytes(), table, &mut rng))
-                .collect()
+            let sign = |Part { signer, name, cells, .. }: &Part| {
+                self.scheme.sign_table(&keys[*signer].signing, name.as_bytes(), cells, &mut rng)
+            };
+            self.parts.iter().map(sign).collect()
         };
         meter.run(
             || next_rng(&mut self.draws),
@@ -63,8 +80,12 @@ impl<S: TableScheme> QueryCase<S> {
 
     fn eval(&mut self, meter: Meter) -> Result<Option<Timing>, Stop> {
         let (keys, signed) = self.keys.as_ref().zip(self.signed.as_ref()).expect(IN_ORDER);
-        let (scheme, query, names) = (&self.scheme, &self.instance.query, names(&self.instance));
-        let signed: Vec<_> = signed.iter().collect();
+        let (scheme, query, asked) = (&self.scheme, &self.instance.query, asked(&self.parts, keys));
+        let served = self.parts.iter().zip(signed);
+        let served = served.map(|(part, signed)| {
+            ServedPart::new(part.table, &keys[part.signer].evaluation, signed)
+        });
+        let served = Vec::from_iter(served);
         let tables: Vec<_> = self.instance.tables.iter().map(|(_, table)| table).collect();
         let check = |output: Result<(Answer, TableProof<S>), Error>| {
             let (answer, proof) = output?;
@@ -72,23 +93,23 @@ impl<S: TableScheme> QueryCase<S> {
                 return Err(Stop::Failed("eval's answer is not the plain evaluator's".into()));
             }
             let proof = accepted(TableProof::from_bytes(&proof.to_bytes()))?;
-            accepted(scheme.verify_tables(&keys.verifying, &names, query, &answer, &proof))?;
+            accepted(scheme.verify_parts(&asked, query, &answer, &proof))?;
             keep_first(&mut self.proved, (answer, proof))
         };
         meter.run(
             || next_rng(&mut self.draws),
-            |mut rng| scheme.eval_tables(&keys.evaluation, &signed, query, &mut rng),
+            |mut rng| scheme.eval_parts(&served, query, Crew::Alone, &mut rng),
             check,
         )
     }
 
     fn verify(&self, meter: Meter) -> Result<Option<Timing>, Stop> {
         let (keys, (answer, proof)) = self.keys.as_ref().zip(self.proved.as_ref()).expect(IN_ORDER);
-        let (TableInstance { tables, compile, .. }, names) =
-            (&self.instance, names(&self.instance));
+        let (TableInstance { tables, compile, .. }, asked) =
+            (&self.instance, asked(&self.parts, keys));
         let verify = |()| {
             let query: Query = compile(tables).map_err(Error::InvalidProgram)?;
-            self.scheme.verify_tables(&keys.verifying, &names, &query, answer, proof)
+            self.scheme.verify_parts(&asked, &query, answer, proof)
         };
         meter.run(|| (), verify, accepted)
     }
@@ -116,6 +137,8 @@ impl<S: TableScheme> Subject for QueryCase<S> {
     fn facts(&self) -> Facts {
         let (keys, signed) = self.keys.as_ref().zip(self.signed.as_ref()).expect(IN_ORDER);
         let (_, proof) = self.proved.as_ref().expect(IN_ORDER);
+        // Those of one signer.
+        let keys = &keys[0];
         let sizes = [
             ("signing_key", keys.signing.encoded_len()),
             ("evaluation_key", keys.evaluation.encoded_len()),
@@ -136,8 +159,32 @@ impl<S: TableScheme> Subject for QueryCase<S> {
     }
 }
 
-fn names(instance: &TableInstance) -> Vec<&'static [u8]> {
-    instance.tables.iter().map(|&(name, _)| name.as_bytes()).collect()
+fn split(instance: &TableInstance) -> Vec<Part> {
+    let (Split { parts, signers }, mut all) = (instance.split, Vec::new());
+    for (table, (name, whole)) in instance.tables.iter().enumerate() {
+        let end = |part: usize| whole.schema().rows() * part / parts;
+        all.extend((0..parts).map(|part| {
+            let (name, cells) = match parts {
+                1 => (name.to_string(), whole.clone()),
+                _ => (format!("{name} {part}"), whole.part(end(part)..end(part + 1))),
+            };
+            Part { table, signer: part % signers, name, cells }
+        }));
+    }
+    all
+}
+
+/// The parts as a verifier names them.
+fn asked<'a, S: TableScheme>(
+    parts: &[Part],
+    keys: &'a [Keys<S>],
+) -> Vec<TablePart<'a, VerifyingKey<S>>> {
+    let part = |Part { table, signer, name, cells }: &Part| TablePart {
+        table: *table,
+        key: &keys[*signer].verifying,
+        id: TableId::new(name, cells.schema()),
+    };
+    parts.iter().map(part).collect()
 }
 
 fn next_rng(draws: &mut u64) -> rng::Stream {

@@ -6,7 +6,17 @@ use crate::tables::{TableWorkload, tpch};
 
 pub(super) fn families() -> Vec<TableFamily> {
     let of_one_table = TableWorkload::ALL.into_iter().filter_map(of_one_table);
-    of_one_table.chain(tpch::MEASURED.map(of_tpch)).collect()
+    of_one_table.chain(tpch::MEASURED.map(of_tpch)).chain(in_parts()).collect()
+}
+
+fn in_parts() -> [TableFamily; 2] {
+    let family = |name, workload: TableWorkload| {
+        TableFamily::new(name, move |n| workload.table(n), move |s| workload.compile(s))
+            .one_thread()
+    };
+    let signers = family("signers-10", TableWorkload::TpchQ1).in_parts(10, 10);
+    let parts = family("parts-365", TableWorkload::Variance).in_parts(365, 1);
+    [signers.sizes(Suite::Scale, &[600_000]), parts.sizes(Suite::Scale, &[1_000_000])]
 }
 
 fn of_one_table(workload: TableWorkload) -> Option<TableFamily> {

@@ -36,15 +36,24 @@ pub struct TableFamily {
     pub(super) name: String,
     pub(super) plan: Vec<(Suite, usize)>,
     pub(super) is_serial: bool,
+    split: Split,
     /// In the order in which the query reads them.
     tables: Box<dyn Fn(usize) -> Result<Vec<Named>, String>>,
     compile: Arc<Compile>,
+}
+
+/// How each table is signed: in so many parts of about one length, which the signers take in turn.
+#[derive(Clone, Copy)]
+pub(super) struct Split {
+    pub parts: usize,
+    pub signers: usize,
 }
 
 /// A family at one size.
 pub(super) struct TableInstance {
     /// In the order of the query's schemas.
     pub tables: Vec<Named>,
+    pub split: Split,
     pub query: Query,
     /// Gives `query` again, inside the verifier's time.
     pub compile: Arc<Compile>,
@@ -104,6 +113,7 @@ impl TableFamily {
             name: name.into(),
             plan: vec![(Suite::Default, 1000)],
             is_serial: false,
+            split: Split { parts: 1, signers: 1 },
             tables: Box::new(tables),
             compile: Arc::new(compile),
         }
@@ -121,11 +131,20 @@ impl TableFamily {
         Self { is_serial: true, ..self }
     }
 
+    /// Signs each table as so many `parts` of about one length, which the `signers` take in turn.
+    /// `keygen` and `sign` then time the work of all signers. No column may be unique.
+    pub fn in_parts(self, parts: usize, signers: usize) -> Self {
+        Self {
+            split: Split { parts: parts.max(1), signers: signers.clamp(1, parts.max(1)) },
+            ..self
+        }
+    }
+
     pub(super) fn at(&self, n: usize) -> Result<TableInstance, String> {
         let fault = |why: String| format!("the workload {:?} at n = {n}: {why}", self.name);
         let tables = (self.tables)(n).map_err(fault)?;
         let query = (self.compile)(&tables).map_err(fault)?;
-        Ok(TableInstance { tables, query, compile: self.compile.clone() })
+        Ok(TableInstance { tables, split: self.split, query, compile: self.compile.clone() })
     }
 }
 

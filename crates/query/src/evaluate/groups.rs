@@ -149,8 +149,12 @@ impl Solution<'_> {
             self.frames[index].inputs.insert(wire, key.shrunk());
         }
         self.frames[index].rows = count;
-        for (members, mut own) in members.iter_mut().zip(stand_ins).filter_map(|it| Some((it.0, it.1?))) {
-            own.iter_mut().filter(|row| **row != NONE).for_each(|row| *row = members[*row as usize]);
+        for (members, mut own) in
+            members.iter_mut().zip(stand_ins).filter_map(|it| Some((it.0, it.1?)))
+        {
+            own.iter_mut()
+                .filter(|row| **row != NONE)
+                .for_each(|row| *row = members[*row as usize]);
             *members = own;
         }
         if let Some(link) = groups.visitor {

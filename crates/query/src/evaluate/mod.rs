@@ -216,7 +216,8 @@ impl Plan {
 
     /// The answer of a query that has one group, given the sums that it uses.
     pub(crate) fn answer_from_sums(&self, sums: Vec<BigInt>) -> Result<Answer, Error> {
-        let (mut solution, frame) = (Solution::new(self, vec![], Crew::Alone), self.endings[0].frame);
+        let (mut solution, frame) =
+            (Solution::new(self, vec![], Crew::Alone), self.endings[0].frame);
         let wires = self.frames[frame].inputs().filter(|it| matches!(it.1, Quantity::Sum(_)));
         solution.frames[frame].inputs =
             wires.zip(sums).map(|(it, sum)| (it.0, Vector::Big(vec![sum]))).collect();
@@ -228,7 +229,9 @@ impl Plan {
 impl<'a> Solution<'a> {
     fn new(plan: &'a Plan, tables: Vec<Holding<'a>>, crew: Crew<'a>) -> Self {
         let frame = |(index, frame): (usize, &Frame)| match tables.get(index) {
-            Some(own) => Solved { rows: own.rows(), is_spread: !crew.is_alone(), ..Solved::default() },
+            Some(own) => {
+                Solved { rows: own.rows(), is_spread: !crew.is_alone(), ..Solved::default() }
+            }
             None => Solved { rows: frame.size, ..Solved::default() },
         };
         let frames = plan.frames.iter().enumerate().map(frame).collect();
@@ -286,7 +289,8 @@ impl<'a> Solution<'a> {
                 self.prepare(to, &[wanted])?;
                 self.follow(link)?;
                 let rows = self.found[link].iter().flatten().map(|&row| row as usize);
-                let pulled = self.fetched(to, &self.columns(to, &[wanted]).remove(0).shrunk(), rows)?;
+                let pulled =
+                    self.fetched(to, &self.columns(to, &[wanted]).remove(0).shrunk(), rows)?;
                 self.frames[index].inputs.insert(wire, pulled);
             }
         }

@@ -79,7 +79,12 @@ impl Solution<'_> {
         self.columns_in(frame, roots, 0..self.frames[frame].rows)
     }
 
-    pub(super) fn columns_in(&self, frame: usize, roots: &[Wire], rows: Range<usize>) -> Vec<Vector> {
+    pub(super) fn columns_in(
+        &self,
+        frame: usize,
+        roots: &[Wire],
+        rows: Range<usize>,
+    ) -> Vec<Vector> {
         let mut all = None;
         self.scan(frame, roots, rows, |_, more| all = Some(joined(all.take(), more)));
         all.expect("there is a first batch")

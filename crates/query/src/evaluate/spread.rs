@@ -57,7 +57,8 @@ impl<'a> Solution<'a> {
         if !self.frames[side.frame].is_spread {
             return Ok(own);
         }
-        let all = |own: &Vector| self.fetched(side.frame, own, 0..self.plan.frames[side.frame].size);
+        let all =
+            |own: &Vector| self.fetched(side.frame, own, 0..self.plan.frames[side.frame].size);
         let on = all(&Vector::Short(own.on.into_iter().map(i64::from).collect()))?;
         let on = (0..on.rows()).map(|row| !on.is_zero(row)).collect();
         Ok(Keyed { on, key: own.key.iter().map(all).collect::<Result<_, _>>()? })
@@ -142,7 +143,9 @@ impl<'a> Solution<'a> {
                 }
             }
         }
-        (0..groups).filter(|&group| totals.is_zero(group)).for_each(|group| cells[group].set_zero());
+        (0..groups)
+            .filter(|&group| totals.is_zero(group))
+            .for_each(|group| cells[group].set_zero());
 
         let next = Vec::from_iter(cells.iter().map(|cell| cell + 1));
         let counts = [below(&cells)?.shrunk(), below(&next)?.shrunk()];
@@ -161,18 +164,22 @@ impl<'a> Solution<'a> {
         let ending = &self.plan.endings[statement];
         let window = window(ending, self.crew.merged(kept.len(), |a, b| a + b)?)?;
         let Ties::Random(draw) = ties else { unreachable!("a crew proves only true answers") };
-        let seed = Seed::derive("hs 2 own ties", &[[(); 4].map(|()| draw().to_le_bytes()).as_flattened()]);
+        let seed =
+            Seed::derive("hs 2 own ties", &[[(); 4].map(|()| draw().to_le_bytes()).as_flattened()]);
         let mut own = seed.stream("", self.crew.number() as u64);
         let mut first = Vec::from_iter((0..kept.len()).map(|place| (place, own.next_u64())));
         if kept.len() > window.end {
             let keys = self.sort_keys(ending, kept)?;
-            first.select_nth_unstable_by(window.end, |a, b| keys.order(a.0, b.0).then(a.1.cmp(&b.1)));
+            first.select_nth_unstable_by(window.end, |a, b| {
+                keys.order(a.0, b.0).then(a.1.cmp(&b.1))
+            });
             first.truncate(window.end);
         }
 
         let frame = &self.plan.frames[ending.frame];
         let mut inputs = frame.cone(ending.shown_wires().chain([ending.on]), |_| false);
-        inputs.retain(|&wire| frame.circuit().input(wire).is_some_and(|it| it.operands().is_empty()));
+        inputs
+            .retain(|&wire| frame.circuit().input(wire).is_some_and(|it| it.operands().is_empty()));
         let rows = Vec::from_iter(first.iter().map(|it| kept[it.0]));
         let mut columns = self.columns_at(ending.frame, &inputs, &rows);
         columns.push(Vector::Short(first.iter().map(|it| it.1 as i64).collect()));
@@ -184,7 +191,8 @@ impl<'a> Solution<'a> {
         let mut small = Solution::new(self.plan, self.tables.clone(), self.crew);
         (small.frames[ending.frame], small.labels) = (gathered.clone(), self.labels.clone());
         let mut draws = draws.into_iter();
-        let cut = small.cut(statement, &mut Ties::Random(&mut || draws.next().unwrap_or(0) as u64))?;
+        let cut =
+            small.cut(statement, &mut Ties::Random(&mut || draws.next().unwrap_or(0) as u64))?;
 
         let mut fates = vec![Fate::Dropped; self.frames[ending.frame].rows];
         kept.iter().for_each(|&row| fates[row] = Fate::After);

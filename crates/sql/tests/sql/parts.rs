@@ -1,7 +1,6 @@
 //! A table in parts answers as its rows in one table do: under several keys, and on several machines.
 
 use std::{
-    ops::Range,
     sync::{
         Mutex,
         mpsc::{Receiver, Sender, channel},
@@ -11,8 +10,8 @@ use std::{
 
 use hs_core::{Error, Keys, Limits, Scheme, rng::seeded};
 use hs_query::{
-    Answer, Cells, Column, Kind, Query, Schema, ServedPart, SignedTable, Table, TablePart,
-    TableProof, TableScheme, TableVerifier,
+    Answer, Column, Kind, Query, Schema, ServedPart, SignedTable, Table, TablePart, TableProof,
+    TableScheme, TableVerifier,
     crew::{Crew, Lead, Lost, Workers},
 };
 use hs_sql::Statement;
@@ -64,25 +63,6 @@ impl Workers for Lines {
     }
 }
 
-/// These rows of a table, with only the hidden labels that they have.
-fn slice(table: &Table, rows: Range<usize>) -> Table {
-    let cells = |(index, column): (usize, &Column)| {
-        let all = table.cells(index);
-        let cells = rows.clone().map(|row| all.get(row));
-        if column.kind != Kind::Text {
-            return cells.collect();
-        }
-        let mut ranks = Vec::from_iter(cells.clone().flatten());
-        ranks.sort_unstable();
-        ranks.dedup();
-        let labels = ranks.iter().map(|&rank| all.labels()[rank as usize].clone()).collect();
-        let rank = |cell| ranks.binary_search(&cell).unwrap() as i64;
-        Cells::from_iter(cells.map(|cell| cell.map(rank))).labelled(labels)
-    };
-    let cells = table.schema().columns().iter().enumerate().map(cells).collect();
-    Table::of_schema(table.schema().with_rows(rows.len()).unwrap(), cells).unwrap()
-}
-
 /// A database whose tables are each four parts, of which one is empty and one has a row at most.
 struct Split {
     /// The same rows, with the schemas that the parts have together.
@@ -96,12 +76,14 @@ impl Split {
     fn of(Database(mut tables): Database) -> Self {
         let (scheme, mut rng, mut parts) = (Sumcheck::default(), seeded(1), Vec::new());
         let most = tables.iter().map(|it| it.1.schema().rows()).max().unwrap();
-        let keys = [most, 4 * most].map(|rows| scheme.keygen(&Limits::new(rows, 0..=1), &mut rng).unwrap());
+        let keys = [most, 4 * most]
+            .map(|rows| scheme.keygen(&Limits::new(rows, 0..=1), &mut rng).unwrap());
         for (number, (_, table)) in tables.iter_mut().enumerate() {
             let rows = table.schema().rows();
             let ends = [0, rows / 4, rows / 4, rows / 4 + 1, rows];
             let sign = |part: usize| {
-                let (key, cells) = ((number + part / 2) % 2, slice(table, ends[part]..ends[part + 1]));
+                let (key, cells) =
+                    ((number + part / 2) % 2, table.part(ends[part]..ends[part + 1]));
                 let signed = scheme.sign_table(&keys[key].signing, &[part as u8], &cells, &mut rng);
                 (key, (number + 2 * part + part / 3) % MACHINES, signed.unwrap())
             };
@@ -115,7 +97,11 @@ impl Split {
     }
 
     /// The parts that a statement reads, as this machine has them, or as one that has all.
-    fn served(&self, statement: &Statement, machine: Option<usize>) -> Vec<ServedPart<'_, Sumcheck>> {
+    fn served(
+        &self,
+        statement: &Statement,
+        machine: Option<usize>,
+    ) -> Vec<ServedPart<'_, Sumcheck>> {
         let mut served = Vec::new();
         for (table, &source) in statement.sources().iter().enumerate() {
             for (key, holder, signed) in &self.parts[source] {
@@ -128,19 +114,30 @@ impl Split {
     }
 
     /// Proves it on a crew, whose last line `lasts` for so many messages.
-    fn on_a_crew(&self, statement: &Statement, lasts: usize) -> Result<(Answer, TableProof<Sumcheck>), Error> {
+    fn on_a_crew(
+        &self,
+        statement: &Statement,
+        lasts: usize,
+    ) -> Result<(Answer, TableProof<Sumcheck>), Error> {
         let (scheme, query) = (Sumcheck::default(), statement.query());
         thread::scope(|scope| {
             let start = |number: usize| {
-                let [own, theirs] = Line::pair(if number + 1 == MACHINES { lasts } else { usize::MAX });
+                let [own, theirs] =
+                    Line::pair(if number + 1 == MACHINES { lasts } else { usize::MAX });
                 scope.spawn(move || {
-                    let (parts, crew) = (self.served(statement, Some(number)), Crew::Worker(number, &theirs));
+                    let (parts, crew) =
+                        (self.served(statement, Some(number)), Crew::Worker(number, &theirs));
                     scheme.assist(&parts, query, crew, &mut seeded(number as u64))
                 });
                 own
             };
             let lines = Lines((1..MACHINES).map(start).collect());
-            scheme.eval_parts(&self.served(statement, Some(0)), query, Crew::Lead(&lines), &mut seeded(0))
+            scheme.eval_parts(
+                &self.served(statement, Some(0)),
+                query,
+                Crew::Lead(&lines),
+                &mut seeded(0),
+            )
         })
     }
 
@@ -149,7 +146,11 @@ impl Split {
         let served = self.served(statement, None);
         let verifying = |it: &ServedPart<'_, _>| {
             let keys = self.keys.iter().find(|keys| std::ptr::eq(&keys.evaluation, it.part.key));
-            TablePart { table: it.part.table, key: &keys.unwrap().verifying, id: it.part.id.clone() }
+            TablePart {
+                table: it.part.table,
+                key: &keys.unwrap().verifying,
+                id: it.part.id.clone(),
+            }
         };
         let parts = Vec::from_iter(served.iter().map(verifying));
         let alone = scheme.eval_parts(&served, query, Crew::Alone, &mut seeded(2)).unwrap();
@@ -186,13 +187,17 @@ fn random_statistics() {
 
 #[test]
 fn random_joins() {
-    check_all(2, |random| (random.tables([7, 4, 11]), (0..16).map(|_| random.query().sql).collect()));
+    check_all(2, |random| {
+        (random.tables([7, 4, 11]), (0..16).map(|_| random.query().sql).collect())
+    });
 }
 
 /// `x` is the row's number modulo 97, in parts of one block or of several.
 fn numbers(rows: i64) -> Split {
     let cells = Vec::from_iter((0..rows).map(|row| row % 97));
-    Split::of(Database::of(Table::new(vec![(Column::new("x", Kind::Number(0), 0..=99), cells.into())]).unwrap()))
+    Split::of(Database::of(
+        Table::new(vec![(Column::new("x", Kind::Number(0), 0..=99), cells.into())]).unwrap(),
+    ))
 }
 
 #[test]
@@ -211,14 +216,20 @@ fn rows_that_are_shown_paired_or_ranked() {
 #[test]
 fn parts_of_several_blocks_and_of_one_row() {
     let split = numbers(23_000);
-    split.check(&split.whole.bind("SELECT var_pop(x), count(*) FILTER (WHERE x % 2 = 1) FROM t").unwrap());
+    split.check(
+        &split.whole.bind("SELECT var_pop(x), count(*) FILTER (WHERE x % 2 = 1) FROM t").unwrap(),
+    );
 }
 
 #[test]
 fn a_worker_that_drops_out_at_any_step_leaves_no_proof() {
     let split = numbers(5);
     let statement = split.whole.bind("SELECT sum(x % 2) FROM t").unwrap();
-    let attempt = |lasts| split.on_a_crew(&statement, lasts).map_err(|error| error.to_string()).err();
+    let attempt =
+        |lasts| split.on_a_crew(&statement, lasts).map_err(|error| error.to_string()).err();
     let errors = Vec::from_iter((0..).map_while(attempt));
-    assert!(errors.len() > 20 && errors.iter().all(|error| error.contains("dropped out")), "{errors:?}");
+    assert!(
+        errors.len() > 20 && errors.iter().all(|error| error.contains("dropped out")),
+        "{errors:?}"
+    );
 }

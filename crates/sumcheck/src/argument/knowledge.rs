@@ -35,8 +35,10 @@ struct Facts {
 impl<'a> Knowledge<'a> {
     /// That of a server which has no query.
     pub fn of_tables(tables: Vec<Holding<'a>>) -> Self {
-        let of_part = |part: &HeldPart<'_>| vec![Facts::default(); part.table.schema().columns().len()];
-        let facts = tables.iter().map(|table| table.parts().iter().map(of_part).collect()).collect();
+        let of_part =
+            |part: &HeldPart<'_>| vec![Facts::default(); part.table.schema().columns().len()];
+        let facts =
+            tables.iter().map(|table| table.parts().iter().map(of_part).collect()).collect();
         Self { facts, tables, ..Self::default() }
     }
 

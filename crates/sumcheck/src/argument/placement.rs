@@ -68,17 +68,25 @@ pub(crate) struct Opens {
 }
 
 /// Places the frames that are not direct. One that is no table's has its advice under `host`.
-pub(super) fn place(shape: &Shape, signings: &[Signing], host: Signer) -> (Vec<Placed>, Vec<Opens>) {
+pub(super) fn place(
+    shape: &Shape,
+    signings: &[Signing],
+    host: Signer,
+) -> (Vec<Placed>, Vec<Opens>) {
     let pieces_of = |frame: FrameId| match shape.frames[frame].rows {
         Rows::Table(table, _) => {
-            let parts = signings.iter().enumerate().filter(|(_, it)| it.table == table && it.rows > 0);
-            parts.map(|(index, it)| (Some(index), it.signer, it.signer.layout.fitted(it.rows))).collect()
+            let parts =
+                signings.iter().enumerate().filter(|(_, it)| it.table == table && it.rows > 0);
+            parts
+                .map(|(index, it)| (Some(index), it.signer, it.signer.layout.fitted(it.rows)))
+                .collect()
         }
         _ => vec![(None, host, host.layout.fitted(shape.frames[frame].size))],
     };
     let frames = (0..shape.frames.len()).filter(|&frame| !shape.frames[frame].is_direct);
     let frames = Vec::from_iter(frames.map(|frame| (frame, pieces_of(frame))));
-    let block = |pieces: &[(_, _, Layout)]| pieces.iter().map(|it| it.2.variables).fold(0, usize::max);
+    let block =
+        |pieces: &[(_, _, Layout)]| pieces.iter().map(|it| it.2.variables).fold(0, usize::max);
     let longest = frames.iter().map(|(_, pieces)| block(pieces)).fold(0, usize::max);
 
     let (mut placed, mut openings) = (Vec::new(), Vec::new());

@@ -9,7 +9,9 @@ use std::{
 };
 
 use hs_core::{Error, rng::Stream};
-use hs_curve::{G1Affine, G1Projective, Scalar, Weight, msm_repeating_vartime, msm_vartime, traits::*};
+use hs_curve::{
+    G1Affine, G1Projective, Scalar, Weight, msm_repeating_vartime, msm_vartime, traits::*,
+};
 use hs_query::crew::{Crew, joined};
 use rayon::prelude::*;
 
@@ -47,7 +49,12 @@ pub(crate) struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(stages: &'a Stages, witness: Witness<'a>, signings: &'a dyn Signings, coins: Stream) -> Self {
+    pub fn new(
+        stages: &'a Stages,
+        witness: Witness<'a>,
+        signings: &'a dyn Signings,
+        coins: Stream,
+    ) -> Self {
         Self { stages, witness, signings, coins, blinds: HashMap::new(), point: vec![] }
     }
 
@@ -93,10 +100,12 @@ impl<'a> Server<'a> {
         let (mut blind, mut signed): (Scalar, _) = (columns.iter().filter_map(blind).sum(), None);
         if let Some(signing) = piece.signing {
             let held = strands.iter().map(|&(strand, _)| self.signings.strand(signing, strand));
-            let (points, own) = grid::combine(&held.collect::<Result<Vec<_>, _>>()?, strands, &by_block);
+            let (points, own) =
+                grid::combine(&held.collect::<Result<Vec<_>, _>>()?, strands, &by_block);
             (blind, signed) = (blind + own, Some((signing, points)));
         }
-        let column = |&(wire, own): &(Wire, Scalar)| (self.witness.column(wire, index), weight * own);
+        let column =
+            |&(wire, own): &(Wire, Scalar)| (self.witness.column(wire, index), weight * own);
         let (columns, weights): (Vec<_>, Vec<_>) = columns.iter().map(column).unzip();
         let vector = sumcheck::fold(&columns, &weights, piece.layout, &by_block);
         Ok((Opened { vector, blind: weight * blind }, signed))
@@ -126,7 +135,8 @@ impl Secrets for Server<'_> {
                 if let Entry::Vacant(entry) = bases.entry(kind) {
                     entry.insert(self.signings.key(key).bases(kind.1, kind.2)?);
                 }
-                let blinds = Vec::from_iter((0..layout.blocks()).map(|_| Scalar::random(&mut self.coins)));
+                let blinds =
+                    Vec::from_iter((0..layout.blocks()).map(|_| Scalar::random(&mut self.coins)));
                 for (first, &blind) in (0..).step_by(layout.block_len()).zip(&blinds) {
                     let rows = first.min(real[index].len())..real[index].len().min(first + count);
                     let place = (wire, piece.first + first);
@@ -140,7 +150,8 @@ impl Secrets for Server<'_> {
         for (key, blocks) in blocks {
             let base = self.signings.key(key).blinding_base()?.to_curve();
             let blinds = Vec::from_iter(blocks.iter().map(|block| block.4));
-            let blinded = blocks.into_par_iter().zip(Multiples::of(base, blinds.len()).times(&blinds));
+            let blinded =
+                blocks.into_par_iter().zip(Multiples::of(base, blinds.len()).times(&blinds));
             points.par_extend(blinded.map(|((place, index, rows, kind, _), blind)| {
                 let held = &self.witness.advice[&place.0][index];
                 (place, blind + committed(held, rows, &bases[&kind]))
@@ -159,7 +170,8 @@ impl Secrets for Server<'_> {
         let own = Vec::from_iter(placed.iter().map(|placed| self.own(placed)));
         let total = |(placed, own): (_, &Vec<_>)| Total::new(&self.witness, placed, own);
         let (totals, lost) = (Vec::from_iter(placed.iter().zip(&own).map(total)), OnceLock::new());
-        let sums = placed.iter().zip(&totals).map(|(placed, it)| (placed.rounds.clone(), it.stack()));
+        let sums =
+            placed.iter().zip(&totals).map(|(placed, it)| (placed.rounds.clone(), it.stack()));
         let mut batch = Batch::new(sums.collect(), *degree, self.crew(), &lost);
         rounds(&mut batch)?;
         if let Some(lost) = lost.get() {
@@ -191,7 +203,8 @@ impl Secrets for Server<'_> {
         })?;
         // There is an opening even where nothing is committed.
         let nothing = || Opened { vector: vec![Scalar::ZERO], blind: Scalar::ZERO };
-        let opened = (0..stages.openings.len()).map(|it| opened.remove(&it).unwrap_or_else(nothing));
+        let opened =
+            (0..stages.openings.len()).map(|it| opened.remove(&it).unwrap_or_else(nothing));
         Ok(Vectors { opened: opened.collect(), signed: signed.into_iter().collect() })
     }
 }

@@ -469,7 +469,11 @@ mod tests {
             });
             shape.require_match("the totals", &left, &right);
             assert_eq!(
-                broken(shape.finish(), &Knowledge::of_tables(vec![Holding::all(&[&sales]), Holding::all(&[&totals])]), &[]),
+                broken(
+                    shape.finish(),
+                    &Knowledge::of_tables(vec![Holding::all(&[&sales]), Holding::all(&[&totals])]),
+                    &[]
+                ),
                 expected
             );
         }

@@ -54,7 +54,8 @@ impl<'a> Total<'a> {
             operands
         };
         let gates = cone([frame.total, frame.live], operands);
-        let terms: HashMap<_, _> = gates.iter().filter_map(|&it| Some((it, witness.terms(it)?))).collect();
+        let terms: HashMap<_, _> =
+            gates.iter().filter_map(|&it| Some((it, witness.terms(it)?))).collect();
         let is_input = |wire: &Wire| !terms.contains_key(wire) && operands(*wire).is_empty();
         // `live` is the first column of its frame.
         let inputs = gates.iter().copied().filter(is_input).collect();
@@ -62,7 +63,8 @@ impl<'a> Total<'a> {
         let circuit = Circuit::default();
         let mut total = Self { witness, placed, gates, terms, inputs, circuit, fitted: vec![] };
         total.circuit = total.circuit(&HashMap::new(), 0).numbered(&mut total.inputs.clone());
-        total.fitted = own.par_iter().enumerate().map(|(index, piece)| total.fitted(index, piece)).collect();
+        total.fitted =
+            own.par_iter().enumerate().map(|(index, piece)| total.fitted(index, piece)).collect();
         total
     }
 
@@ -71,7 +73,8 @@ impl<'a> Total<'a> {
         let (shape, frame) = (self.witness.shape, &self.witness.shape.frames[self.placed.frame]);
         let (mut circuit, mut at) = (Circuit::default(), HashMap::new());
         for &wire in &self.gates {
-            let gate = match (self.terms.get(&wire), constants.get(&wire), &shape.nodes[wire].gate) {
+            let gate = match (self.terms.get(&wire), constants.get(&wire), &shape.nodes[wire].gate)
+            {
                 (Some(terms), ..) => {
                     circuit::Gate::Linear(terms.iter().map(|(c, it)| (*c, at[it])).collect())
                 }
@@ -91,12 +94,14 @@ impl<'a> Total<'a> {
     fn fitted(&self, index: usize, piece: &'a Piece) -> Fitted<'a> {
         let (witness, live) = (self.witness, self.inputs[0]);
         // Ones and row numbers go on past the real rows of a hidden frame.
-        let counts = |&wire: &Wire| matches!(witness.shape.nodes[wire].gate, Gate::Ones | Gate::Numbers);
+        let counts =
+            |&wire: &Wire| matches!(witness.shape.nodes[wire].gate, Gate::Ones | Gate::Numbers);
         let real = witness.column(live, index);
         let is_solid = real.constant() == Some(Scalar::ONE)
             && (real.rows() == piece.layout.rows || !self.inputs.iter().any(counts));
         let constant = |&wire: &Wire| Some((wire, witness.column(wire, index).constant()?));
-        let constants = self.inputs[1..].par_iter().filter(|_| is_solid).filter_map(constant).collect();
+        let constants =
+            self.inputs[1..].par_iter().filter(|_| is_solid).filter_map(constant).collect();
 
         let mut wires = vec![live];
         let circuit = self.circuit(&constants, piece.position).numbered(&mut wires);

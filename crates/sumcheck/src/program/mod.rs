@@ -114,7 +114,8 @@ impl<'a> Instance<'a> {
         let [first, second] = self.rounds();
         let of_products = if self.is_linear() { 0 } else { 3 * first + 3 + 1 };
         Lengths {
-            openings: 1, secrets: of_products + 2 * second + self.read.len(),
+            openings: 1,
+            secrets: of_products + 2 * second + self.read.len(),
             points: self.advice.blocks() + 2,
             variables: self.advice.variables,
         }

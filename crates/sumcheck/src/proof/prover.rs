@@ -104,7 +104,12 @@ impl<'a> Prover<'a> {
     }
 
     /// Answers `e`: with every `f`, and with the opening of each `e·C + D`.
-    pub fn respond(mut self, claim: Ending, blinds: &[Scalar], e: Scalar) -> Result<Witness, Error> {
+    pub fn respond(
+        mut self,
+        claim: Ending,
+        blinds: &[Scalar],
+        e: Scalar,
+    ) -> Result<Witness, Error> {
         let pads = self.pads.iter().chain(&self.blinds);
         let responses: Vec<_> = pads.map(|Pad { pad, mask }| e * pad + mask).collect();
 

@@ -6,7 +6,7 @@ use hs_lhs::DatasetVerifier;
 
 use super::{Ending, Opening};
 use crate::{
-        keys::{CHUNK, Verifier},
+    keys::{CHUNK, Verifier},
     multilinear::powers,
     secrets::{Lengths, Party, Secret},
     transcript::{Context, Transcript},
@@ -89,7 +89,8 @@ impl<'a> Replay<'a> {
     pub fn finish(mut self, claim: Ending) -> Result<Replayed<'a>, Error> {
         let (e, lambda) = (self.e, self.challenge());
         let (linear, constant) = (self.receive_scalar()?, self.receive_scalar()?);
-        let announcements = claim.openings.iter().map(|_| self.send(None)).collect::<Result<_, _>>()?;
+        let announcements =
+            claim.openings.iter().map(|_| self.send(None)).collect::<Result<_, _>>()?;
         let challenge_is_fair = self.challenge() == e && !e.is_zero_vartime();
 
         let weighted = self.residues.iter().zip(powers(lambda).skip(1));
@@ -99,7 +100,8 @@ impl<'a> Replay<'a> {
         let seed = self.transcript.seed("hs 1 sumcheck check", &[&envelope::digest(self.witness)]);
         let mut signings = Vec::new();
         for (&(subject, certificate), key) in self.context.signings.iter().zip(&self.keys) {
-            signings.push((key.lhs.for_dataset(&certificate.lhs)?, subject.sealed(&certificate.seal)));
+            signings
+                .push((key.lhs.for_dataset(&certificate.lhs)?, subject.sealed(&certificate.seal)));
         }
         Ok(Replayed {
             keys: self.keys.clone(),

@@ -49,7 +49,11 @@ pub(crate) fn prover<'a>(circuit: &'a Circuit, columns: &'a [Column<'a>]) -> Box
 }
 
 /// It keeps at most `budget` bytes, and advances `stage` by about twice its rows.
-pub(super) fn prover_of<'a>(sum: Sum<'a>, budget: usize, stage: &Arc<Stage>) -> Box<dyn Rounds + 'a> {
+pub(super) fn prover_of<'a>(
+    sum: Sum<'a>,
+    budget: usize,
+    stage: &Arc<Stage>,
+) -> Box<dyn Rounds + 'a> {
     with_lanes(cpu::level(), Start { sum, budget, stage: Arc::clone(stage) })
 }
 

@@ -66,7 +66,12 @@ impl<'a> Stack<'a> {
     }
 
     /// Its prover, for polynomials at 1 up to `points`.
-    pub(super) fn prover(self, points: usize, stage: &Arc<Stage>, lost: &'a OnceLock<Lost>) -> Stacked<'a> {
+    pub(super) fn prover(
+        self,
+        points: usize,
+        stage: &Arc<Stage>,
+        lost: &'a OnceLock<Lost>,
+    ) -> Stacked<'a> {
         let rows = self.rows() as u64;
         let prover = |layer: &Layer<'a>| {
             let points = points.min(layer.sum.circuit.degree() + 1);
@@ -91,8 +96,10 @@ impl Stacked<'_> {
     fn collect(&mut self) {
         let (bound, mut entries) = (self.point.len(), Vec::new());
         while let Some(layer) = self.stack.layers.iter().rposition(|it| it.variables == bound) {
-            let (prover, layer) = (self.provers.swap_remove(layer), self.stack.layers.swap_remove(layer));
-            entries.push((layer.position >> bound, (layer.completed)(&prover.values(), &self.point)));
+            let (prover, layer) =
+                (self.provers.swap_remove(layer), self.stack.layers.swap_remove(layer));
+            entries
+                .push((layer.position >> bound, (layer.completed)(&prover.values(), &self.point)));
         }
         let entries = unless_lost(self.lost, || self.stack.crew.gathered(entries, joined));
         self.tail.extend(entries.into_iter().flatten());
@@ -100,7 +107,8 @@ impl Stacked<'_> {
 
     /// The tail's entries at one place.
     fn entry(&self, place: usize) -> Vec<Scalar> {
-        let mut entry = self.tail.get(&place).cloned().unwrap_or(vec![Scalar::ZERO; self.stack.columns]);
+        let mut entry =
+            self.tail.get(&place).cloned().unwrap_or(vec![Scalar::ZERO; self.stack.columns]);
         if let Some((column, base)) = self.stack.powers {
             let exponent = (place as u64) << self.point.len();
             entry[column] = powers_at(base, &self.point) * base.pow_vartime([exponent]);
@@ -160,7 +168,10 @@ impl Rounds for Stacked<'_> {
 }
 
 /// The outcome of an exchange, unless it or an earlier one has failed.
-pub(super) fn unless_lost<T>(lost: &OnceLock<Lost>, exchange: impl FnOnce() -> Result<T, Lost>) -> Option<T> {
+pub(super) fn unless_lost<T>(
+    lost: &OnceLock<Lost>,
+    exchange: impl FnOnce() -> Result<T, Lost>,
+) -> Option<T> {
     lost.get().is_none().then(exchange)?.map_err(|error| lost.set(error)).ok()
 }
 

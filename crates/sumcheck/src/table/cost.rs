@@ -5,10 +5,15 @@ use hs_query::{Answer, Query};
 
 use crate::{
     Sumcheck,
-    argument::{Stages, shape::Gate, shape_of, placement::{Signer, Signing}},
-    secrets::Lengths,
+    argument::{
+        Stages,
+        placement::{Signer, Signing},
+        shape::Gate,
+        shape_of,
+    },
     keys::CHUNK,
     parameters::Layout,
+    secrets::Lengths,
     witness::{POINT_BYTES, SCALAR_BYTES},
 };
 
@@ -41,13 +46,21 @@ pub struct Cost {
 impl Sumcheck {
     /// That of proving `answer`, under keys for over 8,192 rows. `parts` has each part's table, a
     /// number for its key, and its rows.
-    pub fn cost(&self, query: &Query, answer: &Answer, parts: &[[usize; 3]]) -> Result<Cost, Error> {
+    pub fn cost(
+        &self,
+        query: &Query,
+        answer: &Answer,
+        parts: &[[usize; 3]],
+    ) -> Result<Cost, Error> {
         let rows = parts.iter().map(|part| part[2]).fold(1 << 20, usize::max);
         let layout = Layout::of_key(&Limits::new(rows, 0..=1))?;
-        let signing = |&[table, signing, rows]: &[usize; 3]| {
-            Signing { table, rows, signer: Signer { signing, layout } }
+        let signing = |&[table, signing, rows]: &[usize; 3]| Signing {
+            table,
+            rows,
+            signer: Signer { signing, layout },
         };
-        let (signings, host) = (Vec::from_iter(parts.iter().map(signing)), Signer { signing: 0, layout });
+        let (signings, host) =
+            (Vec::from_iter(parts.iter().map(signing)), Signer { signing: 0, layout });
         let stages = Stages::new(shape_of(query.plan(), &query.results(answer)?), &signings, host);
         let (shape, counter) = (&stages.shape, stages.counted()?);
 
@@ -68,7 +81,10 @@ impl Sumcheck {
             advice,
             rounds: stages.rounds(),
             degree: stages.degree,
-            eval_pairings: 10 + (opened / OPENED_PER_PAIRING) + products / PRODUCTS_PER_PAIRING + advice / ADVICE_PER_PAIRING,
+            eval_pairings: 10
+                + (opened / OPENED_PER_PAIRING)
+                + products / PRODUCTS_PER_PAIRING
+                + advice / ADVICE_PER_PAIRING,
             verify_pairings: 6
                 + 2 * query.schemas().len() as u64
                 + 6 * openings as u64

@@ -21,7 +21,11 @@ pub(crate) use prover::{Served, start};
 
 use crate::{
     Sumcheck,
-    argument::{Stages, argue, shape_of, placement::{Signer, Signing}},
+    argument::{
+        Stages, argue,
+        placement::{Signer, Signing},
+        shape_of,
+    },
     certificate::{Certificate, Subject},
     parameters::Layout,
     preset::NAME,
@@ -89,7 +93,8 @@ impl<'a> Instance<'a> {
         key: impl Fn(&K) -> Result<(Fingerprint, Layout), Error>,
         claimed: Claimed<'a>,
     ) -> Result<Self, Error> {
-        let (parts, mut signers, mut signings) = (Vec::from_iter(parts), HashMap::new(), Vec::new());
+        let (parts, mut signers, mut signings) =
+            (Vec::from_iter(parts), HashMap::new(), Vec::new());
         for (signing, part) in parts.iter().enumerate() {
             let ((fingerprint, layout), rows) = (key(part.key)?, part.id.schema().rows());
             Rejection::Certificate.unless(rows <= layout.rows)?;
@@ -111,18 +116,28 @@ impl<'a> Instance<'a> {
             Claimed::Program(program, result) => {
                 let strands = Strands::of(schema);
                 let (counted, strand) = ((program, count_products(program)), |c| strands.value(c));
-                Self::Program(program::Instance::new(host.layout, counted, result, schema.rows(), strand))
+                Self::Program(program::Instance::new(
+                    host.layout,
+                    counted,
+                    result,
+                    schema.rows(),
+                    strand,
+                ))
             }
         })
     }
 
     /// `signings` has the key, the identity and the certificate of each part.
-    pub fn context<'c>(&self, signings: &[(Fingerprint, &TableId, &'c Certificate)]) -> Context<'c> {
+    pub fn context<'c>(
+        &self,
+        signings: &[(Fingerprint, &TableId, &'c Certificate)],
+    ) -> Context<'c> {
         let (circuit, result) = match self {
             Self::Query(answered) => (*answered.query.digest().as_bytes(), answered.result),
             Self::Program(instance) => instance.digests(),
         };
-        let subjects = signings.iter().map(|&(key, id, certificate)| (subject(key, id), certificate));
+        let subjects =
+            signings.iter().map(|&(key, id, certificate)| (subject(key, id), certificate));
         Context { key: signings[0].0, signings: subjects.collect(), circuit, result }
     }
 }
@@ -139,7 +154,8 @@ pub(crate) fn replay<'a>(
     Rejection::Shape.unless(proof.witnesses().len() == 1)?;
     let instance = Instance::new(parts, about, claimed)?;
     let signings = parts.iter().zip(proof.certificates());
-    let signings = signings.map(|(part, certificate)| (part.key.fingerprint(), &part.id, certificate));
+    let signings =
+        signings.map(|(part, certificate)| (part.key.fingerprint(), &part.id, certificate));
     let context = instance.context(&Vec::from_iter(signings));
     let keys = parts.iter().map(|part| part.key.material()).collect();
     let mut verifier = Replay::new(keys, context, proof.witness())?;

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, collections::BTreeMap};
 
 use hs_core::{
-    Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed, wire::ByteArray,
+    Error, EvaluationKey, Limit, Rejection, SigningKey, VerifyingKey, envelope, rng::Seed,
+    wire::ByteArray,
 };
 use hs_query::{
     Holding, ServedPart, SignedTable, Strands, TableScheme,
@@ -19,7 +20,11 @@ use super::{
 };
 use crate::{
     Sumcheck,
-    argument::{self, argue, knowledge::Knowledge, server::{Server, Signings}},
+    argument::{
+        self, argue,
+        knowledge::Knowledge,
+        server::{Server, Signings},
+    },
     certificate::Certificate,
     commitment::OpeningKey,
     grid::SignedStrand,
@@ -69,7 +74,8 @@ impl TableScheme for Sumcheck {
         for ((key, table), cells) in held.zip(&proving.cells).filter(|_| !proving.is_forgery) {
             table.certificate().require_seal(table.state().seal(key.info(), cells))?;
         }
-        let (instance, coins, mut prover) = start(parts, proving.claimed, &proving.seed, proving.crew)?;
+        let (instance, coins, mut prover) =
+            start(parts, proving.claimed, &proving.seed, proving.crew)?;
         if let Instance::Query(answered) = &instance
             && !proving.crew.leads()
         {
@@ -96,7 +102,8 @@ impl Signings for Served<'_> {
 
     fn strand(&self, signing: usize, strand: usize) -> Result<SignedStrand, Error> {
         let ServedPart { part, signed, .. } = &self.0[signing];
-        let (layout, schema) = (part.key.material().layout(part.key.info().limits())?, part.id.schema());
+        let (layout, schema) =
+            (part.key.material().layout(part.key.info().limits())?, part.id.schema());
         let state = signed.expect("it is held").state();
         state.strand(&Strands::of(schema), layout.fitted(schema.rows()), strand)
     }
@@ -111,12 +118,18 @@ impl Answered<'_> {
         coins: &Seed,
         work: impl FnOnce(&mut Server<'_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let solved = || self.query.solve_held(Holding::of_served(parts), &self.results).map(Cow::Owned);
+        let solved =
+            || self.query.solve_held(Holding::of_served(parts), &self.results).map(Cow::Owned);
         let solution = solution.map_or_else(solved, |it| Ok(Cow::Borrowed(it)));
         let solution = solution.map_err(|error| Error::InvalidProgram(error.to_string()))?;
         let knowledge = Knowledge::new(&solution)?;
         let witness = argument::witness::Witness::new(&self.stages.shape, &knowledge);
-        work(&mut Server::new(&self.stages, witness, &Served(parts), coins.stream("advice blinds", 0)))
+        work(&mut Server::new(
+            &self.stages,
+            witness,
+            &Served(parts),
+            coins.stream("advice blinds", 0),
+        ))
     }
 }
 
@@ -150,7 +163,8 @@ impl Instance<'_> {
             }),
             Self::Program(instance) => {
                 let (served, table) = (Served(parts), parts[0].signed.expect("it is held").table());
-                let held = instance.strands().map(|it| served.strand(0, it)).collect::<Result<_, _>>()?;
+                let held =
+                    instance.strands().map(|it| served.strand(0, it)).collect::<Result<_, _>>()?;
                 let columns = (0..table.schema().columns().len()).map(|c| table.cells(c).values());
                 let knowledge = instance.knowledge(served.key(0), columns.collect(), held, coins);
                 instance.argue(party, Some(&knowledge))
@@ -192,6 +206,7 @@ pub(crate) fn start<'a>(
     let all = crew.each(ByteArray::<32>(own.bytes("")))?;
     let number = (crew.number() as u64).to_le_bytes();
     let coins = Seed::derive("hs 2 sumcheck table coins", &[&envelope::digest(&all), &number]);
-    let prover = Prover::new(parts.iter().map(|it| it.part.key.material()).collect(), transcript, &coins);
+    let prover =
+        Prover::new(parts.iter().map(|it| it.part.key.material()).collect(), transcript, &coins);
     Ok((instance, coins, prover))
 }

@@ -6,8 +6,9 @@ use hs_core::{
     BigInt, DatasetId, Error, Keys, Limits, Program, Proof, Scheme, SignedDataset,
     rng::{Seed, seeded},
 };
-use hs_query::{ServedPart, TablePart, crew::Crew, 
-    Answer, Query, Select, SignedTable, Table, TableProof, TableScheme, Value, implement::Claimed,
+use hs_query::{
+    Answer, Query, Select, ServedPart, SignedTable, Table, TablePart, TableProof, TableScheme,
+    Value, crew::Crew, implement::Claimed,
 };
 
 use super::cheat::{Case, Cheat, Cheater};
@@ -128,6 +129,7 @@ impl Case for QueryCase {
         let proof =
             TableProof::from_parts(key.fingerprint(), question, certificate, witness.clone());
         let claimed = Claimed::Query(&self.query, &self.answer);
-        table::replay(&[TablePart { table: 0, key, id: self.signed.id().clone() }], claimed, &proof).map(judge)
+        table::replay(&[TablePart { table: 0, key, id: self.signed.id().clone() }], claimed, &proof)
+            .map(judge)
     }
 }

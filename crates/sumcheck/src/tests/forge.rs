@@ -9,7 +9,10 @@ use hs_core::{
 use hs_curve::{Scalar, reduce, traits::*};
 use hs_query::{Bounds, ServedPart, SignedTable, Table, TableScheme};
 
-use super::{cases::{MEDIUM, SCHEME, SMALL}, sql::STAFF};
+use super::{
+    cases::{MEDIUM, SCHEME, SMALL},
+    sql::STAFF,
+};
 use crate::{
     argument::{
         Stages, argue,
@@ -67,9 +70,11 @@ pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'st
     let keys = if is_long { &*MEDIUM } else { &*SMALL };
     let layout = keys.verifying.material().layout(keys.verifying.info().limits()).unwrap();
     let tables = knowledge.tables.iter().enumerate();
-    let tables = tables.flat_map(|(table, it)| it.parts().iter().map(move |part| (table, part.table)));
+    let tables =
+        tables.flat_map(|(table, it)| it.parts().iter().map(move |part| (table, part.table)));
     let signer = Signer { signing: 0, layout };
-    let signing = |(table, cells): (_, &Table)| Signing { table, rows: cells.schema().rows(), signer };
+    let signing =
+        |(table, cells): (_, &Table)| Signing { table, rows: cells.schema().rows(), signer };
     let stages = Stages::new(shape, &Vec::from_iter(tables.clone().map(signing)), signer);
     let shape = &stages.shape;
     let tamper = |wire, held: &mut Held| lies.iter().for_each(|lie| lie.tell(shape, wire, held));
@@ -93,7 +98,8 @@ pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'st
     let context = Context { key, signings: signings.collect(), circuit: [0; 32], result: [0; 32] };
     // A shape with no table still needs a key.
     let spare = SCHEME.sign_table(&keys.signing, b"spare", &STAFF, &mut seeded(1)).unwrap();
-    let parts = ServedPart::wholes(&keys.evaluation, &Vec::from_iter(signed.iter().chain([&spare])));
+    let parts =
+        ServedPart::wholes(&keys.evaluation, &Vec::from_iter(signed.iter().chain([&spare])));
     let served = Served(&parts);
 
     let (server, coins) = (keys.evaluation.material(), Seed::derive("test", &[]));
@@ -102,7 +108,8 @@ pub fn broken(shape: Shape, knowledge: &Knowledge<'_>, lies: &[Lie]) -> Vec<&'st
     let ending = argue(&mut prover, &stages, Some(&mut secrets)).unwrap();
     let proof = prover.finish(ending).unwrap();
 
-    let mut verifier = Replay::new(vec![keys.verifying.material(); parts.len()], context, &proof).unwrap();
+    let mut verifier =
+        Replay::new(vec![keys.verifying.material(); parts.len()], context, &proof).unwrap();
     let ending = argue(&mut verifier, &stages, None).unwrap();
     assert_eq!(verifier.finish(ending).unwrap().check().is_ok(), names.is_empty(), "{names:?}");
     names.into_iter().collect()

@@ -282,8 +282,10 @@ fn a_signer_with_a_bad_key_gets_no_proof_about_the_rows_of_others() {
     let refusals = |server: Server| {
         let key = server.key.read().unwrap();
         [false, true].map(|comes_first| {
-            let mut parts =
-                [ServedPart::new(0, &SMALL.evaluation, &other), ServedPart::new(0, &key, &server.table)];
+            let mut parts = [
+                ServedPart::new(0, &SMALL.evaluation, &other),
+                ServedPart::new(0, &key, &server.table),
+            ];
             parts.rotate_left(comes_first.into());
             let proved = SCHEME.eval_parts(&parts, &query, Crew::Alone, &mut seeded(4));
             proved.err().map_or(String::new(), |error| error.to_string())

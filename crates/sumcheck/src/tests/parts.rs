@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use hs_core::{Error, Keys, Limits, Scheme, rng::{Seed, seeded}};
+use hs_core::{
+    Error, Keys, Limits, Scheme,
+    rng::{Seed, seeded},
+};
 use hs_curve::{Scalar, traits::*};
 use hs_query::{
     Answer, Column, Kind, Query, Schema, ServedPart, SignedTable, Table, TablePart, TableProof,
@@ -51,20 +54,32 @@ impl PartsCase {
             (&*OTHER, &[1, 2, 90]),
         ];
         let sign = |(name, (keys, values)): (u8, (&'static Keys<_>, _))| {
-            (keys, SCHEME.sign_table(&keys.signing, &[name], &cells(values), &mut seeded(1)).unwrap())
+            (
+                keys,
+                SCHEME.sign_table(&keys.signing, &[name], &cells(values), &mut seeded(1)).unwrap(),
+            )
         };
         let whole = cells(&rows.map(|part| part.1).concat());
         let query = Statement::compile(sql, "t", whole.schema()).unwrap().query().clone();
-        Self { parts: (0..).zip(rows).map(sign).collect(), answer: query.evaluate(&whole).unwrap(), query }
+        Self {
+            parts: (0..).zip(rows).map(sign).collect(),
+            answer: query.evaluate(&whole).unwrap(),
+            query,
+        }
     }
 
     fn served(&self) -> Vec<ServedPart<'_, Sumcheck>> {
-        self.parts.iter().map(|(keys, signed)| ServedPart::new(0, &keys.evaluation, signed)).collect()
+        self.parts
+            .iter()
+            .map(|(keys, signed)| ServedPart::new(0, &keys.evaluation, signed))
+            .collect()
     }
 
     fn under<K>(&self, key: fn(&Keys<Sumcheck>) -> &K) -> Vec<TablePart<'static, K>> {
-        let part = |(keys, signed): &(_, SignedTable<_>)| {
-            TablePart { table: 0, key: key(*keys), id: signed.id().clone() }
+        let part = |(keys, signed): &(_, SignedTable<_>)| TablePart {
+            table: 0,
+            key: key(*keys),
+            id: signed.id().clone(),
         };
         self.parts.iter().map(part).collect()
     }
@@ -73,16 +88,24 @@ impl PartsCase {
     fn holding(mut self, part: usize, values: &[i64]) -> Self {
         let old = &self.parts[part].1;
         let (key, name) = (old.key_fingerprint(), old.id().name());
-        self.parts[part].1 =
-            SignedTable::from_parts(key, name, cells(values), old.certificate().clone(), old.state().clone());
-        let all = Vec::from_iter(self.parts.iter().flat_map(|it| it.1.table().cells(0).values()).copied());
+        self.parts[part].1 = SignedTable::from_parts(
+            key,
+            name,
+            cells(values),
+            old.certificate().clone(),
+            old.state().clone(),
+        );
+        let all = Vec::from_iter(
+            self.parts.iter().flat_map(|it| it.1.table().cells(0).values()).copied(),
+        );
         Self { answer: self.query.evaluate(&cells(&all)).unwrap(), ..self }
     }
 
     fn proof(&self, witness: &Witness) -> TableProof<Sumcheck> {
         let certificates = self.parts.iter().map(|it| it.1.certificate().clone()).collect();
         let key = self.parts[0].1.key_fingerprint();
-        TableProof::of_tables(key, self.query.digest(), certificates, vec![witness.clone()]).unwrap()
+        TableProof::of_tables(key, self.query.digest(), certificates, vec![witness.clone()])
+            .unwrap()
     }
 }
 

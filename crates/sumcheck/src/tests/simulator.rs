@@ -112,12 +112,17 @@ fn key_with_trapdoor(keys: &Keys<Sumcheck>) -> (Verifier, Vec<Scalar>) {
 
 /// [`simulate_parts`], for whole tables under one key.
 fn simulate(query: &Query, answer: &Answer) -> Witness {
-    let part = |(table, schema)| TablePart { table, key: &*SMALL, id: TableId::new("data", schema) };
+    let part =
+        |(table, schema)| TablePart { table, key: &*SMALL, id: TableId::new("data", schema) };
     simulate_parts(&Vec::from_iter(query.schemas().iter().enumerate().map(part)), query, answer)
 }
 
 /// Makes a proof, and returns it once the verifier has accepted it.
-pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, answer: &Answer) -> Witness {
+pub fn simulate_parts(
+    parts: &[TablePart<'_, Keys<Sumcheck>>],
+    query: &Query,
+    answer: &Answer,
+) -> Witness {
     let (key, logarithms) = key_with_trapdoor(parts[0].key);
     let signer = |signing: usize| parts[signing].key.signing.material();
     let z = SecretScalar::derive(&Seed::derive("test", &[]), "z", 0);
@@ -131,7 +136,8 @@ pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, an
     };
     let certificates = Vec::from_iter(parts.iter().map(certify));
     let signings = parts.iter().zip(&certificates);
-    let signings = Vec::from_iter(signings.map(|(it, own)| (it.key.verifying.fingerprint(), &it.id, own)));
+    let signings =
+        Vec::from_iter(signings.map(|(it, own)| (it.key.verifying.fingerprint(), &it.id, own)));
     let instance = Instance::new(parts, about, Claimed::Query(query, answer)).unwrap();
     let context = || instance.context(&signings);
     let Instance::Query(answered) = &instance else { unreachable!() };
@@ -152,7 +158,8 @@ pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, an
         let ending = argue(&mut party, &answered.stages, None).unwrap();
         let lambda = party.challenge();
         let [linear, constant] = [(); 2].map(|()| party.send_scalar());
-        let announcements = Vec::from_iter(ending.openings.iter().map(|_| party.send(None).unwrap()));
+        let announcements =
+            Vec::from_iter(ending.openings.iter().map(|_| party.send(None).unwrap()));
         party.e = party.challenge();
         let spare = e * linear + constant
             - dot(
@@ -170,9 +177,13 @@ pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, an
         let labels: G1Projective = strands.iter().map(|&(strand, c)| label(strand) * c).sum();
         for sum in sums {
             let lhs = &signer(sum.signing).lhs;
-            let of_blocks: Scalar = sum.blocks.iter().zip(lhs.w()).map(|(weight, w)| weight * **w).sum();
+            let of_blocks: Scalar =
+                sum.blocks.iter().zip(lhs.w()).map(|(weight, w)| weight * **w).sum();
             let tag = (sum.commitment * **lhs.v() + labels * of_blocks) * *z;
-            chosen.push((party.points.iter().position(|it| it.0 == sum.tag).unwrap(), tag.to_affine()));
+            chosen.push((
+                party.points.iter().position(|it| it.0 == sum.tag).unwrap(),
+                tag.to_affine(),
+            ));
         }
     }
     let e = run(&chosen, Scalar::ZERO).0.e;
@@ -185,7 +196,9 @@ pub fn simulate_parts(parts: &[TablePart<'_, Keys<Sumcheck>>], query: &Query, an
     let blinds: Vec<_> = party.responses.chunks(CHUNK).enumerate().map(blind).collect();
 
     let mut quotients = Vec::new();
-    for (Opening { key, terms, point, value, .. }, announcement) in openings.iter().zip(announcements) {
+    for (Opening { key, terms, point, value, .. }, announcement) in
+        openings.iter().zip(announcements)
+    {
         let opened: G1Projective = terms.iter().map(|(point, weight)| point * weight).sum();
         let mut rest = opened * e + announcement - G1Affine::generator() * value.value;
         let trapdoor = &signer(*key).commitment;

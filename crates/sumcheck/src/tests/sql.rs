@@ -191,6 +191,10 @@ impl Story {
     pub fn broken(&self, lies: &[Lie]) -> Vec<&'static str> {
         let results =
             self.query.results(&Answer::new(&self.rows)).expect("the lie has a sound shape");
-        broken(shape_of(self.query.plan(), &results), &Knowledge::new(&self.solution).unwrap(), lies)
+        broken(
+            shape_of(self.query.plan(), &results),
+            &Knowledge::new(&self.solution).unwrap(),
+            lies,
+        )
     }
 }

@@ -8,7 +8,11 @@
 use hs_core::{Error, EvaluationKey};
 use hs_curve::G1Projective;
 
-use crate::{Sumcheck, certificate::misfit, proof::{Ending, Opening}};
+use crate::{
+    Sumcheck,
+    certificate::misfit,
+    proof::{Ending, Opening},
+};
 
 /// Refuses to finish a proof under such a key unless its bases give the signer's commitment to the
 /// vector that is about to be opened.

@@ -66,7 +66,12 @@ impl<S: TableVerifier> Verifier for Adapter<S, Typed> {
     fn authenticate(&self, proof: &Proof, index: usize, part: &ProofPart) -> Result<()> {
         let file = proof.0.get::<File<S>>()?;
         let (question, witness) = file.witnesses.get(index).unwrap_or(&file.witnesses[0]).clone();
-        let own = TableProof::from_parts(part.key.header.key, question, file.certificates[index].clone(), witness);
+        let own = TableProof::from_parts(
+            part.key.header.key,
+            question,
+            file.certificates[index].clone(),
+            witness,
+        );
         Ok(self.0.authenticate_table(part.key.open()?, &identity(part), &own)?)
     }
 
@@ -171,21 +176,33 @@ mod full {
             plan: &Plan,
             rng: &mut dyn CryptoRng,
         ) -> Result<Option<Proof>> {
-            let certificates = tables.parts.iter().map(|part| ciborium::from_reader(&part.about.certificate.0[..]));
-            let certificates: Vec<S::TableCertificate> =
-                certificates.collect::<Result<_, _>>().map_err(|_| malformed("a certificate is of another scheme"))?;
+            let certificates = tables
+                .parts
+                .iter()
+                .map(|part| ciborium::from_reader(&part.about.certificate.0[..]));
+            let certificates: Vec<S::TableCertificate> = certificates
+                .collect::<Result<_, _>>()
+                .map_err(|_| malformed("a certificate is of another scheme"))?;
             let mut parts = Vec::new();
             for ((part, key), certificate) in tables.parts.iter().zip(keys).zip(&certificates) {
                 let manifest = &part.about.manifest;
-                let id = TableId::new(manifest.signed_name(), manifest.schema.as_ref().expect("it is typed"));
-                let signed = part.signed.map(|it| it.0.get::<Signed<S>>()).transpose()?.map(|it| &it.1);
+                let id = TableId::new(
+                    manifest.signed_name(),
+                    manifest.schema.as_ref().expect("it is typed"),
+                );
+                let signed =
+                    part.signed.map(|it| it.0.get::<Signed<S>>()).transpose()?.map(|it| &it.1);
                 let part = TablePart { table: part.table, key: key.open()?, id };
                 parts.push(ServedPart { part, certificate, signed });
             }
 
             let (outcome, inner) = match (&plan.work, parts[0].signed) {
                 (Work::Query(query), _) if !tables.crew.leads() => {
-                    return self.0.assist(&parts, query, tables.crew, rng).map(|()| None).map_err(refusal);
+                    return self
+                        .0
+                        .assist(&parts, query, tables.crew, rng)
+                        .map(|()| None)
+                        .map_err(refusal);
                 }
                 (Work::Query(query), _) => (self.0.eval_parts(&parts, query, tables.crew, rng))
                     .map(|(answer, inner)| (Outcome::Rows(answer), inner)),
@@ -193,7 +210,9 @@ mod full {
                     (self.0.eval_table_program(parts[0].part.key, signed, work.program()?, rng))
                         .map(|(outputs, inner)| (Outcome::of_outputs(outputs), inner))
                 }
-                _ => Err(hs_core::Error::InvalidProgram("several machines prove only what a query can say".into())),
+                _ => Err(hs_core::Error::InvalidProgram(
+                    "several machines prove only what a query can say".into(),
+                )),
             }
             .map_err(refusal)?;
             let (witnesses, wording) = (inner.witnesses().iter(), Some(plan.wording()));
@@ -207,7 +226,8 @@ mod full {
         }
 
         fn certificate(&self, signed: &SignedTable) -> Result<Vec<u8>> {
-            let (certificate, mut bytes) = (signed.0.get::<Signed<S>>()?.1.certificate(), Vec::new());
+            let (certificate, mut bytes) =
+                (signed.0.get::<Signed<S>>()?.1.certificate(), Vec::new());
             ciborium::into_writer(certificate, &mut bytes).expect("writing to memory cannot fail");
             Ok(bytes)
         }

@@ -69,7 +69,12 @@ impl<S: Scheme> Verifier for Adapter<S, ByValue> {
         File::<S>::read::<v1::ValuesProof<_, _>>(file, false).and_then(proof::<S>)
     }
 
-    fn authenticate(&self, proof: &Proof, _: usize, ProofPart { key, name, .. }: &ProofPart) -> Result<()> {
+    fn authenticate(
+        &self,
+        proof: &Proof,
+        _: usize,
+        ProofPart { key, name, .. }: &ProofPart,
+    ) -> Result<()> {
         let dataset = DatasetId::new(name, proof.manifest().values());
         Ok(self.0.authenticate(key.open()?, &dataset, &part(proof.0.get::<File<S>>()?, 0))?)
     }
@@ -136,7 +141,8 @@ impl<S: Scheme> Backend for Adapter<S, ByValue> {
         _: &mut dyn CryptoRng,
     ) -> Result<Option<Proof>> {
         let signed = tables.parts[0].signed.filter(|_| tables.crew.is_alone());
-        let signed = signed.ok_or_else(|| Error::NeedsTables("several machines share the proof".into()))?;
+        let signed =
+            signed.ok_or_else(|| Error::NeedsTables("several machines share the proof".into()))?;
         let Signed::<S>(_, dataset) = signed.0.get()?;
         let (mut sums, mut witnesses) = (Vec::new(), Vec::new());
         for program in plan.work.programs()? {

@@ -106,7 +106,8 @@ impl Decoders {
             signed.to_bytes(),
             proof.to_bytes(),
             keys.verifying.prepare(signed.manifest(), &question)?.to_bytes(),
-            Bundle::new(proof.clone(), question.clone(), std::slice::from_ref(&keys.verifying))?.to_bytes(),
+            Bundle::new(proof.clone(), question.clone(), std::slice::from_ref(&keys.verifying))?
+                .to_bytes(),
         ]);
         let honest = Honest { keys, table, signed, question, proof, answer };
         self.runs.insert(honest.proof.key_fingerprint(), honest);

@@ -6,6 +6,8 @@ mod range;
 mod record;
 mod schema;
 
+use std::sync::{Mutex, PoisonError};
+
 use hs_core::envelope::Header;
 use hs_core::rng::{self, CryptoRng};
 use hs_core::{Fingerprint, KeyInfo, Limit, Limits};
@@ -16,7 +18,7 @@ pub use self::convert::describe;
 use self::convert::describe_with;
 pub use self::previous::{CannotFollow, Previous};
 pub use self::range::Range;
-pub use self::record::NameRecord;
+pub use self::record::{NameRecord, Receipt};
 pub use self::schema::{ColumnDescription, Misfit, SharedSchema, from_toml, read_text};
 use crate::backend::Chosen;
 use crate::error::{Error, Result};
@@ -100,6 +102,9 @@ pub enum Naming<'a> {
     Unrecorded,
     /// Other data under a name in this record is refused, so the name alone pins the table.
     Once(&'a NameRecord),
+    /// The same, where the record is on another machine. The receipt is put here, and **the signing
+    /// must go to nobody until [`NameRecord::keep`] has taken that**.
+    Elsewhere(&'a Mutex<Option<Receipt>>),
     /// The name is used again, and the signing verifies only when pinned by its fingerprint.
     Again,
 }
@@ -151,22 +156,31 @@ impl SigningKey {
         let now = options.signed_at.unwrap_or_else(Timestamp::now);
         manifest.signed_at = Timestamp::from_second(now.as_second()).ok();
         let mut manifest = Manifest { place: options.place, ..manifest }.checked()?;
-        let (name_use, entry) = match options.naming {
+        let receipt = || -> Result<Receipt> {
+            let columns = match options.schema {
+                Some(schema) => schema.find(table)?,
+                None => table.columns.iter().collect(),
+            };
+            Ok(Receipt::of(&preset.backend().secret(&self.0)?, &manifest, &columns))
+        };
+        let (name_use, receipt) = match options.naming {
             Naming::Unrecorded => (NameUse::Unrecorded, None),
             Naming::Again => (NameUse::Again, None),
-            Naming::Once(record) => {
-                let secret = preset.backend().secret(&self.0)?;
-                let columns = match options.schema {
-                    Some(schema) => schema.find(table)?,
-                    None => table.columns.iter().collect(),
-                };
-                (NameUse::First, Some(record.entry(&secret, &manifest, &columns)?))
-            }
+            Naming::Once(_) | Naming::Elsewhere(_) => (NameUse::First, Some(receipt()?)),
         };
+        if let (Naming::Once(record), Some(receipt)) = (options.naming, &receipt) {
+            record.has(receipt)?;
+        }
         manifest.name_use = Some(name_use);
         let signed = preset.backend().sign(&self.0, manifest, &cells, rng)?;
         // A failure so far leaves the name free, and no signing leaves here before it is recorded.
-        entry.map(|entry| entry.keep()).transpose()?;
+        match (options.naming, receipt) {
+            (Naming::Once(record), Some(receipt)) => record.keep(&[receipt])?,
+            (Naming::Elsewhere(slot), receipt) => {
+                *slot.lock().unwrap_or_else(PoisonError::into_inner) = receipt
+            }
+            _ => {}
+        }
         Ok(signed)
     }
 

@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 use hs_core::rng::hash;
 use hs_core::{Fingerprint, envelope};
 use hs_reader::{Column, Kind};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::manifest::Manifest;
@@ -41,16 +42,65 @@ impl NameRecord {
         Ok(NameRecord::in_folder(user.state_dir().unwrap_or(user.data_dir()).join("hs")))
     }
 
-    /// The entry for this signing, unless other data has its name and place. `columns` are those
-    /// of the manifest, as they were read.
-    pub(super) fn entry(
-        &self,
-        secret: &[u8; 32],
-        manifest: &Manifest,
-        columns: &[&Column],
-    ) -> Result<Entry<'_>> {
-        let keyed =
-            |context, data: &[u8]| Fingerprint::from(hash(context, &[secret, data])).to_string();
+    /// Records these signings, or none if other data has the name and the place of one. Of two
+    /// signers who race for a name with different data, one gets an error.
+    pub fn keep(&self, receipts: &[Receipt]) -> Result<()> {
+        receipts.iter().try_for_each(|receipt| self.has(receipt).map(drop))?;
+        for receipt in receipts {
+            let write = || {
+                let mut file = tempfile::NamedTempFile::new_in(self.names())?;
+                file.write_all(receipt.data.to_string().as_bytes())?;
+                file.as_file().sync_all()?;
+                Ok(file.persist_noclobber(self.path(receipt))?)
+            };
+            if let Err(cause) = write()
+                && !self.has(receipt)?
+            {
+                return Err(self.fault(cause));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it has this signing already. Other data under its name is an error.
+    pub(super) fn has(&self, receipt: &Receipt) -> Result<bool> {
+        fs::create_dir_all(self.names()).map_err(|cause| self.fault(cause))?;
+        let Receipt { dataset, index, data, .. } = receipt.clone();
+        match fs::read(self.path(receipt)) {
+            Ok(kept) if kept == data.to_string().as_bytes() => Ok(true),
+            Ok(_) if index == 0 => Err(Error::NameTaken(dataset)),
+            Ok(_) => Err(Error::PlaceTaken { dataset, index }),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
+            Err(cause) => Err(self.fault(cause)),
+        }
+    }
+
+    fn names(&self) -> PathBuf {
+        self.folder.join("names")
+    }
+
+    fn path(&self, receipt: &Receipt) -> PathBuf {
+        self.names().join(receipt.name.to_string())
+    }
+
+    fn fault(&self, cause: io::Error) -> Error {
+        Error::Record { folder: self.folder.clone(), cause }
+    }
+}
+
+/// What a [`NameRecord`] keeps of one signing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Receipt {
+    dataset: String,
+    index: usize,
+    name: Fingerprint,
+    data: Fingerprint,
+}
+
+impl Receipt {
+    /// `columns` are those of the manifest, as they were read.
+    pub(super) fn of(secret: &[u8; 32], manifest: &Manifest, columns: &[&Column]) -> Receipt {
+        let keyed = |context, data: &[u8]| Fingerprint::from(hash(context, &[secret, data]));
         let (dataset, Place { index, batch, .. }) = (manifest.dataset.clone(), manifest.place);
         let name = match index {
             0 => keyed("hs 2 recorded name", dataset.as_bytes()),
@@ -62,52 +112,7 @@ impl NameRecord {
             None => keyed("hs 2 recorded data", &cells),
             Some(batch) => keyed("hs 2 recorded batch", &envelope::digest(&(cells, batch.last))),
         };
-        let entry = Entry { record: self, dataset, index, path: self.names().join(name), data };
-        fs::create_dir_all(self.names()).map_err(|cause| self.fault(cause))?;
-        entry.is_kept().map(|_| entry)
-    }
-
-    fn names(&self) -> PathBuf {
-        self.folder.join("names")
-    }
-
-    fn fault(&self, cause: io::Error) -> Error {
-        Error::Record { folder: self.folder.clone(), cause }
-    }
-}
-
-pub struct Entry<'a> {
-    record: &'a NameRecord,
-    dataset: String,
-    index: usize,
-    path: PathBuf,
-    data: String,
-}
-
-impl Entry<'_> {
-    /// Whether the record has it already. Other data under its name is an error.
-    fn is_kept(&self) -> Result<bool> {
-        match fs::read(&self.path) {
-            Ok(kept) if kept == self.data.as_bytes() => Ok(true),
-            Ok(_) if self.index == 0 => Err(Error::NameTaken(self.dataset.clone())),
-            Ok(_) => Err(Error::PlaceTaken { dataset: self.dataset.clone(), index: self.index }),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
-            Err(cause) => Err(self.record.fault(cause)),
-        }
-    }
-
-    /// Records it. Of two signers who race for a name with different data, one gets an error.
-    pub fn keep(self) -> Result<()> {
-        let write = || {
-            let mut file = tempfile::NamedTempFile::new_in(self.record.names())?;
-            file.write_all(self.data.as_bytes())?;
-            file.as_file().sync_all()?;
-            Ok(file.persist_noclobber(&self.path)?)
-        };
-        match write() {
-            Err(cause) if !self.is_kept()? => Err(self.record.fault(cause)),
-            _ => Ok(()),
-        }
+        Receipt { dataset, index, name, data }
     }
 }
 

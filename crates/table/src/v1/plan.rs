@@ -29,7 +29,8 @@ pub enum Ending {
 pub fn is_old(said: &Said) -> bool {
     let is_old_form = matches!(said.outcome, Outcome::Groups(_))
         || matches!(said.wording, Some(Wording::SpelledQuery(_)));
-    is_old_form && matches!(&said.chains[..], [only] if only.count() == 1 && only.first.name_use.is_none())
+    is_old_form
+        && matches!(&said.chains[..], [only] if only.count() == 1 && only.first.name_use.is_none())
 }
 
 pub fn query_plan(sql: &str, sources: &[Source<'_>], said: &Said, key: &Capacity) -> Result<Plan> {

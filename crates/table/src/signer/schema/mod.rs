@@ -2,6 +2,7 @@
 
 mod column;
 mod fit;
+mod widen;
 
 use std::fmt;
 use std::io::Read;

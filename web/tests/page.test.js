@@ -189,6 +189,8 @@ test("text from a bundle stays text, in its box, even on a phone", async (t) => 
 
 test("the sample works by keyboard, is marked, and leaves no signer trusted", async (t) => {
   const { page } = await open(t);
+  // The browser takes a moment to start reporting these.
+  const chooser = page.waitForEvent("filechooser", { timeout: 300_000 });
   for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   assert.equal(await verdict(page), "Valid (sample)");
   assert.deepEqual((await cells(page))[1], ["Research", "5", "66020"]);
@@ -196,11 +198,8 @@ test("the sample works by keyboard, is marked, and leaves no signer trusted", as
   const own = written("own.hs", readFileSync(sameBundle));
 
   await page.focus("#pick-bundle");
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.keyboard.press("Enter"),
-  ]);
-  await chooser.setFiles(own);
+  await page.keyboard.press("Enter");
+  await (await chooser).setFiles(own);
   assert.equal(await verdict(page), "Signer not confirmed");
   assert.doesNotMatch(await textOf(page, "#verdict"), /sample/i);
 });

@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::slice;
+use std::sync::Arc;
 
 use hs_core::Fingerprint;
 use hs_core::envelope::Header;
@@ -44,7 +45,7 @@ use crate::{kind, limits};
 /// # Ok::<(), hs_table::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Bundle(Stored<Contents>);
+pub struct Bundle(Stored<Arc<Contents>>);
 
 file!(Bundle, kind::BUNDLE, read);
 
@@ -59,11 +60,11 @@ struct Contents {
 /// The proof's file, the question's weights, and the file of each key.
 type Body = (Bytes, Option<Weights>, AtMost<Bytes, { limits::SOURCES }>);
 
-struct BundleFile(Header, Contents);
+struct BundleFile(Header, Arc<Contents>);
 
 impl Object for BundleFile {
     fn write(&self, writer: &mut dyn Write) -> Result<(), hs_core::Error> {
-        let Contents { proof, question, key } = &self.1;
+        let Contents { proof, question, key } = &*self.1;
         let keys = AtMost(vec![Bytes(key.to_bytes())]);
         let body: Body = (Bytes(proof.to_bytes()), question.weights().cloned(), keys);
         self.0.write(writer, &body)
@@ -109,7 +110,7 @@ impl Bundle {
         })?;
         let question = wording.question_with(weights)?;
         let header = Header::new(key.scheme(), kind::BUNDLE, key.key_fingerprint());
-        let contents = Contents { proof, question, key };
+        let contents = Arc::new(Contents { proof, question, key });
         Ok(Bundle(Stored::new(header.clone(), contents.clone(), BundleFile(header, contents))))
     }
 
@@ -143,7 +144,7 @@ impl Bundle {
         expected: &Expected,
         question: &Question,
     ) -> Result<Answer> {
-        let Contents { proof, key, .. } = &self.0.about;
+        let Contents { proof, key, .. } = &*self.0.about;
         let found = key.key_fingerprint();
         if trusted.is_empty() {
             let datasets = proof.manifests().iter().map(|table| table.dataset.clone()).collect();

@@ -1,7 +1,10 @@
 """Signing and proving on a real cluster on the loopback address."""
 
 import os
+import re
 import signal
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +13,7 @@ import duckdb
 import pyarrow
 import pyarrow.parquet
 import pytest
-from conftest import Hs
+from conftest import ROOT, Hs
 from distributed import Client, WorkerPlugin
 
 import homsig
@@ -189,3 +192,16 @@ def test_a_proof_that_keeps_losing_workers_fails_clearly(
 ) -> None:
     with pytest.raises(homsig.ClusterError, match="could not finish"):
         prove_with_deaths(client, keys, parts, 99, 12, True)
+
+
+def test_the_example_in_the_manual_runs() -> None:
+    Path("visits").mkdir()
+    for number, columns in enumerate(FILES):
+        pyarrow.parquet.write_table(pyarrow.table(columns), f"visits/{number}.parquet")
+    [example] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "parts.md").read_text(), re.S)
+    # The smaller key is quicker to make, and the test opens no port to other machines.
+    example = example.replace("keygen()", "keygen(max_values=64)")
+    own = "Client(n_workers=2, host='127.0.0.1', dashboard_address=None)"
+    Path("example.py").write_text(example.replace("Client()", own))
+    done = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True)
+    assert done.stdout == "[(1, 22), (2, 22), (3, 2)]\n", done.stderr

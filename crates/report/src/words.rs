@@ -32,6 +32,8 @@ pub(crate) const WORKLOADS: [(&str, &str); 22] = [
     ("third-moment", "The third moment of n values."),
     ("deep", "A product of n + 1 values, as a circuit of depth n."),
     ("table-variance", "An SQL query for the variance of a column of n rows."),
+    ("parts-365", "The variance of a column of n rows that were signed in 365 parts."),
+    ("signers-10", "Query 1 of TPC-H, on about n line items from ten signers."),
     ("table-median", "An SQL query for the median of a column of n rows."),
     ("private-average", "An SQL query for whether a weighted average of n rows reaches a bound."),
     ("tpch-q1", "Query 1 of TPC-H, on about n line items: a summary of prices."),

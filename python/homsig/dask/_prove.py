@@ -70,7 +70,7 @@ def prove(
     Args:
         client: A `distributed.Client`.
         parts: What `homsig.dask.sign` returned, a folder or a pattern of signed files, or a list of
-            those and of any tables to join. A worker reads each file. A `SignedTable` is sent whole.
+            those and of any tables to join. A worker reads each file, and a table is sent whole.
         key: The evaluation key, or a list with that of each signer. It must be of sumcheck.
         query: As for `homsig.prove`, as are `sources`, `function`, `columns` and `bundle`.
         private_network: Allow other machines without TLS.

@@ -48,5 +48,5 @@ fn the_readme() {
 
 #[test]
 fn the_three_clinics() {
-    assert_eq!(run_page("docs/parts.md"), 3);
+    assert_eq!(run_page("docs/parts.md"), 2);
 }

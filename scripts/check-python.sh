@@ -35,7 +35,7 @@ PATH=$venv/bin:$PATH
 cd python
 ruff format --check .
 ruff check .
-mypy homsig tests bench.py
+mypy homsig tests bench.py bench_parts.py
 cargo fmt --check
 cargo deny --locked check --config ../deny.toml --allow license-exception-not-encountered licenses sources
 cargo clippy --quiet --locked -- -D warnings

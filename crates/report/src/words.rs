@@ -23,7 +23,7 @@ pub(crate) const SECRECY: &str = "The server sees the data in every scheme here.
     the server, see [the comparison with encryption](secrecy.html).";
 
 /// The usual workloads in the order of the report, and what each computes.
-pub(crate) const WORKLOADS: [(&str, &str); 22] = [
+pub(crate) const WORKLOADS: [(&str, &str); 24] = [
     ("variance", "The variance of n values."),
     ("weighted-sum", "A weighted sum of n values."),
     ("covariance", "The covariance of two columns of n values."),

@@ -80,6 +80,21 @@ pub struct TableClaim {
 /// The identity of a table.
 #[derive(Clone, Debug)]
 pub struct Table {
+    /// Its parts, in order. Nothing here checks that they are all.
+    pub parts: Vec<Part>,
+}
+
+impl Table {
+    fn rows(&self) -> usize {
+        self.parts.iter().map(|part| part.schema.rows).sum()
+    }
+}
+
+/// Some rows of a table that were signed alone.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// The place of its signer's key among those given.
+    pub key: usize,
     /// Its name.
     pub name: Vec<u8>,
     /// Its schema.
@@ -97,20 +112,25 @@ pub enum Question {
     V1Query(v1::Argument),
 }
 
-/// A verifying key, and a proof that names it.
+/// Verifying keys, and a proof that names one of them.
 struct Files {
-    key: File,
+    keys: Vec<File>,
     proof: File,
 }
 
 impl Files {
     /// Check 1 of those common to every verifier.
-    fn read(key: &[u8], proof: &[u8], kind: &str) -> Checked<Self> {
-        let (key, proof) = (File::read(key, "verifying-key")?, File::read(proof, kind)?);
-        let parts = [key.scheme.as_bytes(), &key.body().digest()];
-        require(key.fingerprint == hash("hs 1 key fingerprint", &parts), "key fingerprint")?;
-        require(proof.scheme == key.scheme && proof.fingerprint == key.fingerprint, "same key")?;
-        Ok(Self { key, proof })
+    fn read(keys: &[&[u8]], proof: &[u8], kind: &str) -> Checked<Self> {
+        let keys = keys.iter().map(|key| File::read(key, "verifying-key"));
+        let (keys, proof) = (keys.collect::<Checked<Vec<_>>>()?, File::read(proof, kind)?);
+        for key in &keys {
+            let parts = [key.scheme.as_bytes(), &key.body().digest()];
+            require(key.fingerprint == hash("hs 1 key fingerprint", &parts), "key fingerprint")?;
+        }
+        let is_named =
+            |key: &File| proof.scheme == key.scheme && proof.fingerprint == key.fingerprint;
+        require(keys.iter().any(is_named), "same key")?;
+        Ok(Self { keys, proof })
     }
 }
 
@@ -126,8 +146,8 @@ struct Case<'a> {
 
 /// Checks `claim`, given the files of a verifying key and of a proof.
 pub fn verify(key: &[u8], proof: &[u8], claim: &DatasetClaim) -> Checked {
-    let files = Files::read(key, proof, "proof")?;
-    let Files { key, proof } = &files;
+    let files = Files::read(&[key], proof, "proof")?;
+    let (key, proof) = (&files.keys[0], &files.proof);
     let ([info, part], [certificate, witness]) = (key.body().tuple()?, proof.body().tuple()?);
     check_common(info, claim)?;
 
@@ -150,10 +170,10 @@ pub fn verify(key: &[u8], proof: &[u8], claim: &DatasetClaim) -> Checked {
     check(&Case { claim, limits: info.field("limits")?, key: part, lhs, witness })
 }
 
-/// Checks `claim`, given the files of a `sumcheck` verifying key and of a proof about tables.
-pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
-    let files = Files::read(key, proof, "typed-table-proof")?;
-    require(files.key.scheme == "sumcheck", "scheme")?;
+/// Checks `claim`, given the files of `sumcheck` verifying keys and of a proof about tables.
+pub fn verify_table(keys: &[&[u8]], proof: &[u8], claim: &TableClaim) -> Checked {
+    let files = Files::read(keys, proof, "typed-table-proof")?;
+    require(files.proof.scheme == "sumcheck", "scheme")?;
     let (asked, first, witness, others) = match files.proof.body().list(Ok)?[..] {
         [asked, first, witness] => (asked, first, witness, vec![]),
         [asked, first, witness, others] => {
@@ -171,11 +191,12 @@ pub fn verify_table(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
     sumcheck::verify_table(&files, asked, &certificates, witness, claim)
 }
 
-/// As [`verify_table`], for a proof of a query that the `hs` command wrote. The claim has each
-/// dataset's name as a user gives it, and must have the schemas and the answer that the file has.
+/// As [`verify_table`], for a proof of a query that the `hs` command wrote about tables of one
+/// part each. The claim has each dataset's name as a user gives it, and must have the schemas and
+/// the answer that the file has.
 pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
-    let files = Files::read(key, proof, "table-proof")?;
-    require(files.key.scheme == "sumcheck", "scheme")?;
+    let files = Files::read(&[key], proof, "table-proof")?;
+    require(files.proof.scheme == "sumcheck", "scheme")?;
     let [sources, outcome, certificates, proved, _unauthenticated] = files.proof.body().tuple()?;
     let version = files.proof.version;
     // Where version 2 has a list, version 1 has its only member.
@@ -186,15 +207,16 @@ pub fn verify_command(key: &[u8], proof: &[u8], claim: &TableClaim) -> Checked {
 
     let mut signed = claim.clone();
     for (manifest, table) in manifests.into_iter().zip(&mut signed.tables) {
+        let [part] = &mut table.parts[..] else { return Err("tables") };
         let name =
             if version == 1 { manifest.after("hs table") } else { manifest.signed_name()? };
         let [dataset, _columns, _rows, _skipped, _edits, schema, ..] = manifest.list(Ok)?[..]
         else {
             return Err("manifest");
         };
-        require(dataset.text()?.as_bytes() == table.name, "dataset")?;
-        require(schema.digest() == file::digest(&table.schema.encoded()), "schema")?;
-        table.name = name;
+        require(dataset.text()?.as_bytes() == part.name, "dataset")?;
+        require(schema.digest() == file::digest(&part.schema.encoded()), "schema")?;
+        part.name = name;
     }
     let (form, answer) = outcome.choice()?;
     let claimed = match (&claim.question, form) {

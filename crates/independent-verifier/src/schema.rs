@@ -124,8 +124,11 @@ impl Schema {
         1 + self.columns[..column].iter().map(strands).sum::<usize>()
     }
 
+    pub(crate) fn encoded_columns(&self) -> Value {
+        Value::Array(self.columns.iter().map(Column::encoded).collect())
+    }
+
     pub(crate) fn encoded(&self) -> Value {
-        let columns = self.columns.iter().map(Column::encoded).collect();
-        Value::Array(vec![Value::Array(columns), (self.rows as u64).into()])
+        Value::Array(vec![self.encoded_columns(), (self.rows as u64).into()])
     }
 }

@@ -2,11 +2,14 @@
 
 mod ending;
 mod forms;
+mod pieces;
 mod program;
 mod query;
 mod replay;
 mod v1;
 mod value;
+
+use std::collections::BTreeSet;
 
 use bls12_381::Scalar;
 use ciborium::Value;
@@ -14,8 +17,8 @@ use num_bigint::BigInt;
 
 use self::{ending::Ending, replay::Replay};
 use crate::{
-    Checked, DatasetClaim, Files, Kind, Program, Question, Table, TableClaim, check_result,
-    file::{Item, digest, hash, integer},
+    Checked, DatasetClaim, Files, Kind, Part, Program, Question, Table, TableClaim, check_result,
+    file::{File, Item, digest, hash, integer},
     lhs::Lhs,
     require,
     shape::Shape,
@@ -42,7 +45,7 @@ fn powers(x: Scalar) -> impl Iterator<Item = Scalar> {
 
 /// How the certified rows are cut into blocks.
 #[derive(Clone, Copy)]
-struct Layout {
+pub struct Layout {
     /// `n`.
     rows: usize,
     /// `b`.
@@ -52,7 +55,7 @@ struct Layout {
 impl Layout {
     fn new(limits: Item, rows: usize) -> Checked<Self> {
         let most_rows: usize = limits.number("max-values")?;
-        require(0 < rows && rows <= most_rows && most_rows <= 1 << 30, "rows")?;
+        require(rows <= most_rows && most_rows <= 1 << 30, "rows")?;
         let mut width: usize = limits.number("outputs")?;
         if limits.field("width")?.unless_null().is_some() {
             width = width.max(limits.number("width")?);
@@ -73,12 +76,28 @@ impl Layout {
     }
 }
 
+/// The dataset, or a part of a table, as the verifier states it.
+struct Stated<'a> {
+    table: usize,
+    key: &'a File,
+    /// The dataset digest or the table digest.
+    digest: [u8; 32],
+    rows: usize,
+}
+
+/// The same, once its certificate holds.
+pub struct Signing<'a> {
+    table: usize,
+    key: &'a File,
+    layout: Layout,
+    lhs: Lhs,
+}
+
 /// What a proof is about, as the digests that start its transcript.
-struct Statement {
+struct Statement<'a> {
     /// The context of the subject.
     context: &'static str,
-    /// The dataset digest or each table digest, with the number of rows.
-    signed: Vec<([u8; 32], usize)>,
+    signed: &'a [Stated<'a>],
     circuit: [u8; 32],
     result: [u8; 32],
 }
@@ -86,15 +105,16 @@ struct Statement {
 /// A program on a dataset, once the common checks hold.
 pub fn verify_dataset(files: &Files, dataset: [u8; 32], claim: &DatasetClaim) -> Checked {
     let rows = claim.length.ok_or("open-ended")? as usize;
+    require(rows > 0, "rows")?;
     let statement = Statement {
         context: "hs 1 sumcheck dataset",
-        signed: vec![(dataset, rows)],
+        signed: &[Stated { table: 0, key: &files.keys[0], digest: dataset, rows }],
         circuit: claim.program.digest(),
         result: result_digest(&claim.result),
     };
     let [certificate, witness] = files.proof.body().tuple()?;
-    verify(files, &[certificate], witness, &statement, |replay, layout| {
-        program::argue(replay, layout, &claim.program, &claim.result, &[(0, 0)])
+    verify(&[certificate], witness, &statement, |replay, signings| {
+        program::argue(replay, signings[0].layout, &claim.program, &claim.result, &[(0, 0)])
     })
 }
 
@@ -106,13 +126,10 @@ pub fn verify_table(
     witness: Item,
     TableClaim { tables, question }: &TableClaim,
 ) -> Checked {
-    let signed = |Table { name, schema }: &Table| {
-        let parts = [b"sumcheck", &files.key.fingerprint[..], name, &digest(&schema.encoded())];
-        (hash("hs 1 table", &parts), schema.rows)
-    };
+    let signed = stated_parts(files, tables)?;
     let statement = |circuit, result| Statement {
         context: "hs 1 sumcheck table",
-        signed: tables.iter().map(signed).collect(),
+        signed: &signed,
         circuit,
         result,
     };
@@ -120,18 +137,18 @@ pub fn verify_table(
         Question::Program(program, result) => {
             require(*asked.array()? == program.digest(), "question")?;
             let schema = only_schema(tables)?;
-            let columns = admit_program(files, schema, program, result)?;
+            let columns = admit_program(signed[0].key, schema, program, result)?;
             let statement = statement(program.digest(), result_digest(result));
-            verify(files, certificates, witness, &statement, |replay, layout| {
-                program::argue(replay, layout, program, result, &columns)
+            verify(certificates, witness, &statement, |replay, signings| {
+                program::argue(replay, signings[0].layout, program, result, &columns)
             })
         }
         Question::Query(reduction) => {
             require(*asked.array()? == reduction.query_digest, "question")?;
             let shape = Shape::read(&reduction.shape)?;
             let statement = statement(reduction.query_digest, reduction.answer_digest());
-            verify(files, certificates, witness, &statement, |replay, layout| {
-                query::argue(replay, layout.key_variables, tables, &shape)
+            verify(certificates, witness, &statement, |replay, signings| {
+                query::argue(replay, signings, tables, &shape)
             })
         }
         Question::V1Query(argument) => {
@@ -139,21 +156,44 @@ pub fn verify_table(
             let schema = only_schema(tables)?;
             argument.check_keys(schema)?;
             let statement = statement(argument.digest(), argument.answer_digest());
-            verify(files, certificates, witness, &statement, |replay, layout| {
-                v1::argue(replay, layout, schema, argument)
+            verify(certificates, witness, &statement, |replay, signings| {
+                v1::argue(replay, signings[0].layout, schema, argument)
             })
         }
     }
 }
 
+/// The parts, table by table.
+fn stated_parts<'a>(files: &'a Files, tables: &[Table]) -> Checked<Vec<Stated<'a>>> {
+    let (mut stated, mut seen) = (Vec::new(), BTreeSet::new());
+    for (table, Table { parts }) in tables.iter().enumerate() {
+        let columns = parts.first().ok_or("tables")?.schema.encoded_columns();
+        for Part { key, name, schema } in parts {
+            let key = files.keys.get(*key).ok_or("no such key")?;
+            require(key.scheme == "sumcheck", "scheme")?;
+            require(seen.insert((table, key.fingerprint, name)), "repeated part")?;
+            require(schema.encoded_columns() == columns, "columns")?;
+            let identity = [b"sumcheck", &key.fingerprint[..], name, &digest(&schema.encoded())];
+            let digest = hash("hs 1 table", &identity);
+            stated.push(Stated { table, key, digest, rows: schema.rows });
+        }
+    }
+    let first = stated.first().ok_or("tables")?;
+    require(first.key.fingerprint == files.proof.fingerprint, "same key")?;
+    Ok(stated)
+}
+
+/// The schema of the one table, of one part, that a program or a query of version 1 is about.
 fn only_schema(tables: &[Table]) -> Checked<&crate::Schema> {
     let [table] = tables else { return Err("tables") };
-    Ok(&table.schema)
+    let [part] = &table.parts[..] else { return Err("tables") };
+    require(part.schema.rows > 0, "rows")?;
+    Ok(&part.schema)
 }
 
 /// The common checks, as a table has them. Returns each column that is read, with its strand.
 fn admit_program(
-    files: &Files,
+    key: &File,
     schema: &crate::Schema,
     program: &Program,
     result: &[BigInt],
@@ -169,7 +209,7 @@ fn admit_program(
         require(!matches!(column.kind, Kind::Text), "hidden text")?;
         (min, max) = (column.min.min(min), column.max.max(max));
     }
-    let [info, _] = files.key.body().tuple()?;
+    let [info, _] = key.body().tuple()?;
     check_result(info, program, (min, max), result)?;
     Ok(read.into_iter().map(|column| (column, schema.value_strand(column))).collect())
 }
@@ -178,28 +218,27 @@ fn result_digest(result: &[BigInt]) -> [u8; 32] {
     digest(&Value::Array(result.iter().map(integer).collect()))
 }
 
-/// Checks the certificates, replays the argument and ends the proof. `argue` gets the layout of the
-/// first signing.
+/// Checks the certificates, replays the argument and ends the proof.
 fn verify(
-    files: &Files,
     certificates: &[Item],
     witness: Item,
     statement: &Statement,
-    argue: impl FnOnce(&mut Replay, Layout) -> Checked<Ending>,
+    argue: impl FnOnce(&mut Replay, &[Signing]) -> Checked<Ending>,
 ) -> Checked {
-    require(!certificates.is_empty() && certificates.len() == statement.signed.len(), "tables")?;
-    let [info, key] = files.key.body().tuple()?;
-    let (mut signings, mut first_messages) = (vec![], vec![("key", files.key.fingerprint)]);
-    for (certificate, (signed, rows)) in certificates.iter().zip(&statement.signed) {
-        let layout = Layout::new(info.field("limits")?, *rows)?;
+    require(certificates.len() == statement.signed.len(), "tables")?;
+    let mut first_messages = vec![("key", statement.signed[0].key.fingerprint)];
+    let mut signings = Vec::new();
+    for (certificate, stated) in certificates.iter().zip(statement.signed) {
+        let [info, key] = stated.key.body().tuple()?;
+        let layout = Layout::new(info.field("limits")?, stated.rows)?;
         let [lhs_certificate, seal] = certificate.fields(["lhs", "seal"])?;
-        let subject = hash(statement.context, &[signed, seal.array::<32>()?]);
-        signings.push((layout, Lhs::certified(key.field("lhs")?, lhs_certificate, &subject)?));
+        let subject = hash(statement.context, &[&stated.digest, seal.array::<32>()?]);
+        let lhs = Lhs::certified(key.field("lhs")?, lhs_certificate, &subject)?;
+        signings.push(Signing { table: stated.table, key: stated.key, layout, lhs });
         first_messages.extend([("subject", subject), ("certificate", certificate.digest())]);
     }
     first_messages.extend([("circuit", statement.circuit), ("result", statement.result)]);
 
     let mut replay = Replay::new(first_messages, witness)?;
-    let ending = argue(&mut replay, signings[0].0)?;
-    ending.check(replay, &signings, key.field("commitment")?)
+    argue(&mut replay, &signings)?.check(replay, &signings)
 }

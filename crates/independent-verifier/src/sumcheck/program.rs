@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use super::{
     Layout,
-    ending::{Ending, Reading},
+    ending::{Ending, Opening},
     eq, log, powers,
     replay::Replay,
 };
@@ -69,12 +69,13 @@ pub fn argue(
     let block = r2.split_off(m);
     let products: G1 = product_blocks.iter().enumerate().map(|(j, o)| o * eq(j, &block)).sum();
     let strands = columns.iter().zip(&mu).map(|(&(_, strand), &weight)| (strand, weight)).collect();
-    Ok(Ending {
-        readings: vec![Reading { strands, block }],
+    let opening = Opening {
+        signing: 0,
         place: r2,
         offset: products * mu[columns.len()],
         value: chi.iter().chain([&o]).zip(&mu).map(|(value, weight)| value * weight).sum(),
-    })
+    };
+    Ok(Ending::single(strands, block, opening))
 }
 
 /// The sum of step 3, as a function of the inputs and the products.

@@ -1,15 +1,14 @@
 //! "The messages" of a query on tables.
 
-use std::ops::Range;
-
 use bls12_381::Scalar;
 
 use super::{
-    Layout,
-    ending::{Ending, Reading},
+    Signing,
+    ending::{Ending, Opening, Reading},
     eq,
     forms::{digit_form, input_form},
-    log, powers,
+    pieces::{Openings, Placed},
+    powers,
     replay::Replay,
     value::Value,
 };
@@ -17,7 +16,7 @@ use crate::{
     Checked, Table,
     curve::G1,
     require,
-    shape::{Column, Frame, Gate, Shape},
+    shape::{Column, Gate, Shape},
 };
 
 /// How many challenges each stage draws.
@@ -27,29 +26,27 @@ const RHO: usize = 4;
 
 pub fn argue(
     replay: &mut Replay,
-    key_variables: usize,
+    signings: &[Signing],
     tables: &[Table],
     shape: &Shape,
 ) -> Checked<Ending> {
-    let of_tables: Vec<_> = shape.frames.iter().filter(|frame| frame.table.is_some()).collect();
-    let found = of_tables.iter().map(|frame| (frame.table, frame.size, frame.is_direct));
-    let expected =
-        tables.iter().enumerate().map(|(index, it)| (Some(index), it.schema.rows, false));
+    let of_tables = shape.frames.iter().filter(|frame| frame.table.is_some());
+    let found = of_tables.map(|frame| (frame.table, frame.size, frame.is_direct));
+    let expected = tables.iter().enumerate().map(|(index, it)| (Some(index), it.rows(), false));
     require(found.eq(expected), "frames")?;
-    let (direct, summed): (Vec<_>, Vec<_>) = shape.frames.iter().partition(|it| it.is_direct);
-    let layout = |frame: &Frame| Layout { rows: frame.size, key_variables };
-    let m = summed.iter().map(|frame| layout(frame).variables()).fold(0, usize::max);
-    let stretch = |frame: &Frame| -> Range<usize> {
-        let start = m - layout(frame).variables();
-        start..start + log(frame.size)
-    };
+    let placed = Placed::frames(shape, signings);
+    let (direct, summed): (Vec<_>, Vec<_>) =
+        shape.frames.iter().zip(&placed).partition(|(frame, _)| frame.is_direct);
+    let placed_of = |index: usize| &placed[shape.columns[index].frame];
     let frame_of = |index: usize| &shape.frames[shape.columns[index].frame];
     let (of_direct, of_summed): (Vec<_>, Vec<_>) =
         shape.needed().into_iter().partition(|&index| frame_of(index).is_direct);
 
     // Step 1.
-    let mut walk = Walk { shape, challenges: vec![], values: vec![vec![]; shape.columns.len()] };
-    let mut blocks: Vec<Vec<G1>> = vec![vec![]; shape.columns.len()];
+    let values = vec![vec![]; shape.columns.len()];
+    let mut walk = Walk { shape, placed: &placed, challenges: vec![], values };
+    // For each column of advice and each of its pieces, the commitments to the blocks.
+    let mut blocks: Vec<Vec<Vec<G1>>> = vec![vec![]; shape.columns.len()];
     for (stage, draws) in DRAWS.into_iter().enumerate() {
         walk.challenges.extend((0..draws).map(|_| replay.draw()));
         let is_now = |index: &&usize| shape.columns[**index].stage == stage;
@@ -63,8 +60,10 @@ pub fn argue(
         }
         for &index in of_summed.iter().filter(is_now) {
             if let Gate::Advice = shape.columns[index].gate {
-                let count = layout(frame_of(index)).blocks();
-                blocks[index] = (0..count).map(|_| replay.read_point()).collect::<Checked<_>>()?;
+                for piece in &placed_of(index).pieces {
+                    let commitments = (0..piece.layout.blocks()).map(|_| replay.read_point());
+                    blocks[index].push(commitments.collect::<Checked<_>>()?);
+                }
             }
         }
     }
@@ -75,42 +74,50 @@ pub fn argue(
     }
 
     // Step 3.
-    let totals = direct.iter().flat_map(|frame| &walk.values[frame.total]);
+    let totals = direct.iter().flat_map(|(frame, _)| &walk.values[frame.total]);
     let negated: Vec<_> = totals.map(|total| (-Scalar::one(), total)).collect();
     let claim = Value::combine(replay, &negated).settle(replay)?;
-    let rounds = summed.iter().map(|frame| stretch(frame).end).fold(0, usize::max);
+    let rounds = summed.iter().map(|(_, placed)| placed.stretch.end).fold(0, usize::max);
     let (sigma, point) = replay.sumcheck(claim, shape.degree(), rounds)?;
 
     // Step 4.
     for &index in &of_summed {
-        walk.run(replay, index, At::Point(&point[stretch(frame_of(index))]))?;
+        walk.run(replay, index, At::Point(&point[placed_of(index).stretch.clone()]))?;
     }
 
     // Step 5.
-    let outside = |frame: &Frame| -> Scalar {
-        let others = (0..rounds).filter(|k| !stretch(frame).contains(k));
+    let outside = |frame: &Placed| -> Scalar {
+        let others = (0..rounds).filter(|k| !frame.stretch.contains(k));
         others.map(|k| Scalar::one() - point[k]).product()
     };
-    let totals: Vec<_> = summed.iter().map(|it| (outside(it), &walk.values[it.total][0])).collect();
+    let totals: Vec<_> = summed
+        .iter()
+        .map(|(frame, placed)| (outside(placed), &walk.values[frame.total][0]))
+        .collect();
     Value::combine(replay, &totals).require(replay, sigma);
 
-    // Step 6. Every frame's places end with round `m`.
-    let block = |frame: &Frame| &point[m..stretch(frame).end];
-    let reading = |frame| Reading { strands: vec![], block: block(frame).to_vec() };
-    let mut ending = Ending {
-        readings: of_tables.into_iter().map(reading).collect(),
-        place: point[..m].to_vec(),
-        offset: G1::identity(),
-        value: Scalar::zero(),
-    };
+    // Step 6, as "Parts" has it.
+    let Openings { spans, of_pieces } = Openings::new(&placed, signings);
+    let mut openings = Vec::new();
+    for (signing, rounds) in spans {
+        let place = point[rounds].to_vec();
+        openings.push(Opening { signing, place, offset: G1::identity(), value: Scalar::zero() });
+    }
+    let (mut y, mut strands) = (Scalar::zero(), vec![vec![]; tables.len()]);
     let committed = of_summed.iter().filter(|&&index| is_committed(&shape.columns[index].gate));
     for (&index, weight) in committed.zip(powers(replay.draw())) {
-        ending.value += weight * walk.values[index][0].settle(replay)?;
-        for (j, commitment) in blocks[index].iter().enumerate() {
-            ending.offset += commitment * (weight * eq(j, block(frame_of(index))));
+        y += weight * walk.values[index][0].settle(replay)?;
+        let frame = shape.columns[index].frame;
+        let r_f = &point[placed[frame].stretch.clone()];
+        let pieces = placed[frame].pieces.iter().zip(&of_pieces[frame]);
+        for ((piece, &opening), commitments) in pieces.zip(&blocks[index]) {
+            let weight = weight * piece.weight(r_f);
+            for (j, commitment) in commitments.iter().enumerate() {
+                openings[opening].offset += commitment * (weight * eq(j, piece.block(r_f)));
+            }
         }
         let Some(table) = frame_of(index).table else { continue };
-        let schema = &tables[table].schema;
+        let schema = &tables[table].parts[0].schema;
         let form = match shape.columns[index].gate {
             Gate::Signed(input) => input_form(schema, input),
             Gate::KeyDigit { column, position, place } => {
@@ -120,10 +127,31 @@ pub fn argue(
             }
             _ => vec![],
         };
-        let weighted = form.into_iter().map(|(strand, c)| (strand, c * weight));
-        ending.readings[table].strands.extend(weighted);
+        strands[table].extend(form.into_iter().map(|(strand, c)| (strand, c * weight)));
     }
-    Ok(ending)
+
+    let (last, others) = openings.split_last_mut().ok_or("rows")?;
+    for opening in others {
+        opening.value = replay.hide()?;
+        y -= opening.value;
+    }
+    last.value = y;
+
+    let mut readings = Vec::new();
+    for ((frame, placed), of_pieces) in shape.frames.iter().zip(&placed).zip(of_pieces) {
+        let Some(table) = frame.table else { continue };
+        let r_f = &point[placed.stretch.clone()];
+        for (piece, opening) in placed.pieces.iter().zip(of_pieces) {
+            readings.push(Reading {
+                signing: piece.signing,
+                strands: strands[table].clone(),
+                block: piece.block(r_f).to_vec(),
+                opening,
+                weight: piece.weight(r_f),
+            });
+        }
+    }
+    Ok(Ending { readings, openings })
 }
 
 fn is_committed(gate: &Gate) -> bool {
@@ -151,21 +179,9 @@ impl At<'_> {
     }
 }
 
-/// `ones` and `numbers` of a summed frame at `r`, from a run of rows for each bit of its size.
-fn counting(size: usize, r: &[Scalar]) -> (Scalar, Scalar) {
-    let (mut ones, mut numbers, mut start) = (Scalar::zero(), Scalar::zero(), 0);
-    for k in (0..=r.len()).rev().filter(|k| (size >> k) & 1 == 1) {
-        let weight = eq(start >> k, &r[k..]);
-        let within: Scalar = powers(2.into()).zip(&r[..k]).map(|(place, r_t)| place * r_t).sum();
-        ones += weight;
-        numbers += weight * (Scalar::from(start as u64) + within);
-        start += 1 << k;
-    }
-    (ones, numbers)
-}
-
 struct Walk<'a> {
     shape: &'a Shape,
+    placed: &'a [Placed],
     challenges: Vec<Scalar>,
     /// For each column, a value for each row so far, or the one at its frame's point.
     values: Vec<Vec<Value>>,
@@ -186,7 +202,7 @@ impl Walk<'_> {
             _ => 0,
         };
         let operand = |index: usize| &self.values[index][row(index)];
-        let size = self.shape.frames[*frame].size;
+        let placed = &self.placed[*frame];
         let value = match *gate {
             Gate::Signed(_) | Gate::KeyDigit { .. } | Gate::Advice => Value::secret(replay.hide()?),
             Gate::Public(ref entries) => Value::Known(at.of(entries.iter().copied())),
@@ -195,11 +211,11 @@ impl Walk<'_> {
             }
             Gate::Ones => Value::Known(match at {
                 At::Row(_) => Scalar::one(),
-                At::Point(r) => counting(size, r).0,
+                At::Point(r) => placed.counting(r).0,
             }),
             Gate::Numbers => Value::Known(match at {
                 At::Row(row) => Scalar::from(row as u64),
-                At::Point(r) => counting(size, r).1,
+                At::Point(r) => placed.counting(r).1,
             }),
             Gate::RowPowers => Value::Known(match at {
                 At::Row(row) => self.power(RHO, row as u64),

@@ -55,8 +55,8 @@ pub struct Replay {
 /// What the last two equations need of a finished replay.
 pub struct Finished {
     pub e: Scalar,
-    /// `D`.
-    pub mask: G1,
+    /// Each `D_g`.
+    pub masks: Vec<G1>,
     pub quotients: Vec<G1>,
 }
 
@@ -185,9 +185,10 @@ impl Replay {
     }
 
     /// Steps 2 to 5 of the end of every proof.
-    pub fn finish(mut self) -> Checked<Finished> {
+    pub fn finish(mut self, openings: usize) -> Checked<Finished> {
         let lambda = self.draw();
-        let (t1, t0, mask) = (self.read_scalar()?, self.read_scalar()?, self.read_point()?);
+        let (t1, t0) = (self.read_scalar()?, self.read_scalar()?);
+        let masks = (0..openings).map(|_| self.read_point()).collect::<Checked<_>>()?;
         let all_read = self.points.len() == 0 && self.scalars.len() == 0;
         require(all_read && self.responses.len() == self.hidden + 1, "length")?;
 
@@ -204,7 +205,7 @@ impl Replay {
             require(pads * e + masks == opened + PEDERSEN[CHUNK] * g, "pads")?;
         }
         let quotients = self.quotients.into_iter().map(decode_point).collect::<Checked<_>>()?;
-        Ok(Finished { e, mask, quotients })
+        Ok(Finished { e, masks, quotients })
     }
 }
 

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 
 use super::{
     Layout,
-    ending::{Ending, Reading},
+    ending::{Ending, Opening},
     forms::{Form, MISSING, Weights, digit_form, input_form},
     log, powers,
     replay::Replay,
@@ -68,8 +68,9 @@ pub fn argue(
         strands.extend(form.iter().map(|(strand, coefficient)| (*strand, coefficient * weight)));
     }
     let block = point.split_off(layout.variables());
-    let readings = vec![Reading { strands, block }];
-    Ok(Ending { readings, place: point, offset: G1::identity(), value: dot(&chi, &mu) })
+    let opening =
+        Opening { signing: 0, place: point, offset: G1::identity(), value: dot(&chi, &mu) };
+    Ok(Ending::single(strands, block, opening))
 }
 
 fn dot(left: &[Scalar], right: &[Scalar]) -> Scalar {

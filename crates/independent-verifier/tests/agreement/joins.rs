@@ -146,7 +146,7 @@ impl Server {
             question: Question::Query(restate::reduction(query, answer)),
         };
         let key = &self.keys.verifying;
-        let verdict = verify_table(&key.to_bytes(), proof, &claim);
+        let verdict = verify_table(&[&key.to_bytes()], proof, &claim);
         let names: Vec<_> = names.iter().map(|name| name.as_bytes()).collect();
         let library = TableProof::from_bytes(proof)
             .and_then(|proof| self.scheme.verify_tables(key, &names, query, answer, &proof));

@@ -3,6 +3,7 @@
 mod alter;
 mod command;
 mod joins;
+mod parts;
 mod programs;
 mod queries;
 mod restate;

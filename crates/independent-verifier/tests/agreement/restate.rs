@@ -16,7 +16,12 @@ pub fn program(program: &hs_core::Program) -> other::Program {
     other::Program { gates: gates.collect(), outputs: program.outputs().to_vec() }
 }
 
+/// A table of one part, under the first key.
 pub fn table(name: impl AsRef<[u8]>, schema: &Schema) -> other::Table {
+    other::Table { parts: vec![part(0, name, schema)] }
+}
+
+pub fn part(key: usize, name: impl AsRef<[u8]>, schema: &Schema) -> other::Part {
     let columns = schema.columns().iter().cloned().map(|column| other::Column {
         name: column.name,
         kind: match column.kind {
@@ -36,7 +41,7 @@ pub fn table(name: impl AsRef<[u8]>, schema: &Schema) -> other::Table {
         calendar: column.calendar,
     });
     let schema = other::Schema { columns: columns.collect(), rows: schema.rows() };
-    other::Table { name: name.as_ref().to_vec(), schema }
+    other::Part { key, name: name.as_ref().to_vec(), schema }
 }
 
 pub fn reduction(query: &Query, answer: &Answer) -> other::Reduction {

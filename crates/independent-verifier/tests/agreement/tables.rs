@@ -65,7 +65,7 @@ impl Server {
     /// The independent verdict, which the library's must match.
     fn verdict_on(&self, id: &TableId, claimed: Claimed, proof: &[u8]) -> Checked {
         let (scheme, key) = (&self.scheme, &self.keys.verifying);
-        let verdict = verify_table(&key.to_bytes(), proof, &Self::claim(id, claimed));
+        let verdict = verify_table(&[&key.to_bytes()], proof, &Self::claim(id, claimed));
         let library = TableProof::from_bytes(proof).and_then(|proof| match claimed {
             Claimed::Query(query, answer) => {
                 scheme.verify_query(key, id.name(), query, answer, &proof)

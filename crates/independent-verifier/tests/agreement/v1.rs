@@ -34,7 +34,7 @@ fn verdict(query: &Query, groups: &[Group], proof: &[u8]) -> Checked {
     let question = Question::V1Query(restate::argument(&query.argument(groups).unwrap()));
     let claim = TableClaim { tables: vec![restate::table(NAME, query.schema())], question };
     let key = stored("verifying.key");
-    let verdict = verify_table(&key, proof, &claim);
+    let verdict = verify_table(&[&key], proof, &claim);
 
     let (key, answer) = (VerifyingKey::from_bytes(&key).unwrap(), Answer::new(groups));
     let library = TableProof::from_bytes(proof)
@@ -81,7 +81,7 @@ fn keys_may_not_repeat_or_leave_their_range() {
         argument.answer.last_mut().unwrap().key = vec![Some(cell)];
         let tables = vec![restate::table(NAME, query.schema())];
         let claim = TableClaim { tables, question: Question::V1Query(argument) };
-        assert_eq!(verify_table(&stored("verifying.key"), &proof, &claim), Err(check));
+        assert_eq!(verify_table(&[&stored("verifying.key")], &proof, &claim), Err(check));
 
         let mut groups = groups.clone();
         groups.last_mut().unwrap().key = vec![Some(cell)];

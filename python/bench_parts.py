@@ -102,7 +102,9 @@ def on_dask(keys: homsig.Keys, scale: int, workers: list[int], runs: int) -> Non
         )
     medians = {count: statistics.median(own) for count, own in times.items()}
     for count, median in medians.items():
-        print(f"median on {count}: {median:.1f} s, {medians[workers[0]] / median:.2f} times as fast")
+        print(
+            f"median on {count}: {median:.1f} s, {medians[workers[0]] / median:.2f} times as fast"
+        )
 
 
 def main() -> None:

@@ -100,6 +100,8 @@ def _pins(
     """Each dataset that has a pin, with that. A pin that went to none would check nothing."""
     if pins is None:
         return []
+    if any(dataset.get(keyword) is not None for dataset in datasets):
+        raise ArgumentError(f"the sources have a {keyword}, so leave out {keyword}=")
     if not isinstance(pins, Mapping):
         if len(datasets) > 1:
             raise ArgumentError(f"there are several datasets, so give {keyword}= a dict by name")

@@ -77,6 +77,7 @@ fn advice(error: &Error) -> Option<String> {
             "give after= the newest part, or dataset= a new name in its place, or again=True for a \
              signing that verifies only with its fingerprint="
         }
+        Error::Followed(_) => "keep the parts that you have, or give dataset= a new name",
         Error::CannotFollow(why) => following_advice(why)?,
         Error::Misfit { column, why: Misfit::Places(places), .. } => {
             return Some(format!(

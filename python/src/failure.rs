@@ -71,7 +71,7 @@ fn class_of(error: &Cause) -> Class {
     match error {
         Cause::Invalid(_) => InvalidProof::new_err,
         Cause::Unconfirmed { .. } => UnconfirmedSigner::new_err,
-        Cause::NameTaken(_) | Cause::PlaceTaken { .. } => NameTaken::new_err,
+        Cause::NameTaken(_) | Cause::Followed(_) | Cause::PlaceTaken { .. } => NameTaken::new_err,
         Cause::Table(_) | Cause::Range(_) | Cause::NotUnique { .. } | Cause::Misfit { .. } => {
             TableError::new_err
         }

@@ -47,7 +47,10 @@ pub fn verify(
                 let trusted = trust.iter().map(|text| sources::fingerprint("trust", text));
                 let mut trusted = trusted.collect::<Result<Vec<_>>>()?;
                 trusted.extend(keys.iter().map(VerifyingKey::key_fingerprint));
-                let (expected, asked) = (expected()?, asked.question_if_given()?);
+                let (mut expected, asked) = (expected()?, asked.question_if_given()?);
+                if asked.is_some() && !has_sources {
+                    expected = expected.by_signed_names();
+                }
                 let question = asked.as_ref().unwrap_or(bundle.question());
                 let check = || match has_sources {
                     true => expected.verify(&keys, bundle.proof(), question),

@@ -70,6 +70,8 @@ def test_a_signer_that_is_left_out_is_named(signers: dict[str, homsig.Keys]) -> 
         homsig.verify(short, sources=sources)
     with pytest.raises(homsig.InvalidProof, match="leaves out the signer"):
         homsig.verify(short, [keys.verifying for keys in signers.values()])
+    with pytest.raises(homsig.ArgumentError, match="leave out count="):
+        homsig.verify(short, sources=[sources[0], {**sources[1], "count": 5}], count={"south": 1})
     with pytest.raises(homsig.ArgumentError, match="list of dicts"):
         homsig.verify(short, sources=[{"dataset": "north"}])  # type: ignore[typeddict-item]
 

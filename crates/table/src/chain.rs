@@ -3,6 +3,8 @@
 //! Each part's signature covers its [`Place`], so a whole chain has no part left out, repeated,
 //! moved, or taken from another signing. It may still stop early, which the time of its last part shows.
 
+use std::slice;
+
 use hs_core::Fingerprint;
 use hs_query::Schema;
 use hs_text::quoted;
@@ -125,8 +127,9 @@ impl Chain {
     pub fn dataset(&self, signings: &[Fingerprint]) -> Result<Dataset> {
         let mut manifest = self.first.clone();
         for part in self.parts().skip(1) {
-            manifest = joined(manifest, &part?)?;
+            manifest = joined(manifest, &part?);
         }
+        manifest.schema = schema_of(slice::from_ref(self))?;
         let (table, key, parts) = (self.table.clone(), self.key, self.count());
         Ok(Dataset { table, key, manifest, fingerprint: signings[parts - 1], parts })
     }
@@ -188,13 +191,16 @@ pub fn by_table(datasets: &[Dataset]) -> impl Iterator<Item = &[Dataset]> {
 pub fn tables(chains: &[Chain], datasets: &[Dataset]) -> Result<Vec<Manifest>> {
     let mut chains = chains;
     let table = |datasets: &[Dataset]| {
-        let first = &datasets[0].manifest;
-        let mut whole = Manifest { dataset: datasets[0].table.clone(), ..first.clone() };
-        for Dataset { manifest, .. } in &datasets[1..] {
-            if !have_one_schema(first, manifest) {
-                return Err(Gap::Schemas(first.dataset.clone(), manifest.dataset.clone()).into());
+        let own = chains.split_off(..datasets.len()).expect("each dataset has a chain");
+        let mut whole =
+            Manifest { dataset: datasets[0].table.clone(), ..datasets[0].manifest.clone() };
+        for (chain, Dataset { manifest, .. }) in own.iter().zip(datasets).skip(1) {
+            if !have_one_schema(&own[0].first, &chain.first) {
+                return Err(
+                    Gap::Schemas(own[0].first.dataset.clone(), manifest.dataset.clone()).into()
+                );
             }
-            whole = joined(whole, manifest)?;
+            whole = joined(whole, manifest);
             whole.place.index += 1;
         }
         if whole.rows == 0 {
@@ -203,12 +209,7 @@ pub fn tables(chains: &[Chain], datasets: &[Dataset]) -> Result<Vec<Manifest>> {
                 quoted(&whole.dataset)
             )));
         }
-        let own = chains.split_off(..datasets.len()).expect("each dataset has a chain");
-        if whole.schema.is_some() {
-            let schemas = own.iter().flat_map(Chain::parts).map(|part| Ok(part?.schema));
-            whole.schema =
-                Some(Schema::of_parts(schemas.collect::<Result<Vec<_>>>()?.iter().flatten())?);
-        }
+        whole.schema = schema_of(own)?;
         Ok(whole)
     };
     by_table(datasets).map(table).collect()
@@ -218,10 +219,17 @@ fn have_one_schema(one: &Manifest, other: &Manifest) -> bool {
     one.schema.as_ref().zip(other.schema.as_ref()).is_some_and(|(a, b)| a.has_columns_of(b))
 }
 
-/// That of the rows of both, with the time and the place of the `later`, and the weaker promises.
-fn joined(earlier: Manifest, later: &Manifest) -> Result<Manifest> {
+/// That of all their parts together, if they are typed.
+fn schema_of(chains: &[Chain]) -> Result<Option<Schema>> {
+    let schemas = chains.iter().flat_map(Chain::parts).map(|part| Ok(part?.schema));
+    let schemas: Option<Vec<_>> = schemas.collect::<Result<_>>()?;
+    Ok(schemas.map(|schemas| Schema::of_parts(&schemas)).transpose()?)
+}
+
+/// That of the rows of both, with the time and the place of the `later` and the weaker promises, but
+/// still with the schema of the `earlier`.
+fn joined(earlier: Manifest, later: &Manifest) -> Manifest {
     let rows = earlier.rows.saturating_add(later.rows);
-    let schema = earlier.schema.as_ref().map(|schema| schema.with_rows(rows)).transpose()?;
     let edits = earlier.edits.zip(later.edits).map(|(a, b)| Edits {
         left_out: a.left_out.saturating_add(b.left_out),
         rounded: a.rounded.into_iter().chain(b.rounded).min(),
@@ -233,7 +241,7 @@ fn joined(earlier: Manifest, later: &Manifest) -> Result<Manifest> {
     let (name_use, skipped) =
         (weakest.unwrap_or(later.name_use), earlier.skipped.saturating_add(later.skipped));
     let Manifest { signed_at, place, .. } = *later;
-    Ok(Manifest { rows, skipped, edits, schema, name_use, signed_at, place, ..earlier })
+    Manifest { rows, skipped, edits, name_use, signed_at, place, ..earlier }
 }
 
 /// Each of the `chains`, with its share of the fingerprints of all parts.

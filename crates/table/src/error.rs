@@ -122,6 +122,10 @@ pub enum Error {
         index: usize,
     },
 
+    /// Parts were signed again on other machines, with a time after that of the parts that follow them.
+    #[error("this key has since signed later parts of {}, which a new signing of these would hide", quoted(.0))]
+    Followed(String),
+
     /// New rows cannot follow the part that is given.
     #[cfg(feature = "full")]
     #[error("these rows cannot follow that part: {0}")]

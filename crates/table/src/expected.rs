@@ -1,5 +1,7 @@
 //! The datasets that a verifier asks about.
 
+use std::collections::HashSet;
+
 use hs_core::Fingerprint;
 use hs_core::envelope::Header;
 use jiff::Timestamp;
@@ -129,6 +131,20 @@ impl Expected {
     pub fn not_before(mut self, time: impl Into<Option<Timestamp>>) -> Expected {
         let time = time.into();
         self.wanted.iter_mut().for_each(|wanted| wanted.not_before = wanted.not_before.max(time));
+        self
+    }
+
+    /// The same, for a verifier whose own query names tables that a bundle's sender has put together.
+    /// A table keeps the sender's name only if it pools one dataset of each of several signers. Any
+    /// other dataset must be read under the name that its signer gave it.
+    #[must_use]
+    pub fn by_signed_names(mut self) -> Expected {
+        for table in self.wanted.chunk_by_mut(|a, b| a.table == b.table) {
+            let signers = HashSet::<_>::from_iter(table.iter().map(|wanted| wanted.key));
+            if table.len() == 1 || signers.len() < table.len() {
+                table.iter_mut().for_each(|wanted| wanted.table.clone_from(&wanted.dataset));
+            }
+        }
         self
     }
 

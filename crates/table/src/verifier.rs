@@ -3,7 +3,8 @@
 //! 1. The proof must name the verifier's keys, and only datasets that the verifier expects: each
 //!    once and with a whole chain of parts, and all those of a table.
 //! 2. The signer must vouch for the last manifest of each dataset, which came with the proof. Nothing
-//!    that grows with their rows or their columns is done before that.
+//!    that grows with their columns is done before that, and nothing ever that grows with unsigned
+//!    rows faster than the proof does.
 //! 3. The verifier plans its own question, which must read just those tables, in their order.
 //! 4. The scheme checks that the proof's outcome is that of the plan's work, on every part.
 //! 5. The answer follows from the outcome.

@@ -129,8 +129,8 @@ pub fn dataset_json(manifest: &Manifest, signing: Fingerprint) -> Value {
 
 /// Each dataset that `proof` is about, and how recent they all are.
 pub fn proof_fields(proof: &Proof) -> Fields {
-    let mut fields = Vec::from_iter(proof.as_of().map(|time| ("as of", time.to_string())));
-    fields.extend(sources_fields(proof.datasets()));
+    let mut fields = sources_fields(proof.datasets());
+    fields.extend(proof.as_of().map(|time| ("as of", time.to_string())));
     fields
 }
 

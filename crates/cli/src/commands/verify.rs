@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use hs_table::{
-    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, Question, VerifyingKey,
-    kind,
+    Answer, Bundle, Error, Expected, Fingerprint, KeyInfo, Prepared, Proof, VerifyingKey, kind,
 };
 use hs_text::quoted;
 use serde_json::json;
@@ -83,7 +82,9 @@ impl Verify {
         );
         let sources = signed::read_sources(self.sources.as_deref())?;
         let (listed, keys) = sources.map(|sources| (sources.expected, sources.keys)).unzip();
-        let expected = self.datasets.expected(listed.or_else(|| bundle.map(Bundle::datasets)))?;
+        let expected = self
+            .datasets
+            .expected(listed.or_else(|| Some(bundle?.datasets().by_signed_names())))?;
         if let Some(prepared) = &self.prepared {
             let prepared: Prepared = Input::open_kind(prepared, kind::TABLE_PREPARED)?.read()?;
             show::warn(prepared.scheme(), prepared.info());
@@ -91,7 +92,12 @@ impl Verify {
             let asked = (prepared.question().noun(), prepared.question().text());
             return self.report(outcome, asked, &expected, proof, prepared.info());
         }
-        let question = self.question(bundle)?;
+        let question = match bundle {
+            Some(bundle) => {
+                self.question.read_if_given()?.unwrap_or_else(|| bundle.question().clone())
+            }
+            None => self.question.read()?,
+        };
         ensure!(
             self.key.len() <= 1,
             "with several signers, give --sources in place of --key and --dataset"
@@ -105,20 +111,23 @@ impl Verify {
     }
 
     fn check_bundle(&self, bundle: &Bundle) -> Result<()> {
-        let (expected, question) =
-            (self.datasets.expected(Some(bundle.datasets()))?, self.question(Some(bundle))?);
+        let (mut expected, asked) =
+            (self.datasets.expected(Some(bundle.datasets()))?, self.question.read_if_given()?);
+        if asked.is_some() {
+            expected = expected.by_signed_names();
+        }
+        let question = asked.unwrap_or_else(|| bundle.question().clone());
         let mut trusted = self.trust.clone();
         trusted.extend(self.keys()?.iter().map(VerifyingKey::key_fingerprint));
         let (outcome, key) = (bundle.verify(&trusted, &expected, &question), &bundle.keys()[0]);
         show::warn(key.scheme(), key.info());
+        if outcome.is_ok() && expected.wanted().iter().any(|it| it.table != it.dataset) {
+            message(
+                "warning: the sender chose which datasets make each table, so read them, or give --sources",
+            );
+        }
         let asked = (question.noun(), question.text());
         self.report(outcome, asked, &expected, bundle.proof(), key.info())
-    }
-
-    /// The verifier's own, or else that of a `bundle`.
-    fn question(&self, bundle: Option<&Bundle>) -> Result<Question> {
-        let Some(bundle) = bundle else { return self.question.read() };
-        Ok(self.question.read_if_given()?.unwrap_or_else(|| bundle.question().clone()))
     }
 
     fn keys(&self) -> Result<Vec<VerifyingKey>> {

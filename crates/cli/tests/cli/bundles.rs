@@ -46,8 +46,7 @@ fn forge_inside(
 fn a_fingerprint_or_a_key_is_all_that_its_reader_needs() {
     let before = Timestamp::now().as_second();
     let (parties, key) = sent();
-    let other = "0".repeat(64);
-    for trust in [format!("--trust {other} --trust {key}"), "--key verifying.key".into()] {
+    for trust in [format!("--trust {key}"), "--key verifying.key".into()] {
         let verify = format!("hs verify sent.hs {trust} --json");
         let verdict = parties.verifier.sh(&verify).succeeds().json();
         assert_eq!((&verdict["query"], &verdict["rows"]), (&json!(QUERY), &json!([["7"]])));
@@ -83,7 +82,7 @@ fn a_forgers_key_cannot_pass_under_the_signers_fingerprint() {
     forger.verifier.forge("sent.hs", |body| forged.clone_from(body));
 
     parties.verifier.forge("sent.hs", |body| body[2] = forged[2].clone());
-    parties.verifier.sh(&verify).fails(2, "wrong key pair");
+    parties.verifier.sh(&verify).fails(2, "just the keys of its proof");
     parties.verifier.forge("sent.hs", |body| body[0] = forged[0].clone());
     parties.verifier.sh(&verify).fails(2, "another key than it names");
 

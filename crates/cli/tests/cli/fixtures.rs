@@ -198,13 +198,16 @@ fn an_old_hiding_key_checks_its_proof_with_the_verifying_key_beside_it_or_given(
 #[test]
 fn stored_parts_of_two_signers_verify_and_serve_new_proofs() {
     let folder = Fixture("v2/sumcheck-parts", "", json!(null)).copy();
-    let source = |name| format!("[[source]]\ntable = 't'\nkey = '{name}.key'\ndataset = '{name}'\n");
+    let source =
+        |name| format!("[[source]]\ntable = 't'\nkey = '{name}.key'\ndataset = '{name}'\n");
     folder.write("s.toml", source("north") + &source("south"));
     let keys = "--key north-evaluation.key --key south-evaluation.key";
+    let query = "--query 'SELECT sum(x), count(DISTINCT x % 2) FROM t'";
     let eval = format!("hs eval *.signed {keys} --sources s.toml --bundle --out result.hs");
     for _ in ["stored", "new"] {
+        folder.sh(&format!("hs verify result.proof --sources s.toml {query}")).succeeds();
         let verdict = folder.sh("hs verify result.hs --sources s.toml --json").succeeds().json();
         assert_eq!((&verdict["rows"], &verdict["count"]), (&json!([["7", "2"]]), &json!(4)));
-        folder.sh(&format!("{eval} --query 'SELECT sum(x), count(DISTINCT x % 2) FROM t'")).succeeds();
+        folder.sh(&format!("{eval} {query}")).succeeds();
     }
 }

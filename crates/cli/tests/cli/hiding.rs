@@ -40,6 +40,7 @@ fn two_tables_with_one_answer_give_proofs_that_look_alike() {
             // Who signed, and when, is no fact about the cells.
             (about["fingerprint"], about["key_fingerprint"], about["signed_at"]) =
                 Default::default();
+            about["as_of"].take();
             let source = &mut about["sources"][0];
             (source["fingerprint"], source["key"], source["signed_at"]) = Default::default();
             about

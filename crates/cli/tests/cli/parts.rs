@@ -1,9 +1,11 @@
 //! A dataset that grows, and a server that drops, repeats, swaps or mixes its parts.
 
+use std::sync::Mutex;
+
 use ciborium::Value as Cbor;
 use hs_core::rng::seeded;
 use hs_table::reader::{self, Request};
-use hs_table::{Place, SharedSchema, SignOptions, SigningKey};
+use hs_table::{NameRecord, Naming, Place, SharedSchema, SignOptions, SigningKey, Timestamp};
 use serde_json::{Value, json};
 
 use crate::parties::{Folder, Run, items};
@@ -223,4 +225,31 @@ fn a_later_part_that_was_signed_again_needs_its_fingerprint() {
     verify(&folder, "").fails(1, "a later signing");
     let last = folder.sh("hs inspect next --json").succeeds().json();
     verify(&folder, &format!("--fingerprint {}", last["fingerprint"])).succeeds();
+}
+
+#[test]
+fn an_early_part_that_is_signed_again_cannot_pass_for_the_newest() {
+    let folder = with_keys();
+    let (key, record) = (
+        SigningKey::open(folder.path("signing.key")).unwrap(),
+        NameRecord::in_folder(folder.path("state")),
+    );
+    let table = reader::read(&b"x\n1\n"[..], &Request::default()).unwrap();
+    let sign = |place, second, naming| {
+        let signed_at = Timestamp::from_second(second).ok();
+        let options = SignOptions { place, naming, signed_at, ..SignOptions::default() };
+        key.sign_with("rain", &table, options, &mut seeded(1)).unwrap()
+    };
+    let stated = |place, second| {
+        sign(place, second, Naming::Once(&record)).manifest().signed_at.unwrap().as_second()
+    };
+    let first = sign(Place::default(), 10, Naming::Once(&record));
+    assert_eq!(stated(Place::default(), 20), 20);
+    assert_eq!(stated(Place::default().next(first.fingerprint()), 30), 30);
+    assert_eq!(stated(Place::default(), 40), 10);
+
+    let receipt = Mutex::default();
+    sign(Place::default(), 40, Naming::Elsewhere(&receipt));
+    let refusal = record.keep(&[receipt.lock().unwrap().take().unwrap()]).unwrap_err();
+    assert!(refusal.to_string().contains("since signed later parts"));
 }

@@ -198,3 +198,22 @@ fn what_is_missing_is_named() {
         eval(&folder, ALL, "--sources s.toml").fails(2, words);
     }
 }
+
+#[test]
+fn a_sender_cannot_rename_the_tables_of_the_verifiers_own_query() {
+    let folder = clinics("sumcheck");
+    let sign = "hs sign rows.csv --key west/signing.key --dataset draft --all --out draft.signed";
+    folder.sh(sign).succeeds();
+    let (trust, draft) =
+        (format!("--trust {}", fingerprint(&folder, "west")), source("visits", "west", "draft"));
+    for (text, signed) in
+        [(draft.clone(), "draft.signed"), (draft + &sources(&["west"]), "draft.signed west.signed")]
+    {
+        folder.write("s.toml", text);
+        eval(&folder, signed, "--sources s.toml --bundle").succeeds();
+        verify(&folder, &trust).fails(1, "reads \"draft\" as the table \"visits\"");
+        verify(&folder, "--sources s.toml").succeeds();
+        let read = folder.sh(&format!("hs verify proof {trust}")).succeeds();
+        assert!(read.stdout.contains("draft") && read.stderr.contains("the sender chose"));
+    }
+}

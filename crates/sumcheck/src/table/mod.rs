@@ -33,7 +33,7 @@ use crate::{
     proof::{Replay, Replayed},
     transcript::Context,
     v1,
-    witness::Witness,
+    witness::{POINT_BYTES, Witness},
 };
 
 impl TableVerifier for Sumcheck {
@@ -153,6 +153,14 @@ pub(crate) fn replay<'a>(
     };
     Rejection::Shape.unless(proof.witnesses().len() == 1)?;
     let instance = Instance::new(parts, about, claimed)?;
+    if let Instance::Query(answered) = &instance {
+        // Counting the messages takes memory for each block, which a short proof must not cost.
+        let advice = (0..3).flat_map(|stage| answered.stages.advice(stage));
+        let blocks =
+            advice.flat_map(|(_, placed)| &placed.pieces).map(|piece| piece.layout.blocks());
+        let room = proof.witness().points.0.len() / POINT_BYTES;
+        Rejection::Shape.unless(blocks.map(|blocks| blocks as u64).sum::<u64>() <= room as u64)?;
+    }
     let signings = parts.iter().zip(proof.certificates());
     let signings =
         signings.map(|(part, certificate)| (part.key.fingerprint(), &part.id, certificate));

@@ -23,7 +23,7 @@ pub use self::schema::{ColumnDescription, Misfit, SharedSchema, from_toml, read_
 use crate::backend::Chosen;
 use crate::error::{Error, Result};
 use crate::kind;
-use crate::manifest::{Manifest, NameUse};
+use crate::manifest::{Manifest, NameUse, time_of};
 use crate::place::Place;
 use crate::preset::Preset;
 use crate::server::EvaluationKey;
@@ -163,13 +163,16 @@ impl SigningKey {
             };
             Ok(Receipt::of(&preset.backend().secret(&self.0)?, &manifest, &columns))
         };
-        let (name_use, receipt) = match options.naming {
+        let (name_use, mut receipt) = match options.naming {
             Naming::Unrecorded => (NameUse::Unrecorded, None),
             Naming::Again => (NameUse::Again, None),
             Naming::Once(_) | Naming::Elsewhere(_) => (NameUse::First, Some(receipt()?)),
         };
-        if let (Naming::Once(record), Some(receipt)) = (options.naming, &receipt) {
-            record.has(receipt)?;
+        if let (Naming::Once(record), Some(receipt)) = (options.naming, &mut receipt)
+            && let Some(latest) = record.latest(receipt)?
+        {
+            receipt.seconds = receipt.seconds.min(latest);
+            manifest.signed_at = Some(time_of(receipt.seconds)?);
         }
         manifest.name_use = Some(name_use);
         let signed = preset.backend().sign(&self.0, manifest, &cells, rng)?;

@@ -45,16 +45,20 @@ impl NameRecord {
     /// Records these signings, or none if other data has the name and the place of one. Of two
     /// signers who race for a name with different data, one gets an error.
     pub fn keep(&self, receipts: &[Receipt]) -> Result<()> {
-        receipts.iter().try_for_each(|receipt| self.has(receipt).map(drop))?;
+        for receipt in receipts {
+            if self.latest(receipt)?.is_some_and(|latest| latest < receipt.seconds) {
+                return Err(Error::Followed(receipt.dataset.clone()));
+            }
+        }
         for receipt in receipts {
             let write = || {
                 let mut file = tempfile::NamedTempFile::new_in(self.names())?;
-                file.write_all(receipt.data.to_string().as_bytes())?;
+                write!(file, "{} {}", receipt.data, receipt.seconds)?;
                 file.as_file().sync_all()?;
-                Ok(file.persist_noclobber(self.path(receipt))?)
+                Ok(file.persist_noclobber(self.path(receipt.name))?)
             };
             if let Err(cause) = write()
-                && !self.has(receipt)?
+                && self.first_signed(receipt)?.is_none()
             {
                 return Err(self.fault(cause));
             }
@@ -62,16 +66,24 @@ impl NameRecord {
         Ok(())
     }
 
-    /// Whether it has this signing already. Other data under its name is an error.
-    pub(super) fn has(&self, receipt: &Receipt) -> Result<bool> {
+    /// The latest time that this signing may state, if later parts have been signed. With a later
+    /// one, a server could leave those out of an answer that seems recent.
+    pub(super) fn latest(&self, receipt: &Receipt) -> Result<Option<i64>> {
+        Ok(self.first_signed(receipt)?.filter(|_| self.path(receipt.next).exists()))
+    }
+
+    /// When this data was first signed at this place, if it was. Other data there is an error.
+    fn first_signed(&self, receipt: &Receipt) -> Result<Option<i64>> {
         fs::create_dir_all(self.names()).map_err(|cause| self.fault(cause))?;
         let Receipt { dataset, index, data, .. } = receipt.clone();
-        match fs::read(self.path(receipt)) {
-            Ok(kept) if kept == data.to_string().as_bytes() => Ok(true),
-            Ok(_) if index == 0 => Err(Error::NameTaken(dataset)),
-            Ok(_) => Err(Error::PlaceTaken { dataset, index }),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(false),
-            Err(cause) => Err(self.fault(cause)),
+        let kept = match fs::read_to_string(self.path(receipt.name)) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            kept => kept.map_err(|cause| self.fault(cause))?,
+        };
+        match kept.strip_prefix(&format!("{data} ")).and_then(|seconds| seconds.parse().ok()) {
+            Some(seconds) => Ok(Some(seconds)),
+            None if index == 0 => Err(Error::NameTaken(dataset)),
+            None => Err(Error::PlaceTaken { dataset, index }),
         }
     }
 
@@ -79,8 +91,8 @@ impl NameRecord {
         self.folder.join("names")
     }
 
-    fn path(&self, receipt: &Receipt) -> PathBuf {
-        self.names().join(receipt.name.to_string())
+    fn path(&self, name: Fingerprint) -> PathBuf {
+        self.names().join(name.to_string())
     }
 
     fn fault(&self, cause: io::Error) -> Error {
@@ -94,7 +106,11 @@ pub struct Receipt {
     dataset: String,
     index: usize,
     name: Fingerprint,
+    /// The name of the part that would be signed after it, or after its batch.
+    next: Fingerprint,
     data: Fingerprint,
+    /// The time of signing, since 1970.
+    pub(super) seconds: i64,
 }
 
 impl Receipt {
@@ -102,7 +118,7 @@ impl Receipt {
     pub(super) fn of(secret: &[u8; 32], manifest: &Manifest, columns: &[&Column]) -> Receipt {
         let keyed = |context, data: &[u8]| Fingerprint::from(hash(context, &[secret, data]));
         let (dataset, Place { index, batch, .. }) = (manifest.dataset.clone(), manifest.place);
-        let name = match index {
+        let name = |index| match index {
             0 => keyed("hs 2 recorded name", dataset.as_bytes()),
             _ => keyed("hs 2 recorded part", &envelope::digest(&(&dataset, index))),
         };
@@ -112,7 +128,9 @@ impl Receipt {
             None => keyed("hs 2 recorded data", &cells),
             Some(batch) => keyed("hs 2 recorded batch", &envelope::digest(&(cells, batch.last))),
         };
-        Receipt { dataset, index, name, data }
+        let (next, name) = (name(batch.map_or(index, |batch| batch.last) + 1), name(index));
+        let seconds = manifest.signed_at.map_or(0, jiff::Timestamp::as_second);
+        Receipt { dataset, index, name, next, data, seconds }
     }
 }
 

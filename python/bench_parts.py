@@ -95,9 +95,9 @@ def on_dask(keys: homsig.Keys, scale: int, workers: list[int], runs: int) -> Non
         start = time.perf_counter()
         rows = homsig.verify(proof, sources=sources, query=query).sources[0].count
         print(
-            f"{rows} rows on {count}: proved in {times[count][-1]:.1f} s with {memory / 1e9:.2f} GB a "
-            f"worker and {peak_bytes() / 1e9:.2f} GB on the client; {sent / 1e6:.1f} MB sent with "
-            f"every copy of the key; {len(proof.to_bytes()) / 1e3:.1f} kB verified in "
+            f"{rows} rows on {count}: proved in {times[count][-1]:.1f} s with {memory / 1e9:.2f} "
+            f"GB a worker and {peak_bytes() / 1e9:.2f} GB on the client; {sent / 1e6:.1f} MB sent "
+            f"with every copy of the key; {len(proof.to_bytes()) / 1e3:.1f} kB verified in "
             f"{time.perf_counter() - start:.3f} s"
         )
     medians = {count: statistics.median(own) for count, own in times.items()}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, Required, TypeAlias, TypedDict, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Required, TypeAlias, TypedDict
 
 from . import _native
 from ._calling import native
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from ._native import _Listed
 
 Time: TypeAlias = date | str
-Thing = TypeVar("Thing")
 
 
 class SourceEntry(TypedDict, total=False):
@@ -80,8 +79,8 @@ def time(given: Time | None) -> str | None:
     return given.isoformat() if isinstance(given, date) else given
 
 
-def several(given: Thing | Sequence[Thing] | None) -> list[Thing]:
+def several(given: object) -> list[Any]:
     """None, one or several files, as a list."""
     if isinstance(given, Sequence) and not isinstance(given, str | bytes | bytearray):
         return list(given)
-    return [] if given is None else [cast(Thing, given)]
+    return [] if given is None else [given]

@@ -10,7 +10,7 @@ from conftest import Hs
 import homsig
 
 QUERY = "SELECT sum(dose), count(*) FROM visits"
-DOSES = {"north": [1.5, 2], "south": [4], "west": [0.5, 1, 1]}
+DOSES: dict[str, list[float]] = {"north": [1.5, 2], "south": [4], "west": [0.5, 1, 1]}
 
 
 @pytest.fixture(scope="module")

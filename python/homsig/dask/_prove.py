@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Literal, TypeAlias, cast, overload
 
 from .. import _inputs, _native
 from .._calling import native, warn
@@ -91,13 +91,12 @@ def prove(
     except OSError as error:
         raise FileError(_native.safe(str(error))) from None
     asked = _inputs.question(query, function, columns, None)
-    proof: Proof | Bundle
     [(proof, notes, warnings)] = _cluster.results(
         [_cluster.submit(client, _Lead(job, asked, tables, sizes).prove)]
     )
     warn(SecurityWarning, job.insecurities() + warnings)
     warn(Note, notes)
-    return proof
+    return cast(Proof | Bundle, proof)
 
 
 class _Lead:

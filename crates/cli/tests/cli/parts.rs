@@ -253,3 +253,24 @@ fn an_early_part_that_is_signed_again_cannot_pass_for_the_newest() {
     let refusal = record.keep(&[receipt.lock().unwrap().take().unwrap()]).unwrap_err();
     assert!(refusal.to_string().contains("since signed later parts"));
 }
+
+#[test]
+fn a_proof_lists_its_parts_in_one_form_and_within_the_limits() {
+    let folder = appended("sumcheck");
+    eval(&folder, "0 1").succeeds();
+    let honest = folder.read("proof");
+    let refused = |change: &dyn Fn(&mut Vec<Cbor>), words| {
+        folder.write("proof", &honest);
+        folder.forge("proof", change);
+        verify(&folder, "").fails(2, words);
+    };
+    let link = |body: &mut Vec<Cbor>, member: usize, value| {
+        items(&mut items(&mut body[LINKS])[0])[member] = value
+    };
+    refused(&|body| drop(later(body).pop()), "shortest form");
+    refused(&|body| items(&mut body[LINKS]).clear(), "the parts of each of its datasets");
+    refused(&|body| drop(items(&mut body[CERTIFICATES]).pop()), "one certificate for each");
+    refused(&|body| link(body, 0, "t".repeat(300).into()), "nobody could sign");
+    refused(&|body| link(body, 1, vec![0; 32].into()), "another key than it names");
+    refused(&|body| *later(body) = vec![later(body)[0].clone(); 10_000], "at most 10000 parts");
+}

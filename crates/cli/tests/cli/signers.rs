@@ -126,7 +126,7 @@ fn a_signers_rows_cannot_be_put_in_another_table() {
     // With its datasets apart, `visits` would be two tables, of which the query reads one.
     folder.write("apart.toml", named(["visits", "other", "visits"]));
     folder.forge("proof", |body| items(&mut items(&mut body[5])[2])[0] = "visits".into());
-    verify(&folder, "--sources apart.toml").fails(1, "not valid");
+    verify(&folder, "--sources apart.toml").fails(1, "does not have the shape");
 }
 
 #[test]

@@ -207,7 +207,8 @@ fn stored_parts_of_two_signers_verify_and_serve_new_proofs() {
     for _ in ["stored", "new"] {
         folder.sh(&format!("hs verify result.proof --sources s.toml {query}")).succeeds();
         let verdict = folder.sh("hs verify result.hs --sources s.toml --json").succeeds().json();
-        assert_eq!((&verdict["rows"], &verdict["count"]), (&json!([["7", "2"]]), &json!(4)));
+        assert_eq!(verdict["rows"], json!([["7", "2"]]));
+        assert_eq!([0, 1].map(|at| &verdict["sources"][at]["count"]), [3, 1]);
         folder.sh(&format!("{eval} {query}")).succeeds();
     }
 }

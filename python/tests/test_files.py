@@ -74,7 +74,9 @@ def test_a_bundle_never_vouches_for_its_key(
         homsig.verify(bundle, plain.verifying)
     assert keys.fingerprint not in repr(bundle)
     assert "764900" not in repr(bundle)
-    answer = homsig.verify(bundle, trust=[plain.fingerprint, keys.fingerprint])
+    with pytest.raises(homsig.InvalidProof, match="leaves out the signer"):
+        homsig.verify(bundle, trust=[plain.fingerprint, keys.fingerprint])
+    answer = homsig.verify(bundle, trust=[keys.fingerprint])
     assert (answer.query, answer.value) == (TOTAL, 764900)
 
 

@@ -29,6 +29,9 @@ use crate::{
     sumcheck::{self, Batch, Rounds},
 };
 
+/// The index of a signing, and its `M` and `Λ`.
+type SignedPoints = (usize, [G1Projective; 2]);
+
 /// What a machine has of the signings.
 pub(crate) trait Signings: Sync {
     fn key(&self, signing: usize) -> &OpeningKey;
@@ -92,7 +95,7 @@ impl<'a> Server<'a> {
         weight: Scalar,
         columns: &[(Wire, Scalar)],
         strands: &[(usize, Scalar)],
-    ) -> Result<(Opened, Option<(usize, [G1Projective; 2])>), Error> {
+    ) -> Result<(Opened, Option<SignedPoints>), Error> {
         let by_block = piece.by_block(&self.point);
         let blind = |&(wire, weight): &(Wire, Scalar)| {
             Some(weight * dot(self.blinds.get(&(wire, index))?, &by_block))

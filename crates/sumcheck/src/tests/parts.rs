@@ -78,7 +78,7 @@ impl PartsCase {
     fn under<K>(&self, key: fn(&Keys<Sumcheck>) -> &K) -> Vec<TablePart<'static, K>> {
         let part = |(keys, signed): &(_, SignedTable<_>)| TablePart {
             table: 0,
-            key: key(*keys),
+            key: key(keys),
             id: signed.id().clone(),
         };
         self.parts.iter().map(part).collect()

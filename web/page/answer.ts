@@ -116,7 +116,10 @@ function signing(source: Source): HTMLElement {
     ],
     ["Columns", ...source.columns.flatMap((name) => [quoted(name), " "])],
     ["Signed by", "The holder of the key with this fingerprint: ", fingerprint(source.key)],
-    [source.parts > 1 ? "Last part signed on" : "Signed on", time ? `${time}, by the signer’s own clock` : "Not recorded"],
+    [
+      source.parts > 1 ? "Last part signed on" : "Signed on",
+      time ? `${time}, by the signer’s own clock` : "Not recorded",
+    ],
     ["In signing", edits(source)],
     ["Table’s fingerprint", fingerprint(source.fingerprint)],
   ]);

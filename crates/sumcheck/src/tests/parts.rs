@@ -76,12 +76,10 @@ impl PartsCase {
     }
 
     fn under<K>(&self, key: fn(&Keys<Sumcheck>) -> &K) -> Vec<TablePart<'static, K>> {
-        let part = |(keys, signed): &(_, SignedTable<_>)| TablePart {
-            table: 0,
-            key: key(keys),
-            id: signed.id().clone(),
-        };
-        self.parts.iter().map(part).collect()
+        self.parts
+            .iter()
+            .map(|(keys, signed)| TablePart { table: 0, key: key(keys), id: signed.id().clone() })
+            .collect()
     }
 
     /// The same case, but that the server holds other `values` under one part's signatures.

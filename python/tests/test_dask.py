@@ -1,11 +1,13 @@
 """Signing and proving on a real cluster on the loopback address."""
 
+import contextlib
 import os
 import re
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -154,17 +156,32 @@ class Mortal(WorkerPlugin):  # type: ignore[misc]
         _Worker.step = self.step  # type: ignore[method-assign]
 
 
+def restore(client: Client) -> None:
+    """Wait for two workers. Dask does not always start a killed one again."""
+    cluster: Any = client.cluster
+    for _ in range(5):
+        with contextlib.suppress(TimeoutError):
+            client.wait_for_workers(2, timeout=30)
+            return
+        cluster.scale(len(cluster.worker_spec) + 1)
+    pytest.fail("no worker starts")
+
+
 def prove_with_deaths(
     client: Client, keys: homsig.Keys, parts: list[str], deaths: int, turn: int, of_lead: bool
 ) -> tuple[homsig.Proof, Path]:
     folder = Path(f"log-{deaths}-{of_lead}").absolute()
     folder.mkdir()
-    client.wait_for_workers(2)
+    restore(client)
     client.register_plugin(Mortal(folder, deaths, turn, of_lead), name="mortal")
     try:
-        return homsig.dask.prove(client, parts, keys.evaluation, TOTAL), folder
+        with ThreadPoolExecutor(1) as pool:
+            proving = pool.submit(homsig.dask.prove, client, parts, keys.evaluation, TOTAL)
+            while not wait([proving], timeout=10).done:
+                restore(client)
+            return proving.result(), folder
     finally:
-        client.wait_for_workers(2)
+        restore(client)
         client.unregister_worker_plugin("mortal")
 
 

@@ -155,6 +155,15 @@ impl Server {
     }
 }
 
+/// The proof with these of its certificates.
+pub fn reordered(proof: &[u8], order: &[usize]) -> Vec<u8> {
+    let proof = TableProof::<Sumcheck>::from_bytes(proof).unwrap();
+    let certificates = order.iter().map(|&it| proof.certificates()[it].clone()).collect();
+    let (key, witnesses) = (proof.key_fingerprint(), proof.witnesses().to_vec());
+    let proof = TableProof::<Sumcheck>::of_tables(key, proof.question(), certificates, witnesses);
+    proof.unwrap().to_bytes()
+}
+
 impl Case {
     fn results(&self) -> Vec<Vec<Vec<Value>>> {
         self.query.results(&self.answer).unwrap()
@@ -172,12 +181,7 @@ impl Case {
     }
 
     fn with_certificates(&self, order: &[usize]) -> Self {
-        let proof = TableProof::<Sumcheck>::from_bytes(&self.proof).unwrap();
-        let certificates = order.iter().map(|&it| proof.certificates()[it].clone()).collect();
-        let (key, witnesses) = (proof.key_fingerprint(), proof.witnesses().to_vec());
-        let proof =
-            TableProof::<Sumcheck>::of_tables(key, proof.question(), certificates, witnesses);
-        Self { proof: proof.unwrap().to_bytes(), ..self.clone() }
+        Self { proof: reordered(&self.proof, order), ..self.clone() }
     }
 }
 

@@ -11,7 +11,7 @@ use hs_query::{
 use hs_sql::{Source, Statement};
 use hs_sumcheck::Sumcheck;
 
-use crate::{alter, restate, shape::Shape, sumcheck::CHECKS};
+use crate::{alter, joins::reordered, restate, shape::Shape, sumcheck::CHECKS};
 
 /// The most rows under each key. Their blocks have 3, 6, 6 and 14 variables.
 const KEY_ROWS: [usize; 4] = [8, 64, 64, 20_000];
@@ -122,13 +122,8 @@ impl Case {
 
     /// The case with these of its parts, in the verifier's list and in the proof alike.
     fn with_parts(&self, order: &[usize]) -> Self {
-        let proof = TableProof::<Sumcheck>::from_bytes(&self.proof).unwrap();
-        let certificates = order.iter().map(|&it| proof.certificates()[it].clone()).collect();
-        let (key, witnesses) = (proof.key_fingerprint(), proof.witnesses().to_vec());
-        let proof =
-            TableProof::<Sumcheck>::of_tables(key, proof.question(), certificates, witnesses);
         let parts = order.iter().map(|&it| self.parts[it].clone()).collect();
-        Self { parts, proof: proof.unwrap().to_bytes(), ..self.clone() }
+        Self { parts, proof: reordered(&self.proof, order), ..self.clone() }
     }
 }
 

@@ -76,7 +76,7 @@ def prove(
         private_network: Allow other machines without TLS.
 
     Raises:
-        ClusterError: Workers kept dying, or none was left.
+        ClusterError: The cluster has no worker, or they kept dying.
     """
     _cluster.check(client, private_network)
     job = Job(key, sources, None, bundle, False)
